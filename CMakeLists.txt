@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.22)
+project(Weft VERSION 0.1.0 LANGUAGES CXX)
+
+option(WEFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+set(WEFT_MMU_CONFIGS "" CACHE STRING
+    "Your own Link MMU configurations: a list of files like rtl/mmu/configs/fpga.cfg")
+
+include(cmake/Toolchain.cmake)
+include(cmake/Configs.cmake)
+
+weft_read_configs(mmu ${WEFT_MMU_CONFIGS})
+
+# Includes point one way: sw -> sysc -> tb -> model.
+foreach(folder model/core model/mmu model/fabric model/workloads tb sysc
+               sw/driver sw/formats sw/experiments sw/report sw/cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(WEFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,70 @@
+#include "model/mmu/config.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <bit>
+#include <string>
+
+#include "model/core/errors.hpp"
+#include "model/mmu/port.hpp"
+
+namespace weft::mmu {
+namespace {
+
+constexpr std::array kParameters{
+    Parameter{"stations", "Stations", &Config::stations, 1, kMaxStations},
+    Parameter{"l1_entries", "L1Entries", &Config::l1_entries, 1, 1024},
+    Parameter{"l1_latency_cycles", "L1LatencyCycles", &Config::l1_latency_cycles, 9, 1024},
+    Parameter{"mshrs", "Mshrs", &Config::mshrs, 1, 256},
+    Parameter{"parked_requests", "ParkedRequests", &Config::parked_requests, 1, 16384},
+    Parameter{"l2_entries", "L2Entries", &Config::l2_entries, 1, 1U << 20U},
+    Parameter{"l2_ways", "L2Ways", &Config::l2_ways, 1, 16},
+    Parameter{"l2_latency_cycles", "L2LatencyCycles", &Config::l2_latency_cycles, 22, 1024},
+    Parameter{"walk_cache4_entries", "WalkCache4Entries", &Config::walk_cache4_entries, 1, 1024},
+    Parameter{"walk_cache3_entries", "WalkCache3Entries", &Config::walk_cache3_entries, 1, 1024},
+    Parameter{"walk_cache2_entries", "WalkCache2Entries", &Config::walk_cache2_entries, 1, 1024},
+    Parameter{"walk_cache1_entries", "WalkCache1Entries", &Config::walk_cache1_entries, 1, 1024},
+    Parameter{"walkers", "Walkers", &Config::walkers, 1, 256},
+    Parameter{"contexts", "Contexts", &Config::contexts, 1, 256},
+};
+
+// The build writes this list from the files in rtl/mmu/configs.
+constexpr std::array kNamedConfigs{
+#include "mmu_named_configs.inc"
+};
+
+}  // namespace
+
+std::span<const Parameter> parameters() { return kParameters; }
+
+std::span<const NamedConfig> named_configs() { return kNamedConfigs; }
+
+const Config& named_config(std::string_view name) {
+  std::string known;
+  for (const NamedConfig& named : kNamedConfigs) {
+    if (named.name == name) {
+      return named.config;
+    }
+    known += fmt::format("{}{}", known.empty() ? "" : ", ", named.name);
+  }
+  throw BadInput(fmt::format("there is no configuration '{}'; allowed: {}", name, known));
+}
+
+void validate(const Config& config) {
+  for (const Parameter& parameter : kParameters) {
+    const unsigned value = config.*parameter.member;
+    if (value < parameter.min || value > parameter.max) {
+      throw BadInput(fmt::format("mmu.{} is {}; allowed: {} to {}", parameter.setting, value,
+                                 parameter.min, parameter.max));
+    }
+  }
+  if (config.l2_entries % config.l2_ways != 0 ||
+      !std::has_single_bit(config.l2_entries / config.l2_ways)) {
+    throw BadInput(
+        fmt::format("mmu.l2_entries is {}; allowed: mmu.l2_ways ({}) times a power of two",
+                    config.l2_entries, config.l2_ways));
+  }
+}
+
+}  // namespace weft::mmu

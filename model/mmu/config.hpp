@@ -1,0 +1,54 @@
+// The sizes of a Link MMU: run-time values in the model, parameters in the RTL.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace weft::mmu {
+
+struct Config {
+  unsigned stations = 0;
+  unsigned l1_entries = 0;
+  unsigned l1_latency_cycles = 0;
+  unsigned mshrs = 0;
+  unsigned parked_requests = 0;
+  unsigned l2_entries = 0;
+  unsigned l2_ways = 0;
+  unsigned l2_latency_cycles = 0;
+  /// Walk cache n holds pointers read at level n. Level 4 is the root of Sv57x4.
+  unsigned walk_cache4_entries = 0;
+  unsigned walk_cache3_entries = 0;
+  unsigned walk_cache2_entries = 0;
+  unsigned walk_cache1_entries = 0;
+  unsigned walkers = 0;
+  unsigned contexts = 0;
+
+  friend bool operator==(const Config&, const Config&) = default;
+};
+
+/// One member of `Config`, under its two names, with its legal range.
+struct Parameter {
+  std::string_view setting;   ///< After "mmu." in `--set`.
+  std::string_view rtl_name;  ///< In `weft_mmu` and in a configuration file.
+  unsigned Config::*member;
+  unsigned min;
+  unsigned max;
+};
+
+struct NamedConfig {
+  std::string_view name;
+  Config config;
+};
+
+std::span<const Parameter> parameters();
+
+/// `tiny`, `fpga`, `paper`, and any that the build added.
+std::span<const NamedConfig> named_configs();
+
+/// Throws `BadInput` if there is none of that name.
+const Config& named_config(std::string_view name);
+
+/// Throws `BadInput`, naming the setting and what is allowed, unless the block can be built.
+void validate(const Config& config);
+
+}  // namespace weft::mmu

@@ -1,0 +1,49 @@
+// Builds a run's blocks on the chosen engine, and gives the run its time line.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "model/core/timeline.hpp"
+#include "model/mmu/config.hpp"
+#include "model/mmu/port.hpp"
+
+namespace weft::sysc {
+
+enum class Engine : std::uint8_t { kModel, kRtl, kLockstep };
+
+struct SimulatorOptions {
+  Engine engine = Engine::kModel;
+  /// Seeds the RTL's state before reset. No result may depend on it.
+  std::uint64_t seed = 1;
+  /// Where to write FST waveforms, if anywhere, and of which block in the order of adding.
+  std::filesystem::path waves;
+  unsigned waves_instance = 0;
+};
+
+/// Add the blocks, then call `run` once. One simulator on `kRtl` or `kLockstep` exists at a time,
+/// because it owns the SystemC kernel.
+class Simulator {
+ public:
+  explicit Simulator(SimulatorOptions options);
+  Simulator(const Simulator&) = delete;
+  Simulator& operator=(const Simulator&) = delete;
+  ~Simulator();
+
+  /// Cycle n of this block must be stepped while the time line stands at n times `period`.
+  mmu::Port& add_mmu(const mmu::Config& config, Picoseconds period);
+
+  /// Calls `body`, in a SystemC thread unless the engine is `kModel`. Its exceptions pass through.
+  void run(const std::function<void(Timeline&)>& body);
+
+  /// The busy cycles that lockstep compared, summed over the blocks.
+  [[nodiscard]] std::uint64_t cycles_compared() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace weft::sysc

@@ -1,0 +1,34 @@
+// Runs two Link MMUs on the same inputs and compares every output in every cycle.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "model/mmu/port.hpp"
+#include "tb/mismatch.hpp"
+
+namespace weft::tb {
+
+/// The model is stepped only in the cycles that its own contract asks for, so its jumps over time
+/// are checked too. `step` throws `Mismatch`.
+class MmuLockstep final : public mmu::Port {
+ public:
+  MmuLockstep(std::unique_ptr<mmu::Port> model, std::unique_ptr<mmu::Port> rtl,
+              unsigned instance = 0);
+
+  void step(Cycle now) override;
+
+  /// Busy cycles only: not those that were skipped, idle, or spent clearing RAMs after reset.
+  [[nodiscard]] std::uint64_t cycles_compared() const { return cycles_compared_; }
+
+ private:
+  void compare_and_publish(Cycle cycle);
+
+  std::unique_ptr<mmu::Port> model_;
+  std::unique_ptr<mmu::Port> rtl_;
+  unsigned instance_;
+  bool out_of_reset_ = false;
+  std::uint64_t cycles_compared_ = 0;
+};
+
+}  // namespace weft::tb
