@@ -1,0 +1,304 @@
+#include "sw/driver/mmu_driver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/core/errors.hpp"
+#include "model/mmu/registers.hpp"
+#include "sw/driver/address_checks.hpp"
+
+namespace weft::driver {
+namespace {
+
+namespace reg = mmu::reg;
+
+enum class Operation : std::uint8_t { kAll, kContext, kRange, kSetContext };
+
+constexpr std::uint64_t kMostBlocksInARange = 16;
+constexpr unsigned kStrideShift = mmu::offset_bits(mmu::PageSize::k4KiB);
+
+template <typename Enum>
+constexpr unsigned number(Enum value) {
+  return static_cast<unsigned>(value);
+}
+
+std::uint32_t maintain_command(Operation operation, ContextId id = {}, mmu::PageSize size = {}) {
+  return reg::maintain::kOperation.put(number(operation)) |
+         reg::maintain::kContextId.put(number(id)) | reg::maintain::kSize.put(number(size));
+}
+
+void identify(RegisterBus& bus) {
+  const std::uint32_t type = bus.read(reg::block_type::kOffset);
+  if (type != reg::block_type::kFixed) {
+    throw CheckFailed(fmt::format("the block's type word is {:#010x}; a Link MMU's is {:#010x}",
+                                  type, reg::block_type::kFixed));
+  }
+  const std::uint32_t major = reg::version::kMajor.get(bus.read(reg::version::kOffset));
+  const std::uint32_t known = reg::version::kMajor.get(reg::version::kFixed);
+  if (major != known) {
+    throw CheckFailed(
+        fmt::format("the Link MMU's major version is {}; this driver knows {}", major, known));
+  }
+}
+
+mmu::Config read_config(RegisterBus& bus) {
+  identify(bus);
+  const std::uint32_t block = bus.read(reg::block_size::kOffset);
+  const std::uint32_t l1 = bus.read(reg::l1_size::kOffset);
+  const std::uint32_t miss = bus.read(reg::miss_size::kOffset);
+  const std::uint32_t l2 = bus.read(reg::l2_size::kOffset);
+  const std::uint32_t low = bus.read(reg::walk_cache_size_low::kOffset);
+  const std::uint32_t high = bus.read(reg::walk_cache_size_high::kOffset);
+  return {.stations = reg::block_size::kStations.get(block),
+          .l1_entries = reg::l1_size::kEntries.get(l1),
+          .l1_latency_cycles = reg::l1_size::kLatency.get(l1),
+          .mshrs = reg::miss_size::kMshrs.get(miss),
+          .parked_requests = reg::miss_size::kParked.get(miss),
+          .l2_entries = reg::l2_size::kWays.get(l2) << reg::l2_size::kSetBits.get(l2),
+          .l2_ways = reg::l2_size::kWays.get(l2),
+          .l2_latency_cycles = reg::l2_size::kLatency.get(l2),
+          .walk_cache4_entries = reg::walk_cache_size_high::kLevel4.get(high),
+          .walk_cache3_entries = reg::walk_cache_size_high::kLevel3.get(high),
+          .walk_cache2_entries = reg::walk_cache_size_low::kLevel2.get(low),
+          .walk_cache1_entries = reg::walk_cache_size_low::kLevel1.get(low),
+          .walkers = reg::block_size::kWalkers.get(block),
+          .contexts = reg::block_size::kContexts.get(block)};
+}
+
+void check_source(SourceId source) {
+  if (number(source) >= mmu::kSources) {
+    throw BadInput(
+        fmt::format("the source is {}; allowed: 0 to {}", number(source), mmu::kSources - 1));
+  }
+}
+
+void check_root(SystemAddress root) {
+  check_aligned("the root", root.value(), kRootBytes);
+  check_inside("the root", root.value(), kRootBytes, mmu::kSystemAddressBits);
+}
+
+}  // namespace
+
+MmuDriver::MmuDriver(RegisterBus& bus, std::uint64_t poll_limit)
+    : bus_(bus), poll_limit_(poll_limit), config_(read_config(bus)) {}
+
+void MmuDriver::reset() {
+  wait_until_clear(reg::status::kMaintainBusy, "an earlier invalidation");
+  bus_.write(reg::status::kOffset, reg::status::kCommandRefused.mask());
+  for (std::uint16_t source = 0; source < mmu::kSources; ++source) {
+    unmap_source(SourceId{source});
+  }
+  wait_for_prefetches();
+  for (unsigned id = 0; id < config_.contexts; ++id) {
+    set_context(static_cast<ContextId>(id), Context{});
+  }
+  invalidate_all();
+  bus_.write(reg::control::kOffset, 0);
+  clear_fault();
+  clear_counters();
+}
+
+void MmuDriver::set_context(ContextId id, const Context& context) {
+  check(id);
+  check_root(context.root);
+  write_maintain_address(context.root.value());
+  maintain(maintain_command(Operation::kSetContext, id, context.merge_size) |
+           reg::maintain::kMode.put(number(context.mode)));
+  merge_sizes_.at(number(id)) = context.merge_size;
+}
+
+void MmuDriver::map_source(SourceId source, ContextId id) {
+  check_source(source);
+  check(id);
+  start(reg::source_map::kOffset,
+        reg::source_map::kSource.put(number(source)) | reg::source_map::kContextId.put(number(id)) |
+            reg::source_map::kEnable.mask() | reg::source_map::kStart.mask(),
+        "source_map");
+  source_map_.at(number(source)) = id;
+}
+
+void MmuDriver::unmap_source(SourceId source) {
+  check_source(source);
+  start(reg::source_map::kOffset,
+        reg::source_map::kSource.put(number(source)) | reg::source_map::kStart.mask(),
+        "source_map");
+  source_map_.at(number(source)).reset();
+}
+
+void MmuDriver::hand_over(ContextId id, const Context& context, std::span<const SourceId> sources) {
+  check(id);
+  check_root(context.root);
+  std::ranges::for_each(sources, check_source);
+
+  for (std::uint16_t source = 0; source < mmu::kSources; ++source) {
+    if (source_map_.at(source) == id) {
+      unmap_source(SourceId{source});
+    }
+  }
+  // A former source's miss may still be parked, and would walk whichever table it finds. Turning
+  // the context off waits until all of those have been answered.
+  set_context(id, Context{});
+  set_context(id, context);
+  for (const SourceId source : sources) {
+    map_source(source, id);
+  }
+}
+
+void MmuDriver::invalidate_all() { maintain(maintain_command(Operation::kAll)); }
+
+void MmuDriver::invalidate_context(ContextId id) {
+  check(id);
+  maintain(maintain_command(Operation::kContext, id));
+}
+
+void MmuDriver::invalidate_range(ContextId id, NetworkAddress base, Bytes length) {
+  check(id);
+  check_inside("the range", base.value(), length, mmu::kNetworkAddressBits);
+  if (length == Bytes(0)) {
+    return;
+  }
+  for (const mmu::PageSize size : mmu::kPageSizes) {
+    const unsigned shift = mmu::offset_bits(size);
+    const std::uint64_t first = base.value() >> shift;
+    const std::uint64_t last = ((base + length).value() - 1) >> shift;
+    if (last - first < kMostBlocksInARange) {
+      for (std::uint64_t block = first; block <= last; ++block) {
+        write_maintain_address(block << shift);
+        maintain(maintain_command(Operation::kRange, id, size));
+      }
+      return;
+    }
+  }
+  invalidate_context(id);
+}
+
+void MmuDriver::prefetch(const Prefetch& prefetch) {
+  check(prefetch.context);
+  check_aligned("the prefetch's stride", prefetch.stride.value(), Bytes(1U << kStrideShift));
+  check_inside("the prefetch's stride", prefetch.stride.value(), Bytes(1),
+               kStrideShift + reg::prefetch_stride::kPages.width);
+  check_inside("the prefetch's base", prefetch.base.value(), Bytes(1), mmu::kNetworkAddressBits);
+  if (std::uint64_t{prefetch.stations} >> config_.stations != 0) {
+    throw BadInput(fmt::format("the prefetch's station mask is {:#x}; the block has {} stations",
+                               prefetch.stations, config_.stations));
+  }
+
+  NetworkAddress base = prefetch.base;
+  for (std::uint32_t left = prefetch.count; left > 0;) {
+    const std::uint32_t count = std::min(left, reg::prefetch::kCount.max());
+    wait_until_clear(reg::status::kPrefetchFull, "room in the prefetch queue");
+    bus_.write(reg::prefetch_base_low::kOffset,
+               reg::prefetch_base_low::kPage.put(base.value() >> kStrideShift));
+    bus_.write(reg::prefetch_base_high::kOffset,
+               reg::prefetch_base_high::kPage.put(base.value() >> 32U));
+    bus_.write(reg::prefetch_stride::kOffset,
+               reg::prefetch_stride::kPages.put(prefetch.stride.value() >> kStrideShift));
+    bus_.write(reg::prefetch_stations::kOffset, prefetch.stations);
+    start(reg::prefetch::kOffset,
+          reg::prefetch::kCount.put(count) |
+              reg::prefetch::kContextId.put(number(prefetch.context)) |
+              reg::prefetch::kSize.put(number(merge_sizes_.at(number(prefetch.context)))) |
+              reg::prefetch::kStart.mask(),
+          "prefetch");
+    base += prefetch.stride * count;
+    left -= count;
+  }
+}
+
+void MmuDriver::wait_for_prefetches() {
+  wait_until_clear(reg::status::kPrefetchBusy, "the queued prefetches");
+}
+
+void MmuDriver::set_ordered(bool ordered) { set_control(reg::control::kOrdered, ordered); }
+
+void MmuDriver::enable_interrupt(bool enable) {
+  set_control(reg::control::kInterruptEnable, enable);
+}
+
+std::optional<Fault> MmuDriver::latched_fault() {
+  const std::uint32_t word = bus_.read(reg::fault::kOffset);
+  if (reg::fault::kValid.get(word) == 0) {
+    return std::nullopt;
+  }
+  const std::uint64_t low = bus_.read(reg::fault_address_low::kOffset);
+  const std::uint64_t high = bus_.read(reg::fault_address_high::kOffset);
+  return Fault{.address = NetworkAddress(high << 32U | low),
+               .status = static_cast<mmu::Status>(reg::fault::kStatus.get(word)),
+               .source = static_cast<SourceId>(reg::fault::kSource.get(word)),
+               .station = reg::fault::kStation.get(word),
+               .write = reg::fault::kWrite.get(word) != 0};
+}
+
+void MmuDriver::clear_fault() { bus_.write(reg::fault::kOffset, reg::fault::kClear.mask()); }
+
+mmu::Counters MmuDriver::capture_counters() {
+  return read_counters(reg::counter_control::kCapture.mask());
+}
+
+mmu::Counters MmuDriver::capture_and_clear_counters() {
+  return read_counters(reg::counter_control::kCapture.mask() | reg::counter_control::kClear.mask());
+}
+
+void MmuDriver::clear_counters() {
+  bus_.write(reg::counter_control::kOffset, reg::counter_control::kClear.mask());
+}
+
+void MmuDriver::check(ContextId id) const {
+  if (number(id) >= config_.contexts) {
+    throw BadInput(
+        fmt::format("the context is {}; allowed: 0 to {}", number(id), config_.contexts - 1));
+  }
+}
+
+void MmuDriver::write_maintain_address(std::uint64_t address) {
+  bus_.write(reg::maintain_address_low::kOffset,
+             static_cast<std::uint32_t>(address) & reg::maintain_address_low::kPage.mask());
+  bus_.write(reg::maintain_address_high::kOffset,
+             reg::maintain_address_high::kPage.put(address >> 32U));
+}
+
+void MmuDriver::maintain(std::uint32_t command) {
+  start(reg::maintain::kOffset, command | reg::maintain::kStart.mask(), "maintain");
+  wait_until_clear(reg::status::kMaintainBusy,
+                   "an invalidation, which needs every table read answered and every response "
+                   "taken");
+}
+
+void MmuDriver::start(std::uint32_t offset, std::uint32_t command, std::string_view name) {
+  bus_.write(offset, command);
+  if (reg::status::kCommandRefused.get(bus_.read(reg::status::kOffset)) != 0) {
+    bus_.write(reg::status::kOffset, reg::status::kCommandRefused.mask());
+    throw CheckFailed(fmt::format("the Link MMU refused the {} command {:#010x}", name, command));
+  }
+}
+
+void MmuDriver::wait_until_clear(RegisterField flag, std::string_view awaited) {
+  for (std::uint64_t poll = 0; poll < poll_limit_; ++poll) {
+    if (flag.get(bus_.read(reg::status::kOffset)) == 0) {
+      return;
+    }
+  }
+  throw CheckFailed(
+      fmt::format("after {} polls the Link MMU's driver still waits for {}", poll_limit_, awaited));
+}
+
+void MmuDriver::set_control(RegisterField flag, bool value) {
+  const std::uint32_t others = bus_.read(reg::control::kOffset) & ~flag.mask();
+  bus_.write(reg::control::kOffset, others | flag.put(value ? 1 : 0));
+}
+
+mmu::Counters MmuDriver::read_counters(std::uint32_t command) {
+  static_assert(reg::counter_low::kCount == mmu::kCounterNames.size());
+  bus_.write(reg::counter_control::kOffset, command);
+  mmu::Counters counters;
+  for (std::uint32_t i = 0; i < reg::counter_low::kCount; ++i) {
+    const std::uint64_t low = bus_.read(reg::counter_low::kOffset + i * reg::counter_low::kStride);
+    const std::uint64_t high =
+        bus_.read(reg::counter_high::kOffset + i * reg::counter_high::kStride);
+    counters.values.at(i) = high << 32U | low;
+  }
+  return counters;
+}
+
+}  // namespace weft::driver
