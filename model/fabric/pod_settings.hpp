@@ -1,0 +1,37 @@
+// Everything that the pod assumes. docs/pod.md explains each value.
+#pragma once
+
+#include <cstdint>
+
+#include "model/core/units.hpp"
+
+namespace weft::fabric {
+
+/// Each member is the setting "pod." and its name.
+struct PodSettings {
+  /// Of the Link MMUs. Its period is rounded to a picosecond.
+  Hertz clock{1'000'000'000};
+  /// Of each station, in each direction.
+  BitsPerSecond link_rate{800'000'000'000};
+  /// At which a GPU copies and reduces in its own memory.
+  BitsPerSecond local_rate{32'000'000'000'000};
+  Picoseconds link_latency{300'000};
+  Picoseconds switch_latency{300'000};
+  Picoseconds local_fabric_latency{120'000};
+  Picoseconds memory_latency{150'000};
+  /// From a table read's address to its reply.
+  Picoseconds table_read_latency{270'000};
+  Bytes store_size{256};
+  Bytes burst_size{4096};
+  /// The bursts that a sending station may have unacknowledged.
+  std::uint32_t credits = 128;
+
+  [[nodiscard]] Picoseconds period() const {
+    return Picoseconds((1'000'000'000'000 + clock.value() / 2) / clock.value());
+  }
+};
+
+/// Throws `BadInput`, naming the setting and what is allowed.
+void validate(const PodSettings& settings);
+
+}  // namespace weft::fabric

@@ -1,0 +1,15 @@
+// Checks a program on symbols, with no fabric and no data.
+#pragma once
+
+#include "model/workloads/program.hpp"
+
+namespace weft::workloads {
+
+/// Returns if the program finishes and every output holds each of its contributions exactly once,
+/// in each of two opposite orders of running the lanes.
+///
+/// Throws `BadInput` as `validate` does. Throws `CheckFailed`, naming the step at which it went
+/// wrong or who waits for whom, if it computes something else or cannot finish.
+void check(const Program& program);
+
+}  // namespace weft::workloads

@@ -1,0 +1,101 @@
+// Runs a collective on a pod, and measures what translation costs it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+
+#include "model/core/timeline.hpp"
+#include "model/fabric/pod_settings.hpp"
+#include "model/mmu/config.hpp"
+#include "model/mmu/counters.hpp"
+#include "model/mmu/port.hpp"
+#include "model/workloads/program.hpp"
+#include "sysc/simulator.hpp"
+
+namespace weft::experiments {
+
+enum class WarmUp : std::uint8_t { kNone, kPretranslate, kPrefetch };
+
+inline constexpr std::array<std::string_view, 3> kWarmUpNames{"none", "pretranslate", "prefetch"};
+
+/// How a run is checked. Both also track every chunk by symbol.
+enum class Check : std::uint8_t {
+  kData,       ///< Stores land at the SPA that the block gave, and the outputs are compared.
+  kAddresses,  ///< No bytes move, and each SPA is compared with the page table.
+};
+
+inline constexpr std::array<std::string_view, 2> kCheckNames{"data", "addresses"};
+
+inline constexpr Bytes kMaxCollectiveSize{std::uint64_t{1} << 36U};
+
+/// The comments give the settings' names. The program says how many GPUs there are.
+struct CollectiveSettings {
+  /// The larger of one GPU's input and output.
+  Bytes size{1U << 20U};
+  /// Chooses the data and where the pages lie. No time depends on it.
+  std::uint64_t seed = 1;
+  mmu::Config mmu = mmu::named_config("paper");  ///< mmu.*
+  fabric::PodSettings pod;                       ///< pod.*
+
+  mmu::PageSize page_size = mmu::PageSize::k2MiB;       ///< tables.page_size: up to 1 GiB.
+  mmu::TableMode table_mode = mmu::TableMode::kSv57x4;  ///< tables.mode
+
+  WarmUp warm = WarmUp::kNone;
+  Picoseconds warm_lead{5'000'000};  ///< warm.lead: how long before the first store it starts.
+  std::uint32_t warm_pages = 2;      ///< warm.pages: how many of each message's first pages.
+
+  /// check.data_limit: real data moves if the GPUs times the size is no more than this.
+  Bytes data_limit{64U << 20U};
+};
+
+/// Of the stores' round trips, from leaving the GPU to the acknowledgement. All 0 with no store.
+struct RoundTrips {
+  std::uint64_t p50_ns = 0;
+  std::uint64_t p90_ns = 0;
+  std::uint64_t p99_ns = 0;
+  std::uint64_t max_ns = 0;
+};
+
+struct CollectiveResult {
+  /// From the first store until every step has finished and every store is acknowledged.
+  Picoseconds time;
+  /// The same when translation costs nothing.
+  Picoseconds ideal_time;
+  /// Set once all checks have passed. A check that fails throws instead.
+  bool verified = false;
+  Check check = Check::kData;
+  /// The stores, without translate-only requests.
+  std::uint64_t requests = 0;
+  RoundTrips round_trip;
+  /// The share of all round-trip time between reaching a Link MMU and its response, from 0 to 1.
+  double translation_share = 0;
+  /// Summed over the GPUs.
+  mmu::Counters counters;
+
+  /// 1 for a collective that takes no time.
+  [[nodiscard]] double slowdown() const {
+    return ideal_time == Picoseconds(0)
+               ? 1
+               : static_cast<double>(time.value()) / static_cast<double>(ideal_time.value());
+  }
+};
+
+/// Called now and then with the share of the run that is done, from 0 to 1.
+using Progress = std::function<void(double)>;
+
+/// Checks the settings and the program, adds a block for each GPU to a new simulator, and runs it.
+/// Throws `BadInput` before it takes memory, or `CheckFailed`.
+CollectiveResult run_collective(const workloads::Program& program,
+                                const CollectiveSettings& settings, sysc::Simulator& simulator,
+                                const Progress& progress = {});
+
+/// The same on the caller's own blocks: one for each GPU, of `settings.mmu`, just out of reset.
+CollectiveResult run_collective(const workloads::Program& program,
+                                const CollectiveSettings& settings,
+                                std::span<mmu::Port* const> blocks, Timeline& timeline,
+                                const Progress& progress = {});
+
+}  // namespace weft::experiments
