@@ -1,0 +1,95 @@
+// The walkers, their caches, and the AXI4 read port.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "model/mmu/config.hpp"
+#include "model/mmu/golden/block_cache.hpp"
+#include "model/mmu/golden/fifo.hpp"
+#include "model/mmu/golden/index_set.hpp"
+#include "model/mmu/golden/table_entry.hpp"
+
+namespace weft::mmu::golden {
+
+/// Where a context's walks begin.
+struct TableRoot {
+  TableMode mode = TableMode::kOff;
+  SystemAddress address;
+};
+
+struct FinishedWalk {
+  Question question;
+  Translation translation;
+  PageSize size;
+  unsigned reads;
+};
+
+/// Within a cycle, `join` and `start` come before the calls that follow them here.
+class Walkers {
+ public:
+  Walkers(const Config& config, Outputs& outputs);
+
+  [[nodiscard]] bool any_free() const { return busy_.size() < walks_.size(); }
+  /// Whether a walk holds a place in the result queue and has not finished.
+  [[nodiscard]] bool any_finishing() const { return finish_ != kNever; }
+  /// Whether the finishing walk restarts the shared part in this cycle.
+  [[nodiscard]] bool restarts(Cycle now) const { return now == restart_; }
+
+  /// Adds the question's stations to a walk in its block, if there is one.
+  bool join(const Question& question);
+  void start(Cycle now, const Question& question, const TableRoot& root);
+
+  [[nodiscard]] bool finishes(Cycle now) const { return now == finish_; }
+  FinishedWalk finish(Cycle now);
+
+  /// Whether a walk has read its last entry and would take a place in the result queue.
+  [[nodiscard]] bool wants_result_place(Cycle now) const { return now >= wants_place_from_; }
+  void take_result_place(Cycle now);
+
+  /// Makes this cycle's transfers, and drives the port for the next.
+  void step_port(Cycle now, const Inputs& inputs);
+
+  void drop(const Block& scope);
+
+  [[nodiscard]] Cycle next_event(Cycle now) const;
+
+ private:
+  struct Pointer {
+    Block block;
+    SystemAddress table;
+  };
+  struct Walk {
+    Question question;
+    unsigned first_level = 0;
+    unsigned level = 0;
+    bool awaits_reply = false;
+    bool bus_error = false;
+    std::array<TableEntry, kLevels> entries;  ///< By the level at which each was read.
+  };
+  struct QueuedRead {
+    TableRead read;
+    Cycle shown;  ///< It is offered from the cycle after.
+  };
+
+  void queue_read(Cycle joins, unsigned walker, SystemAddress table, unsigned index_bits);
+  void receive(Cycle now, const TableReply& reply);
+  BlockCache<Pointer>& cache(unsigned level) { return caches_[level - 1]; }
+
+  Outputs& outputs_;
+  std::vector<Walk> walks_;
+  IndexSet busy_;
+  std::array<BlockCache<Pointer>, kLevels - 1> caches_;
+  Fifo<QueuedRead> reads_;
+
+  Cycle last_start_ = kNever;
+  Cycle pointer_handled_ = kNever;
+  Cycle wants_place_from_ = kNever;
+  Cycle next_place_from_;
+  Cycle restart_ = kNever;
+  Cycle finish_ = kNever;
+  unsigned replied_ = 0;
+  unsigned finishing_ = 0;
+};
+
+}  // namespace weft::mmu::golden
