@@ -1,1 +1,2 @@
-weft_library(weft_workloads SOURCES all_pairs.cpp program.cpp stored_program.cpp)
+weft_library(weft_workloads
+  SOURCES all_pairs.cpp checker.cpp machine.cpp program.cpp stored_program.cpp symbols.cpp)

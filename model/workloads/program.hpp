@@ -44,6 +44,11 @@ struct Shape {
 
   [[nodiscard]] std::uint32_t chunks_in(Buffer buffer) const;
 
+  /// The chunk of the vector at which this rank's input starts: 0, except for all-gather.
+  [[nodiscard]] std::uint32_t input_start(std::uint32_t rank) const {
+    return collective == Collective::kAllGather ? rank * (chunks / ranks) : 0;
+  }
+
   /// Where `named` really lies on this rank, which differs only in place.
   [[nodiscard]] Chunks resolve(std::uint32_t rank, Chunks named) const;
 };
@@ -93,6 +98,8 @@ struct StepId {
   std::uint32_t rank = 0;
   std::uint32_t lane = 0;
   std::uint32_t step = 0;
+
+  friend bool operator==(const StepId&, const StepId&) = default;
 };
 
 /// Yields steps on demand, so that a generator holds none.
@@ -135,6 +142,12 @@ inline constexpr std::uint32_t kMaxChannels = 1U << 16U;
 inline constexpr std::uint64_t kMaxChunks = 1U << 24U;
 /// The sum of all steps' counts.
 inline constexpr std::uint64_t kMaxChunkMoves = 1U << 25U;
+
+/// A number for each (sender, receiver, channel), below 2^36.
+constexpr std::uint64_t connection(std::uint32_t sender, std::uint32_t receiver,
+                                   std::uint32_t channel) {
+  return (std::uint64_t{sender} * kMaxRanks + receiver) * kMaxChannels + channel;
+}
 
 /// Throws `BadInput`, starting with `name`, if the shape is impossible or beyond the limits.
 void validate(const Shape& shape, std::string_view name);
