@@ -1,0 +1,285 @@
+#include "sw/formats/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <string>
+
+#include "model/core/errors.hpp"
+#include "sw/formats/cells.hpp"
+#include "sw/formats/names.hpp"
+
+namespace weft::formats {
+namespace {
+
+constexpr std::string_view kSeparators = "\t;,| ";
+/// The header or the first row must be among this many lines that are neither blank nor comments.
+constexpr std::size_t kMostTitleLines = 100;
+
+/// How the rows are to be read.
+struct Layout {
+  char separator = ',';
+  std::vector<std::size_t> places;  ///< Of each column that was asked for.
+  std::size_t width = 0;
+  Cells header;
+  std::string_view body;
+};
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
+/// No cells if the line does not split.
+Cells split(std::string_view line, char separator) {
+  Cells cells;
+  return take_row(line, separator, cells) == SplitResult::kOk ? cells : Cells{};
+}
+
+/// Also true of a damaged number, such as -5 or 0x1g, but not of a date.
+bool looks_numeric(std::string_view cell) {
+  cell.remove_prefix(std::min(cell.find_first_not_of("+-."), cell.size()));
+  return !cell.empty() && cell[0] >= '0' && cell[0] <= '9' &&
+         cell.find_first_of(":/") == std::string_view::npos && std::ranges::count(cell, '-') < 2;
+}
+
+/// A blank row, a rule such as ---|--- or a Markdown fence.
+bool is_decoration(const Cells& cells) {
+  const auto is_rule = [](std::string_view cell) {
+    return cell.empty() || (cell.size() >= 3 && cell.find_first_not_of("-=:+ ") == cell.npos);
+  };
+  return std::ranges::all_of(cells, is_rule) || cells[0].starts_with("```");
+}
+
+class TableReader {
+ public:
+  TableReader(const TextFile& file, std::span<const Column> columns)
+      : file_(file), columns_(columns) {}
+
+  void read(const std::function<void(const Row&)>& on_row) const {
+    const Layout layout = find_layout();
+    Row row{std::vector<std::string_view>(columns_.size()), notation_of(layout.separator)};
+    Cells cells;
+    for (std::string_view rest = layout.body; !rest.empty();) {
+      const std::string_view start = rest;
+      check_split(take_row(rest, layout.separator, cells), start);
+      if (is_decoration(cells) || cells == layout.header) {
+        continue;
+      }
+      if (cells.size() < layout.width || filled_width(cells) > layout.width) {
+        refuse_width(start, filled_width(cells), layout.width);
+      }
+      std::ranges::transform(layout.places, row.cells.begin(),
+                             [&](std::size_t place) { return cells[place]; });
+      try {
+        on_row(row);
+      } catch (const BadInput& error) {
+        fail(start, error.what());
+      }
+    }
+  }
+
+ private:
+  static Notation notation_of(char separator) {
+    if (separator == ';') {
+      return Notation::kDecimalComma;
+    }
+    return separator == ',' ? Notation::kDecimalPoint : Notation::kUnknown;
+  }
+
+  /// Reads down to the header, or to the first row if that comes first and no header follows.
+  [[nodiscard]] Layout find_layout() const {
+    std::vector<std::string_view> lines;  // Neither blank nor comments.
+    std::optional<Layout> in_comment;
+    for (std::string_view rest = file_.text(); !rest.empty() && lines.size() < kMostTitleLines;) {
+      const std::string_view line = take_line(rest);
+      const std::string_view content = trimmed(line);
+      if (starts_with_comment(content)) {  // numpy writes its header in a comment.
+        const std::size_t start = std::min(content.find_first_not_of("#/"), content.size());
+        if (auto layout = as_header(content.substr(start), rest); layout && lines.empty()) {
+          in_comment = std::move(layout);
+        }
+      } else if (const std::optional<Layout> layout = as_header(line, rest)) {
+        refuse_rows_among(lines, *layout);
+        return *layout;
+      } else if (!content.empty()) {
+        lines.push_back(line);
+      }
+    }
+    return without_header(lines, in_comment);
+  }
+
+  [[nodiscard]] std::optional<Layout> as_header(std::string_view line,
+                                                std::string_view body) const {
+    for (const char separator : kSeparators) {
+      Layout layout{.separator = separator, .header = split(line, separator), .body = body};
+      layout.width = filled_width(layout.header);
+      for (const Column& column : columns_) {
+        if (const std::optional<std::size_t> place = place_of(column, layout.header)) {
+          layout.places.push_back(*place);
+        }
+      }
+      if (layout.places.size() == columns_.size()) {
+        refuse_repeated_headings(line, layout);
+        return layout;
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// The earliest of a column's headings wins, so that `access` is preferred to `type`.
+  static std::optional<std::size_t> place_of(const Column& column, const Cells& header) {
+    for (const std::string_view heading : column) {
+      const auto found = std::ranges::find(header, folded(heading), folded);
+      if (found != header.end()) {
+        return found - header.begin();
+      }
+    }
+    return std::nullopt;
+  }
+
+  void refuse_repeated_headings(std::string_view line, const Layout& layout) const {
+    for (const std::size_t place : layout.places) {
+      const std::string_view heading = layout.header[place];
+      if (std::ranges::count(layout.header, folded(heading), folded) > 1) {
+        fail(line, fmt::format("two columns are named {}; allowed: one", shown(heading)));
+      }
+    }
+  }
+
+  void refuse_rows_among(std::span<const std::string_view> titles, const Layout& layout) const {
+    for (const std::string_view title : titles) {
+      const Cells cells = split(title, layout.separator);
+      if (filled_width(cells) == layout.width && looks_numeric(cells[layout.places[0]])) {
+        fail(title, "found a row above the header; allowed there: titles and comments");
+      }
+    }
+  }
+
+  [[nodiscard]] std::optional<Layout> as_first_row(std::string_view line) const {
+    for (const char separator : kSeparators) {
+      const Cells cells = split(line, separator);
+      const std::size_t width = filled_width(cells);
+      const std::size_t labels = width > 0 && !looks_numeric(cells[0]) ? 1 : 0;
+      if (width == labels + columns_.size() && looks_numeric(cells[labels])) {
+        Layout layout{separator, std::vector<std::size_t>(columns_.size()), width};
+        std::iota(layout.places.begin(), layout.places.end(), labels);
+        layout.body = file_.text().substr(offset_of(line));
+        return layout;
+      }
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Layout without_header(std::span<const std::string_view> lines,
+                                      const std::optional<Layout>& in_comment) const {
+    if (in_comment && (lines.empty() ||
+                       filled_width(split(lines[0], in_comment->separator)) == in_comment->width)) {
+      return *in_comment;
+    }
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      if (const std::optional<Layout> layout = as_first_row(lines[i])) {
+        for (const std::string_view title : lines.first(i)) {
+          check_is_title(title, *layout);
+        }
+        return *layout;
+      }
+    }
+    for (const std::string_view line : lines) {
+      for (const char separator : kSeparators) {
+        refuse_partial_header(line, split(line, separator), separator);
+      }
+    }
+    refuse_start(lines.empty() ? file_.text().substr(0, 0) : lines[0]);
+  }
+
+  /// Above rows that have no header, a line is a title only if it cannot be a header or a row.
+  void check_is_title(std::string_view line, const Layout& layout) const {
+    const Cells cells = split(line, layout.separator);
+    if (cells.empty() || is_decoration(cells)) {
+      return;
+    }
+    refuse_partial_header(line, cells, layout.separator);
+    if (filled_width(cells) == layout.width ||
+        looks_numeric(cells[std::min(layout.places[0], cells.size() - 1)])) {
+      refuse_start(line);
+    }
+  }
+
+  /// Fails if the cells name, or nearly name, some of the columns.
+  void refuse_partial_header(std::string_view line, const Cells& cells, char separator) const {
+    const auto named = [&](const Column& column) { return place_of(column, cells).has_value(); };
+    const bool is_prose = separator == ' ' && cells.size() > columns_.size() + 1;
+    if (is_prose || std::ranges::all_of(columns_, named)) {
+      return;
+    }
+    const Column& missing = *std::ranges::find_if_not(columns_, named);
+    const std::string problem = fmt::format("the header has no column '{}'", missing[0]);
+    for (const std::string_view cell : cells) {
+      if (cells.size() > 1 && nearest_name(cell, std::span(missing).first(1))) {
+        fail(line,
+             fmt::format("{}; found {} (did you mean '{}'?)", problem, shown(cell), missing[0]));
+      }
+    }
+    if (std::ranges::any_of(columns_, named)) {
+      fail(line, fmt::format("{}; found {}; needed: {}", problem, shown(trimmed(line)), names()));
+    }
+  }
+
+  [[noreturn]] void refuse_start(std::string_view line) const {
+    fail(line,
+         fmt::format("found {}; allowed: a header that names the columns {}, or a row of "
+                     "just those {} cells",
+                     line.empty() ? "no table" : shown(trimmed(line)), names(), columns_.size()));
+  }
+
+  [[noreturn]] void refuse_width(std::string_view row, std::size_t found, std::size_t width) const {
+    std::string_view rest = row;
+    fail(row, fmt::format("the row {} has {} cell{}; allowed: {}, as above",
+                          shown(trimmed(take_line(rest))), found, found == 1 ? "" : "s", width));
+  }
+
+  void check_split(SplitResult result, std::string_view row) const {
+    switch (result) {
+      case SplitResult::kOk:
+        return;
+      case SplitResult::kUnclosedQuote:
+        fail(row, "a quote opens here and is never closed");
+      case SplitResult::kTextAfterQuote:
+        fail(row, "found text after a closing quote; allowed: a separator or the line's end");
+      case SplitResult::kTooManyCells:
+        fail(row, fmt::format("the row has too many cells; allowed: up to {}", kMaxCellsInARow));
+    }
+  }
+
+  [[nodiscard]] std::string names() const {
+    std::vector<std::string_view> first;
+    for (const Column& column : columns_) {
+      first.push_back(column[0]);
+    }
+    return fmt::format("{}", fmt::join(first, ", "));
+  }
+
+  [[nodiscard]] std::size_t offset_of(std::string_view part) const {
+    return part.data() - file_.text().data();
+  }
+
+  [[noreturn]] void fail(std::string_view where, std::string_view message) const {
+    file_.fail_at(offset_of(where), message);
+  }
+
+  const TextFile& file_;
+  std::span<const Column> columns_;
+};
+
+}  // namespace
+
+void read_table(const TextFile& file, std::span<const Column> columns,
+                const std::function<void(const Row&)>& on_row) {
+  TableReader(file, columns).read(on_row);
+}
+
+}  // namespace weft::formats

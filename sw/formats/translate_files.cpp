@@ -1,0 +1,68 @@
+#include "sw/formats/translate_files.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <string>
+
+#include "model/core/errors.hpp"
+#include "model/mmu/page.hpp"
+#include "sw/formats/names.hpp"
+#include "sw/formats/table.hpp"
+
+namespace weft::formats {
+namespace {
+
+void check_room(std::size_t rows) {
+  if (rows == kMaxRows) {
+    throw BadInput(fmt::format("the table has too many rows; allowed: up to {}", kMaxRows));
+  }
+}
+
+bool is_write(std::string_view access) {
+  const std::string typed = folded(access);
+  if (typed == "r" || typed == "load") {
+    return false;
+  }
+  if (typed == "w" || typed == "store") {
+    return true;
+  }
+  return parse_choice("access", access, std::array<std::string_view, 2>{"read", "write"}) == 1;
+}
+
+}  // namespace
+
+std::vector<Access> read_requests(const TextFile& file) {
+  const std::array columns{Column{"address", "addr", "npa"}, Column{"access", "op", "rw", "type"}};
+  std::vector<Access> accesses;
+  read_table(file, columns, [&](const Row& row) {
+    check_room(accesses.size());
+    const NetworkAddress address(
+        parse_word("address", row.cells[0], mmu::kNetworkAddressBits, row.notation));
+    accesses.push_back({address, is_write(row.cells[1])});
+  });
+  return accesses;
+}
+
+MemoryWords read_memory(const TextFile& file) {
+  const std::array columns{Column{"address", "addr", "spa"}, Column{"value", "data", "pte"}};
+  MemoryWords words;
+  read_table(file, columns, [&](const Row& row) {
+    check_room(words.size());
+    const SystemAddress address(
+        parse_word("address", row.cells[0], mmu::kSystemAddressBits, row.notation));
+    if (address.value() % sizeof(std::uint64_t) != 0) {
+      refuse("address", row.cells[0], "a multiple of 8");
+    }
+    const std::uint64_t value = parse_word("value", row.cells[1], 64, row.notation);
+    const std::uint64_t first = words.try_emplace(address, value).first->second;
+    if (first != value) {
+      throw BadInput(
+          fmt::format("address {:#x} gets {:#x} here and {:#x} above; allowed: one value",
+                      address.value(), value, first));
+    }
+  });
+  return words;
+}
+
+}  // namespace weft::formats

@@ -1,0 +1,142 @@
+#include <gmock/gmock.h>
+
+#include <random>
+#include <string>
+
+#include "sw/formats/translate_files.hpp"
+#include "tests/formats/refusal.hpp"
+
+namespace weft::formats {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr std::string_view kClean = "address,access\n0x3e8,read\n0x2000,write\n";
+
+std::vector<Access> requests(std::string_view text) {
+  return read_requests(TextFile("r.csv", std::string(text)));
+}
+
+void expect_as_clean(std::initializer_list<std::string_view> forms) {
+  for (const std::string_view form : forms) {
+    SCOPED_TRACE(form);
+    ASSERT_EQ(refusal([&] { requests(form); }), "accepted");
+    EXPECT_THAT(requests(form), ElementsAre(Access{NetworkAddress(1000), false},
+                                            Access{NetworkAddress(0x2000), true}));
+  }
+}
+
+void expect_refused(std::string_view text, const std::string& message) {
+  EXPECT_THAT(refusal([&] { requests(text); }), StartsWith(message)) << text;
+}
+
+std::string utf16(std::string_view mark, bool little) {
+  std::string bytes(mark);
+  for (const char c : kClean) {
+    bytes += little ? std::string{c, 0} : std::string{0, c};
+  }
+  return bytes;
+}
+
+TEST(Table, ReadsEverySeparator) {
+  expect_as_clean({kClean, "address;access\n1000,0;read\n8192;write\n",
+                   "address\taccess\n0x3e8\tread\n0x2000\twrite\n",
+                   "  address   access\n 0x3e8 \t read\n0x2000 write  \n",
+                   "address, access,\n0x3e8 , read,\n0x2000, write,,\n",
+                   "| address | access |\n|---|:--|\n| 0x3e8 | read |\n| 0x2000 | write |\n"});
+}
+
+TEST(Table, ReadsEveryEncodingAndLineEnd) {
+  expect_as_clean({"\ufeffaddress,access\r\n0x3e8,read\r\n0x2000,write",
+                   "address,access\r0x3e8,read\r0x2000,write\r",
+                   "Z\xfcrich run\naddress,access\n0x3e8,read\n0x2000,\xa0write\n",
+                   utf16("\xff\xfe", true), utf16("\xfe\xff", false), utf16("", true),
+                   utf16("", false)});
+}
+
+TEST(Table, PassesOverTitlesCommentsAndBlankLines) {
+  expect_as_clean(
+      {"sep=,\nTrace 7,\n2024-01-05,Ann\n\naddress,access\n0x3e8,read # cold\n,\n \n"
+       "// a, \"b\naddress,access\n0x2000,write\n\n",
+       "A trace of two requests\n0x3e8,read\n0x2000,write\n",
+       "```csv\naddress,access\n0x3e8,read\n0x2000,write\n```\n"});
+}
+
+TEST(Table, FindsColumnsByNameOrElseByPlace) {
+  expect_as_clean({"ACCESS,Address\nRead,0X3E8\nWRITE,0x2000\n", "1.0e+03 r\n8.192e+03 w\n",
+                   ",addr,note,op\n0,0x3e8,,load\n1,0x2000,hot,store\n",
+                   "first,0x3e8,read\nsecond,0x2000,write\n",
+                   "# access address\nread 0x3e8\nwrite 0x2000\n"});
+}
+
+TEST(Table, ReadsQuotedCells) {
+  expect_as_clean(
+      {"\"address\",\"access\",note\n\"1,000\",\"read\",\"a \"\"b\"\",\n# c\"\n8192,'write',it's\n",
+       "“address”,“access”\n“0x3e8”,“read”\n“0x2000”,“write”\n"});
+}
+
+TEST(Table, AHeaderAloneIsAnEmptyTable) { EXPECT_TRUE(requests("address,access\n").empty()); }
+
+TEST(Table, NamesTheLineOfABadCell) {
+  expect_refused("# a\r\naddress,access\r\n\r\n-5,read\r\n", "r.csv:4: address is '-5'; allowed:");
+  expect_refused("address,access\nNaN,read\n", "r.csv:2: address is 'NaN'");
+  expect_refused("address,access\n#N/A,read\n", "r.csv:2: address is '#N/A'");
+  expect_refused("address,access\n,read\n", "r.csv:2: address is empty");
+  expect_refused("address,access\n0x200000000000000,read\n", "r.csv:2: address is '0x2");
+  expect_refused("address,access\n0,wirte\n",
+                 "r.csv:2: access is 'wirte'; allowed: read, write (did you mean 'write'?)");
+}
+
+TEST(Table, RefusesRaggedAndTruncatedRows) {
+  expect_refused("address,access\n0,read\n0x20", "r.csv:3: the row '0x20' has 1 cell; allowed: 2");
+  expect_refused("address,access\n1,000,read\n", "r.csv:2: the row '1,000,read' has 3 cells");
+  expect_refused("address,access\n0,\"read\n8,read\n", "r.csv:2: a quote opens here");
+  expect_refused("address,access\n\"1\"0,read\n", "r.csv:2: found text after a closing quote");
+  expect_refused("address,access\n" + std::string(20000, ','), "r.csv:2: the row has too many");
+  expect_refused(utf16("\xff\xfe", true).substr(0, 41), "r.csv: the UTF-16 text ends");
+}
+
+TEST(Table, NeverTakesADamagedRowForATitle) {
+  expect_refused("nan,read\n8,read\n", "r.csv:1: found 'nan,read'");
+  expect_refused("0x10\n8,read\n", "r.csv:1: found '0x10'");
+  expect_refused("0x10,read,7\n8,read\n", "r.csv:1: found '0x10,read,7'");
+  expect_refused("0x10,read\naddress,access\n8,read\n", "r.csv:1: found a row above the header");
+}
+
+TEST(Table, ExplainsABadHeader) {
+  expect_refused("adress,access\n8,read\n",
+                 "r.csv:1: the header has no column 'address'; found 'adress' (did you mean");
+  expect_refused("address\n8\n", "r.csv:1: the header has no column 'access'");
+  expect_refused("address,access,Address\n", "r.csv:1: two columns are named 'address'");
+  expect_refused("", "r.csv:1: found no table");
+  expect_refused(std::string("address\n\0\1", 10), "r.csv:2: found a zero byte");
+  expect_refused("PK\x03\x04", "r.csv: the file is a workbook");
+}
+
+TEST(Table, AnyDamageGivesRowsOrOneLineThatNamesTheFile) {
+  constexpr std::string_view kNoise = "\"',;\t |\n\r#/-.e0x\xff\xc2";
+  std::seed_seq seed{2};
+  std::mt19937 random(seed);
+  for (int i = 0; i < 20000; ++i) {
+    std::string text(kClean.substr(i % 2 == 0 ? 0 : kClean.find('0')));
+    for (int edit = 0; edit <= i % 6; ++edit) {
+      text.replace(random() % text.size(), random() % 3, 1, kNoise[random() % kNoise.size()]);
+    }
+    const std::string message = refusal([&] { requests(text); });
+    ASSERT_TRUE(message == "accepted" || message.starts_with("r.csv:")) << message;
+    ASSERT_EQ(message.find('\n'), std::string::npos) << message;
+  }
+}
+
+TEST(MemoryFile, HoldsAlignedWordsWithOneValueEach) {
+  const auto memory = [](const char* text) { return read_memory(TextFile("m.csv", text)); };
+  EXPECT_EQ(memory("value,address\n0x8000000000000001,8\n0x8000000000000001,8\n"),
+            (MemoryWords{{SystemAddress(8), 0x8000000000000001}}));
+  EXPECT_EQ(refusal([&] { memory("4,1\n"); }), "m.csv:1: address is '4'; allowed: a multiple of 8");
+  EXPECT_THAT(refusal([&] { memory("8,1\n8,2\n"); }), HasSubstr("m.csv:2: address 0x8 gets 0x2"));
+}
+
+}  // namespace
+}  // namespace weft::formats
