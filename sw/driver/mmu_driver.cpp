@@ -16,6 +16,7 @@ namespace reg = mmu::reg;
 enum class Operation : std::uint8_t { kAll, kContext, kRange, kSetContext };
 
 constexpr std::uint64_t kMostBlocksInARange = 16;
+constexpr unsigned kPrefetchPlaces = 4;
 constexpr unsigned kStrideShift = mmu::offset_bits(mmu::PageSize::k4KiB);
 
 template <typename Enum>
@@ -81,11 +82,14 @@ void check_root(SystemAddress root) {
 }  // namespace
 
 MmuDriver::MmuDriver(RegisterBus& bus, std::uint64_t poll_limit)
-    : bus_(bus), poll_limit_(poll_limit), config_(read_config(bus)) {}
+    : bus_(bus),
+      poll_limit_(poll_limit),
+      config_(read_config(bus)),
+      prefetch_room_(kPrefetchPlaces) {}
 
 void MmuDriver::reset() {
-  wait_until_clear(reg::status::kMaintainBusy, "an earlier invalidation");
   bus_.write(reg::status::kOffset, reg::status::kCommandRefused.mask());
+  wait_until_clear(reg::status::kMaintainBusy, "an earlier invalidation");
   for (std::uint16_t source = 0; source < mmu::kSources; ++source) {
     unmap_source(SourceId{source});
   }
@@ -109,22 +113,11 @@ void MmuDriver::set_context(ContextId id, const Context& context) {
 }
 
 void MmuDriver::map_source(SourceId source, ContextId id) {
-  check_source(source);
   check(id);
-  start(reg::source_map::kOffset,
-        reg::source_map::kSource.put(number(source)) | reg::source_map::kContextId.put(number(id)) |
-            reg::source_map::kEnable.mask() | reg::source_map::kStart.mask(),
-        "source_map");
-  source_map_.at(number(source)) = id;
+  write_source_map(source, id);
 }
 
-void MmuDriver::unmap_source(SourceId source) {
-  check_source(source);
-  start(reg::source_map::kOffset,
-        reg::source_map::kSource.put(number(source)) | reg::source_map::kStart.mask(),
-        "source_map");
-  source_map_.at(number(source)).reset();
-}
+void MmuDriver::unmap_source(SourceId source) { write_source_map(source, std::nullopt); }
 
 void MmuDriver::hand_over(ContextId id, const Context& context, std::span<const SourceId> sources) {
   check(id);
@@ -187,7 +180,11 @@ void MmuDriver::prefetch(const Prefetch& prefetch) {
   NetworkAddress base = prefetch.base;
   for (std::uint32_t left = prefetch.count; left > 0;) {
     const std::uint32_t count = std::min(left, reg::prefetch::kCount.max());
-    wait_until_clear(reg::status::kPrefetchFull, "room in the prefetch queue");
+    if (prefetch_room_ > 0) {
+      --prefetch_room_;
+    } else {
+      wait_until_clear(reg::status::kPrefetchFull, "room in the prefetch queue");
+    }
     bus_.write(reg::prefetch_base_low::kOffset,
                reg::prefetch_base_low::kPage.put(base.value() >> kStrideShift));
     bus_.write(reg::prefetch_base_high::kOffset,
@@ -195,12 +192,11 @@ void MmuDriver::prefetch(const Prefetch& prefetch) {
     bus_.write(reg::prefetch_stride::kOffset,
                reg::prefetch_stride::kPages.put(prefetch.stride.value() >> kStrideShift));
     bus_.write(reg::prefetch_stations::kOffset, prefetch.stations);
-    start(reg::prefetch::kOffset,
-          reg::prefetch::kCount.put(count) |
-              reg::prefetch::kContextId.put(number(prefetch.context)) |
-              reg::prefetch::kSize.put(number(merge_sizes_.at(number(prefetch.context)))) |
-              reg::prefetch::kStart.mask(),
-          "prefetch");
+    bus_.write(reg::prefetch::kOffset,
+               reg::prefetch::kCount.put(count) |
+                   reg::prefetch::kContextId.put(number(prefetch.context)) |
+                   reg::prefetch::kSize.put(number(merge_sizes_.at(number(prefetch.context)))) |
+                   reg::prefetch::kStart.mask());
     base += prefetch.stride * count;
     left -= count;
   }
@@ -208,6 +204,7 @@ void MmuDriver::prefetch(const Prefetch& prefetch) {
 
 void MmuDriver::wait_for_prefetches() {
   wait_until_clear(reg::status::kPrefetchBusy, "the queued prefetches");
+  prefetch_room_ = kPrefetchPlaces;
 }
 
 void MmuDriver::set_ordered(bool ordered) { set_control(reg::control::kOrdered, ordered); }
@@ -259,23 +256,36 @@ void MmuDriver::write_maintain_address(std::uint64_t address) {
 }
 
 void MmuDriver::maintain(std::uint32_t command) {
-  start(reg::maintain::kOffset, command | reg::maintain::kStart.mask(), "maintain");
+  bus_.write(reg::maintain::kOffset, command | reg::maintain::kStart.mask());
   wait_until_clear(reg::status::kMaintainBusy,
                    "an invalidation, which needs every table read answered and every response "
                    "taken");
 }
 
-void MmuDriver::start(std::uint32_t offset, std::uint32_t command, std::string_view name) {
-  bus_.write(offset, command);
-  if (reg::status::kCommandRefused.get(bus_.read(reg::status::kOffset)) != 0) {
+void MmuDriver::write_source_map(SourceId source, std::optional<ContextId> id) {
+  check_source(source);
+  bus_.write(reg::source_map::kOffset,
+             reg::source_map::kSource.put(number(source)) |
+                 reg::source_map::kContextId.put(number(id.value_or(ContextId{}))) |
+                 reg::source_map::kEnable.put(id ? 1 : 0) | reg::source_map::kStart.mask());
+  read_status();
+  source_map_.at(number(source)) = id;
+}
+
+/// Throws if a command has been refused since the last call.
+std::uint32_t MmuDriver::read_status() {
+  const std::uint32_t status = bus_.read(reg::status::kOffset);
+  if (reg::status::kCommandRefused.get(status) != 0) {
     bus_.write(reg::status::kOffset, reg::status::kCommandRefused.mask());
-    throw CheckFailed(fmt::format("the Link MMU refused the {} command {:#010x}", name, command));
+    throw CheckFailed(fmt::format(
+        "the Link MMU refused a command, with status {:#x}; does it have another driver?", status));
   }
+  return status;
 }
 
 void MmuDriver::wait_until_clear(RegisterField flag, std::string_view awaited) {
   for (std::uint64_t poll = 0; poll < poll_limit_; ++poll) {
-    if (flag.get(bus_.read(reg::status::kOffset)) == 0) {
+    if (flag.get(read_status()) == 0) {
       return;
     }
   }

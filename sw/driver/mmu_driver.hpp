@@ -83,7 +83,8 @@ class MmuDriver {
   /// Each command sweeps the L2, so the range is widened until at most 16 aligned blocks cover it.
   void invalidate_range(ContextId id, NetworkAddress base, Bytes length);
 
-  /// Waits for room in the queue, but not for the pages. A count of 0 does nothing.
+  /// Waits for room in the queue, but not for the pages. A count of 0 does nothing. While the queue
+  /// is known to have room this only posts writes, and the next call that waits reports a refusal.
   void prefetch(const Prefetch& prefetch);
   /// Waits until every queued address has been asked for. Its walk may still be in flight.
   void wait_for_prefetches();
@@ -106,7 +107,8 @@ class MmuDriver {
   void check(ContextId id) const;
   void write_maintain_address(std::uint64_t address);
   void maintain(std::uint32_t command);
-  void start(std::uint32_t offset, std::uint32_t command, std::string_view name);
+  void write_source_map(SourceId source, std::optional<ContextId> id);
+  std::uint32_t read_status();
   void wait_until_clear(RegisterField flag, std::string_view awaited);
   void set_control(RegisterField flag, bool value);
   mmu::Counters read_counters(std::uint32_t command);
@@ -114,6 +116,8 @@ class MmuDriver {
   RegisterBus& bus_;
   std::uint64_t poll_limit_;
   mmu::Config config_;
+  /// The prefetch queue has at least this many free places.
+  unsigned prefetch_room_;
   std::array<std::optional<ContextId>, mmu::kSources> source_map_{};
   std::array<mmu::PageSize, 256> merge_sizes_{};
 };
