@@ -58,11 +58,9 @@ void append_plain(std::string& text, utf::code_point c) {
     c = ' ';
   } else if (c == 0x2212 || c == 0x2013) {
     c = '-';
-  } else if (c == 0x2018 || c == 0x2019) {
-    c = '\'';
-  } else if (c == 0x201c || c == 0x201d) {
-    c = '"';
-  } else if (c >= '!' + kFullWidthShift && c <= '~' + kFullWidthShift) {
+  } else if (c >= '(' + kFullWidthShift && c <= 'z' + kFullWidthShift &&
+             c != '<' + kFullWidthShift &&
+             c != '>' + kFullWidthShift) {  // Never markup or a quote.
     c -= kFullWidthShift;
   }
   Utf8::encode(c, std::back_inserter(text));

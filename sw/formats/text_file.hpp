@@ -32,7 +32,7 @@ class TextFile {
   std::string text_;
 };
 
-/// Replaces what word processors put in: special blanks, minus signs, curly quotes, full-width
+/// Replaces what word processors put in: special blanks, minus signs, full-width
 /// forms and invisible marks.
 std::string with_plain_punctuation(std::string text);
 

@@ -74,7 +74,7 @@ TEST(Table, FindsColumnsByNameOrElseByPlace) {
 TEST(Table, ReadsQuotedCells) {
   expect_as_clean(
       {"\"address\",\"access\",note\n\"1,000\",\"read\",\"a \"\"b\"\",\n# c\"\n8192,'write',it's\n",
-       "“address”,“access”\n“0x3e8”,“read”\n“0x2000”,“write”\n"});
+       "address,access,note\n0x3e8,read,\"a “b” c\"\n0x2000,write,\n"});
 }
 
 TEST(Table, AHeaderAloneIsAnEmptyTable) { EXPECT_TRUE(requests("address,access\n").empty()); }
