@@ -1,0 +1,65 @@
+// What travels through the pod: a transfer is cut into bursts, and a burst into stores.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "model/core/units.hpp"
+
+namespace weft::fabric {
+
+inline constexpr unsigned kMaxStoresInBurst = 64;
+
+/// Bytes that one GPU stores to consecutive addresses of another.
+struct Transfer {
+  std::uint16_t source = 0;
+  std::uint16_t destination = 0;
+  NetworkAddress address;
+  Bytes size;  ///< At least 1.
+  /// The bytes themselves, or none if only addresses are checked.
+  std::vector<std::uint8_t> payload;
+  std::function<void()> on_sent;    ///< Its last burst is leaving.
+  std::function<void()> on_landed;  ///< Its last byte is in memory.
+};
+
+/// Stores to one aligned block of `burst_size`, which travel back to back between two stations; or
+/// one translate-only request. Each store but the first starts at a multiple of `store_size`.
+struct Burst {
+  NetworkAddress address;
+  Bytes size;
+  Picoseconds leaves;    ///< When its first byte leaves the sending GPU.
+  Picoseconds arrives;   ///< When its first byte reaches the receiving station.
+  Picoseconds lands;     ///< When the stores translated so far are in memory.
+  std::uint64_t unanswered = 0;  ///< Bit i stands for store i.
+  /// Where the page table puts `address`. Set only if addresses are checked.
+  SystemAddress expected;
+  const std::uint8_t* payload = nullptr;
+  /// Links a receiving station's queue, or a sending station's spare bursts.
+  Burst* next = nullptr;
+  std::uint32_t transfer = 0;
+  std::uint16_t source = 0;
+  std::uint16_t destination = 0;
+  std::uint16_t first_tag = 0;  ///< Store i has this tag plus i.
+  std::uint8_t station = 0;
+  std::uint8_t stores = 0;
+  bool translate_only = false;
+};
+
+/// The time that bytes take at a rate, in picoseconds with 16 bits of fraction, rounded down.
+class Pace {
+ public:
+  explicit Pace(BitsPerSecond rate)
+      : per_byte_((std::uint64_t{8'000'000'000'000} << kFractionBits) / rate.value()) {}
+
+  [[nodiscard]] Picoseconds operator()(Bytes bytes) const {
+    return Picoseconds(bytes.value() * per_byte_ >> kFractionBits);
+  }
+
+ private:
+  static constexpr unsigned kFractionBits = 16;
+
+  std::uint64_t per_byte_;
+};
+
+}  // namespace weft::fabric

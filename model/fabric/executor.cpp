@@ -1,0 +1,166 @@
+#include "model/fabric/executor.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+namespace weft::fabric {
+
+using workloads::Action;
+
+Executor::Executor(const workloads::Program& program, const Layout& layout,
+                   const PodSettings& settings, EventQueue& events, Network& network,
+                   std::span<GpuMemory* const> memories)
+    : layout_(layout),
+      events_(events),
+      network_(network),
+      memories_(memories),
+      machine_(program),
+      inboxes_(layout.inboxes()),
+      local_pace_(settings.local_rate),
+      local_free_(program.shape().ranks) {}
+
+void Executor::start_at(Picoseconds time) {
+  started_ = time;
+  last_finished_ = time;
+  events_.at(time, [this] { start_ready_steps(); });
+}
+
+Picoseconds Executor::finish() const {
+  machine_.check_finished();
+  return std::max(last_finished_, network_.statistics().last_acknowledged) - started_;
+}
+
+void Executor::start_ready_steps() {
+  while (const auto started = machine_.start_next()) {
+    start(*started);
+  }
+}
+
+void Executor::start(const Started& started) {
+  const Action action = started.step.action;
+  const std::vector<Chunk> chunks = memories_.empty() ? std::vector<Chunk>() : compute(started);
+
+  Picoseconds done = events_.now();
+  if (!started.result.empty() && action != Action::kSend && action != Action::kPut) {
+    Picoseconds& free = local_free_[started.id.rank];
+    done = std::max(done, free);
+    for (std::uint32_t n = 0; n < started.step.count; ++n) {
+      done += local_pace_(size_of(started, n));
+    }
+    free = done;
+  }
+
+  if (!uses(action).sends) {
+    events_.at(done, [this, lane = started.lane] { finish_step(lane); });
+    return;
+  }
+  prepare_message(started, chunks);
+  if (done == events_.now() && !messages_[started.sent].waiting.empty()) {
+    send(started.sent);
+  } else {
+    events_.at(done, [this, id = started.sent] { send(id); });
+  }
+}
+
+Bytes Executor::size_of(const Started& started, std::uint32_t n) const {
+  const workloads::Symbol symbol = started.result[n];
+  return symbol.kind == workloads::Symbol::Kind::kSum ? layout_.size_of(symbol.chunk)
+                                                      : layout_.chunk_size();
+}
+
+/// Does with bytes what the machine did with symbols. Sums are of bytes, modulo 256.
+std::vector<Executor::Chunk> Executor::compute(const Started& started) {
+  const workloads::Step& step = started.step;
+  const workloads::Uses used = uses(step.action);
+  const std::uint32_t rank = started.id.rank;
+  GpuMemory& memory = *memories_[rank];
+
+  std::vector<Chunk> chunks;
+  Chunk operand;
+  for (std::uint32_t n = 0; n < started.result.size(); ++n) {
+    Chunk& sum = chunks.emplace_back(size_of(started, n).value());
+    const auto add = [&](NetworkAddress address) {
+      operand.resize(sum.size());
+      memory.read(address, operand);
+      std::ranges::transform(sum, operand, sum.begin(), std::plus<std::uint8_t>());
+    };
+    if (used.source) {
+      add(layout_.address(rank, step.source, n));
+    }
+    if (used.receives) {
+      add(messages_[started.received].inbox + layout_.chunk_size() * n);
+    }
+    if (step.action == Action::kReduce) {
+      add(layout_.address(rank, step.destination, n));
+    }
+  }
+  if (used.destination && step.action != Action::kPut) {
+    for (std::uint32_t n = 0; n < step.count; ++n) {
+      memory.write(layout_.address(rank, step.destination, n), chunks[n]);
+    }
+  }
+  return chunks;
+}
+
+/// Chunks that land end to end share a transfer.
+void Executor::prepare_message(const Started& started, const std::vector<Chunk>& chunks) {
+  const workloads::Step& step = started.step;
+  const bool put = step.action == Action::kPut;
+  messages_.resize(std::max<std::size_t>(messages_.size(), started.sent + 1));
+  Message& message = messages_[started.sent];
+  message = {.lane = started.lane,
+             .inbox = put ? NetworkAddress() : inboxes_.place(started.id, step)};
+
+  std::vector<Transfer>& transfers = message.waiting;
+  for (std::uint32_t n = 0; n < step.count; ++n) {
+    const Bytes size = size_of(started, n);
+    const NetworkAddress address = put ? layout_.address(step.send_to, step.destination, n)
+                                       : message.inbox + layout_.chunk_size() * n;
+    if (size == Bytes(0)) {
+      continue;
+    }
+    if (transfers.empty() || transfers.back().address + transfers.back().size != address) {
+      transfers.push_back({.source = static_cast<std::uint16_t>(started.id.rank),
+                           .destination = static_cast<std::uint16_t>(step.send_to),
+                           .address = address});
+    }
+    transfers.back().size += size;
+    if (!chunks.empty()) {
+      Chunk& payload = transfers.back().payload;
+      payload.insert(payload.end(), chunks[n].begin(), chunks[n].end());
+    }
+  }
+}
+
+void Executor::send(MessageId id) {
+  Message& message = messages_[id];
+  if (message.waiting.empty()) {
+    machine_.deliver(id);
+    finish_step(message.lane);
+    return;
+  }
+  message.unsent = message.unlanded = static_cast<std::uint32_t>(message.waiting.size());
+  for (Transfer& transfer : std::exchange(message.waiting, {})) {
+    transfer.on_sent = [this, id] {
+      if (--messages_[id].unsent == 0) {
+        finish_step(messages_[id].lane);
+      }
+    };
+    transfer.on_landed = [this, id] {
+      if (--messages_[id].unlanded == 0) {
+        machine_.deliver(id);
+        start_ready_steps();
+      }
+    };
+    network_.send(std::move(transfer));
+  }
+}
+
+void Executor::finish_step(workloads::Machine::LaneId lane) {
+  last_finished_ = events_.now();
+  machine_.finish(lane);
+  start_ready_steps();
+}
+
+}  // namespace weft::fabric

@@ -1,0 +1,66 @@
+// Where a program's buffers lie in each GPU's network addresses.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <unordered_map>
+
+#include "model/core/units.hpp"
+#include "model/workloads/program.hpp"
+
+namespace weft::fabric {
+
+/// Every GPU has the same layout: input, output, scratch and an inbox, each from the start of a
+/// page. A put lands in its destination. Any other message lands in a place of its own in the
+/// inbox, from which the receiving step takes it.
+///
+/// Chunks lie `chunk_size()` apart, which is the size divided by the chunks and rounded up. The
+/// last chunks of the vector are short or empty, so that it has exactly the size.
+class Layout {
+ public:
+  /// Gives out the places in the inboxes. Copy it to start again.
+  class Inboxes {
+   public:
+    /// Where the first chunk of this step's message lands. Call it in the order of sending.
+    NetworkAddress place(workloads::StepId id, const workloads::Step& step);
+
+   private:
+    friend Layout;
+
+    Bytes chunk_size_;
+    std::unordered_map<std::uint64_t, NetworkAddress> next_;  ///< By connection.
+  };
+
+  static constexpr NetworkAddress kBase{std::uint64_t{1} << 40U};
+
+  /// The program must have passed `validate`.
+  Layout(const workloads::Program& program, Bytes size, Bytes page_size);
+
+  [[nodiscard]] Bytes chunk_size() const { return chunk_size_; }
+
+  /// The bytes that this chunk of the vector really holds.
+  [[nodiscard]] Bytes size_of(std::uint32_t vector_chunk) const;
+
+  /// Of the nth of these chunks.
+  [[nodiscard]] NetworkAddress address(std::uint32_t rank, workloads::Chunks chunks,
+                                       std::uint32_t n) const;
+
+  [[nodiscard]] const Inboxes& inboxes() const { return inboxes_; }
+
+  /// From `kBase` to the end of the inbox: a whole number of pages.
+  [[nodiscard]] Bytes extent() const { return extent_; }
+
+  /// The most that one GPU's buffers and inbox hold.
+  [[nodiscard]] Bytes footprint() const { return footprint_; }
+
+ private:
+  workloads::Shape shape_;
+  Bytes size_;
+  Bytes chunk_size_;
+  std::array<NetworkAddress, workloads::kBuffers.size()> buffers_;
+  Inboxes inboxes_;
+  Bytes extent_;
+  Bytes footprint_;
+};
+
+}  // namespace weft::fabric

@@ -1,0 +1,57 @@
+// GPUs on a one-level Clos network, each with a Link MMU behind its stations.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "model/core/event_queue.hpp"
+#include "model/core/register_bus.hpp"
+#include "model/core/timeline.hpp"
+#include "model/fabric/network.hpp"
+#include "model/fabric/receiver.hpp"
+
+namespace weft::fabric {
+
+/// It sees the blocks only through their ports, and nothing in it depends on which cycles without a
+/// transfer they ask for, so every engine gives the same result.
+class Pod {
+ public:
+  struct Gpu {
+    mmu::Port* block;  ///< Just out of reset.
+    GpuMemory* memory;
+  };
+
+  /// The settings must have passed `validate`, and the time line stands at 0.
+  Pod(const PodSettings& settings, unsigned stations, std::span<const Gpu> gpus,
+      Timeline& timeline);
+  Pod(const Pod&) = delete;
+  Pod& operator=(const Pod&) = delete;
+  ~Pod() = default;
+
+  [[nodiscard]] EventQueue& events() { return events_; }
+  [[nodiscard]] Network& network() { return network_; }
+
+  /// The whole pod runs on while a register is read.
+  [[nodiscard]] RegisterBus& registers(unsigned gpu) { return receivers_[gpu]->attachment(); }
+
+  /// Runs the next event or clock edge. Returns false if there is none.
+  bool advance();
+
+ private:
+  void wake(unsigned gpu, Picoseconds time);
+  void step_blocks(Cycle now);
+
+  Picoseconds period_;
+  Timeline& timeline_;
+  EventQueue events_;
+  Network network_;
+  std::vector<std::unique_ptr<Receiver>> receivers_;
+  std::vector<Cycle> wakes_;          ///< The next cycle in which each block must be stepped.
+  std::vector<std::uint64_t> awake_;  ///< A bit for each block that has such a cycle.
+  Cycle first_wake_{0};
+  Cycle first_unstepped_{0};
+};
+
+}  // namespace weft::fabric
