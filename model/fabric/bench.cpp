@@ -19,10 +19,11 @@ Bench::Bench(mmu::Port& port, Timeline& timeline, const SparseMemory& memory,
       attachment_(port, memory, settings.table_latency,
                   {.wake = [this] { wake_ = now_; }, .advance = [this] { advance(); }}) {}
 
-Bench::Batch Bench::translate(std::span<const mmu::Request> requests, unsigned station) {
+Bench::Batch Bench::translate(std::span<const mmu::Request> requests, unsigned station, const std::function<void(double)>& progress) {
   attachment_.flush();
   Batch batch{std::vector<mmu::Response>(requests.size()), Cycles(0)};
   const Cycle start = now_;
+  std::size_t answered = 0;
 
   std::deque<std::uint16_t> free_tags;
   for (std::uint16_t tag = 0; tag < mmu::kTags; ++tag) {
@@ -46,6 +47,9 @@ Bench::Batch Bench::translate(std::span<const mmu::Request> requests, unsigned s
       batch.responses[*index] = answer.response;
       batch.cycles = now_ - start;
       free_tags.push_back(tag);
+      if (progress && ++answered % mmu::kTags == 0) {
+        progress(static_cast<double>(answered) / static_cast<double>(requests.size()));
+      }
     }
     answers_.clear();
   }

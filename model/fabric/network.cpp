@@ -142,6 +142,7 @@ void Network::launch(Burst& burst) {
   const std::uint64_t first = burst.address.value();
   burst.stores = static_cast<std::uint8_t>((first + burst.size.value() - 1) / store_bytes_ -
                                            first / store_bytes_ + 1);
+  ++bursts_in_flight_;
   burst.next = nullptr;
   burst.leaves = events_.now();
 
@@ -189,6 +190,7 @@ void Network::return_credit(Burst& burst) {
   if (!has_credit(sender)) {
     deal_at(burst.source, std::max(events_.now(), sender.uplink_free));
   }
+  --bursts_in_flight_;
   burst.next = std::exchange(sender.spare, &burst);
 }
 

@@ -81,6 +81,9 @@ class Network {
   /// Sends the credit back: from memory for stores, and from the station for translate-only.
   void acknowledge(Burst& burst);
 
+  /// Nothing is to come: no event, and no burst that waits for its translator.
+  [[nodiscard]] bool quiet() const { return bursts_in_flight_ == 0 && events_.next() == kEndOfTime; }
+
   [[nodiscard]] const StoreStatistics& statistics() const { return statistics_; }
 
  private:
@@ -142,6 +145,7 @@ class Network {
   std::vector<std::unique_ptr<Burst>> bursts_;  ///< One for each credit that was ever used.
   Pool<Sending> transfers_;
   std::uint64_t transfers_sent_ = 0;
+  std::uint64_t bursts_in_flight_ = 0;
   StoreStatistics statistics_;
 };
 

@@ -32,19 +32,23 @@ Pod::Pod(const PodSettings& settings, unsigned stations, std::span<const Gpu> gp
   }
 }
 
-bool Pod::advance() {
+void Pod::advance() {
   const Picoseconds edge = first_wake_ == kNever ? kEndOfTime : period_ * first_wake_.value();
   if (edge < events_.next()) {
     events_.skip_to(edge);
     timeline_.advance_to(edge);
     step_blocks(first_wake_);
-    return true;
+  } else {
+    events_.run_next();
   }
-  if (events_.next() == kEndOfTime) {
-    return false;
+}
+
+void Pod::run_until(Picoseconds time) {
+  bool reached = false;
+  events_.at(time, [&reached] { reached = true; });
+  while (!reached) {
+    advance();
   }
-  events_.run_next();
-  return true;
 }
 
 void Pod::wake(unsigned gpu, Picoseconds time) {

@@ -36,8 +36,11 @@ class Pod {
   /// The whole pod runs on while a register is read.
   [[nodiscard]] RegisterBus& registers(unsigned gpu) { return receivers_[gpu]->attachment(); }
 
-  /// Runs the next event or clock edge. Returns false if there is none.
-  bool advance();
+  /// Runs the next event or clock edge. There is one unless the network is quiet.
+  void advance();
+
+  /// Stops before the clock edge at `time`, if there is one.
+  void run_until(Picoseconds time);
 
  private:
   void wake(unsigned gpu, Picoseconds time);

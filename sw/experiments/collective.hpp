@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <string_view>
 
@@ -13,6 +12,7 @@
 #include "model/mmu/counters.hpp"
 #include "model/mmu/port.hpp"
 #include "model/workloads/program.hpp"
+#include "sw/experiments/progress.hpp"
 #include "sysc/simulator.hpp"
 
 namespace weft::experiments {
@@ -82,9 +82,6 @@ struct CollectiveResult {
                : static_cast<double>(time.value()) / static_cast<double>(ideal_time.value());
   }
 };
-
-/// Called now and then with the share of the run that is done, from 0 to 1.
-using Progress = std::function<void(double)>;
 
 /// Checks the settings and the program, adds a block for each GPU to a new simulator, and runs it.
 /// Throws `BadInput` before it takes memory, or `CheckFailed`.

@@ -1,0 +1,55 @@
+#include "sw/experiments/collective_host.hpp"
+
+#include <fmt/format.h>
+
+#include "model/core/errors.hpp"
+#include "model/core/hash.hpp"
+
+namespace weft::experiments {
+namespace {
+
+constexpr SystemAddress kTables{std::uint64_t{1} << 44U};
+constexpr Bytes kTablesSize{std::uint64_t{1} << 40U};
+constexpr SystemAddress kPages{std::uint64_t{1} << 55U};
+constexpr Bytes kPagesSize{std::uint64_t{1} << 55U};
+
+}  // namespace
+
+CollectiveHost::CollectiveHost(unsigned gpu, const fabric::Layout& layout,
+                               const CollectiveSettings& settings)
+    : gpu_(gpu),
+      page_size_(settings.page_size),
+      memory_(page_size_,
+              [this](NetworkAddress address) {
+                const auto found = table_.look_up(address);
+                if (!found) {
+                  throw CheckFailed(
+                      fmt::format("GPU {} has no page at NPA {:#x}", gpu_, address.value()));
+                }
+                return found->address;
+              }),
+      tables_(memory_.physical()),
+      table_(tables_, settings.table_mode, kTables, kTablesSize) {
+  // An odd step visits every frame once, because their number is a power of two.
+  const Bytes page = mmu::page_bytes(page_size_);
+  const std::uint64_t frames = kPagesSize / page;
+  const std::uint64_t stream = split_mix(~settings.seed, gpu);
+  const std::uint64_t step = split_mix(stream, 0) | 1U;
+  std::uint64_t frame = split_mix(stream, 1);
+  for (Bytes offset; offset < layout.extent(); offset += page, frame += step) {
+    table_.map(fabric::Layout::kBase + offset, kPages + page * (frame % frames), page_size_);
+  }
+}
+
+driver::MmuDriver CollectiveHost::program_block(RegisterBus& registers, unsigned gpus) const {
+  driver::MmuDriver block(registers);
+  block.set_context(kJobContext, {table_.root(), table_.mode(), page_size_});
+  for (unsigned source = 0; source < gpus; ++source) {
+    if (source != gpu_) {
+      block.map_source(static_cast<driver::SourceId>(source), kJobContext);
+    }
+  }
+  return block;
+}
+
+}  // namespace weft::experiments

@@ -1,0 +1,34 @@
+// What the host of one GPU sets up for a collective: its memory, its page table and its Link MMU.
+#pragma once
+
+#include "model/fabric/gpu_memory.hpp"
+#include "model/fabric/layout.hpp"
+#include "sw/driver/mmu_driver.hpp"
+#include "sw/driver/page_table.hpp"
+#include "sw/experiments/collective.hpp"
+#include "sw/experiments/simulated_tables.hpp"
+
+namespace weft::experiments {
+
+/// All GPUs of a collective belong to one job, and so to one context.
+inline constexpr driver::ContextId kJobContext{0};
+
+class CollectiveHost {
+ public:
+  /// Maps the layout to pages that are scattered over memory, differently on each GPU.
+  CollectiveHost(unsigned gpu, const fabric::Layout& layout, const CollectiveSettings& settings);
+
+  [[nodiscard]] fabric::GpuMemory& memory() { return memory_; }
+
+  /// Gives the table to the block, and admits the other GPUs. The bus must outlive the driver.
+  driver::MmuDriver program_block(RegisterBus& registers, unsigned gpus) const;
+
+ private:
+  unsigned gpu_;
+  mmu::PageSize page_size_;
+  fabric::GpuMemory memory_;
+  SimulatedTables tables_;
+  driver::PageTable table_;
+};
+
+}  // namespace weft::experiments

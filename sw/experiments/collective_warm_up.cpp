@@ -1,0 +1,102 @@
+#include "sw/experiments/collective_warm_up.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <tuple>
+
+#include "sw/experiments/collective_host.hpp"
+
+namespace weft::experiments {
+namespace {
+
+/// The most addresses in one prefetch command.
+constexpr std::uint32_t kLongestCommand = std::numeric_limits<std::uint16_t>::max();
+
+/// Extends the last command if the address is its next, and else starts another.
+void append(std::vector<driver::Prefetch>& commands, NetworkAddress address,
+            mmu::StationMask stations) {
+  if (!commands.empty() && commands.back().count < kLongestCommand) {
+    driver::Prefetch& last = commands.back();
+    if (last.count == 1 && address > last.base) {
+      last.stride = address - last.base;
+    }
+    if (address == last.base + last.stride * last.count) {
+      ++last.count;
+      return;
+    }
+  }
+  commands.push_back({.context = kJobContext, .base = address, .stations = stations});
+}
+
+}  // namespace
+
+WarmUpPlan::WarmUpPlan(const workloads::Program& program, const fabric::Layout& layout,
+                       const CollectiveSettings& settings)
+    : stations_(~mmu::StationMask{0} >> (mmu::kMaxStations - settings.mmu.stations)) {
+  const std::uint32_t ranks = program.shape().ranks;
+  const Bytes page_size = mmu::page_bytes(settings.page_size);
+  std::vector<std::map<NetworkAddress, std::pair<std::uint32_t, std::uint32_t>>> earliest(ranks);
+  fabric::Layout::Inboxes inboxes = layout.inboxes();
+
+  program.for_each_step([&](workloads::StepId id, const workloads::Step& step) {
+    if (!uses(step.action).sends || layout.chunk_size() == Bytes(0)) {
+      return;
+    }
+    const bool put = step.action == workloads::Action::kPut;
+    const NetworkAddress first =
+        put ? layout.address(step.send_to, step.destination, 0) : inboxes.place(id, step);
+    const NetworkAddress last = put ? layout.address(step.send_to, step.destination, step.count - 1)
+                                    : first + layout.chunk_size() * (step.count - 1);
+    NetworkAddress page = first - Bytes(first.value() % page_size.value());
+    for (std::uint32_t n = 0; n < settings.warm_pages && page < last + layout.chunk_size(); ++n) {
+      const std::pair use(n, (step.send_to + ranks - id.rank) % ranks);
+      auto& best = earliest[step.send_to].try_emplace(page, use).first->second;
+      best = std::min(best, use);
+      page += page_size;
+    }
+  });
+
+  for (const auto& of_receiver : earliest) {
+    std::vector<Page>& pages = pages_.emplace_back();
+    for (const auto& [address, use] : of_receiver) {
+      pages.push_back({use.first, use.second, address});
+    }
+    std::ranges::stable_sort(pages, {}, &Page::ordinal);
+  }
+}
+
+void WarmUpPlan::pretranslate(fabric::Network& network) const {
+  const auto gpus = static_cast<std::uint32_t>(pages_.size());
+  std::vector<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, NetworkAddress>> requests;
+  for (std::uint32_t receiver = 0; receiver < gpus; ++receiver) {
+    for (const Page& page : pages_[receiver]) {
+      requests.emplace_back(page.ordinal, page.distance, receiver, page.address);
+    }
+  }
+  std::ranges::sort(requests);
+  for (const auto& [ordinal, distance, receiver, address] : requests) {
+    network.pretranslate((receiver + gpus - distance) % gpus, receiver, address);
+  }
+}
+
+void WarmUpPlan::prefetch(std::span<driver::MmuDriver> drivers,
+                          const std::function<bool()>& too_late) const {
+  std::vector<std::vector<driver::Prefetch>> commands(pages_.size());
+  std::size_t rounds = 0;
+  for (std::size_t gpu = 0; gpu < pages_.size(); ++gpu) {
+    for (const Page& page : pages_[gpu]) {
+      append(commands[gpu], page.address, stations_);
+    }
+    rounds = std::max(rounds, commands[gpu].size());
+  }
+  for (std::size_t round = 0; round < rounds; ++round) {
+    for (std::size_t gpu = 0; gpu < commands.size(); ++gpu) {
+      if (round < commands[gpu].size() && !too_late()) {
+        drivers[gpu].prefetch(commands[gpu][round]);
+      }
+    }
+  }
+}
+
+}  // namespace weft::experiments

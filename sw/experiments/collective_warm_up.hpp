@@ -1,0 +1,40 @@
+// Fetches a collective's translations before its first store.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "model/fabric/layout.hpp"
+#include "model/fabric/network.hpp"
+#include "sw/driver/mmu_driver.hpp"
+#include "sw/experiments/collective.hpp"
+
+namespace weft::experiments {
+
+/// The first `warm_pages` pages of every message, each once, for all stations of its receiver.
+/// All messages' first pages come before their second pages, and so on.
+class WarmUpPlan {
+ public:
+  WarmUpPlan(const workloads::Program& program, const fabric::Layout& layout,
+             const CollectiveSettings& settings);
+
+  /// Of the GPUs that store to a page, the one whose rotation reaches it first asks for it.
+  void pretranslate(fabric::Network& network) const;
+
+  /// Gives each GPU's driver one command in turn, until all are queued or it is `too_late`.
+  void prefetch(std::span<driver::MmuDriver> drivers, const std::function<bool()>& too_late) const;
+
+ private:
+  struct Page {
+    std::uint32_t ordinal;   ///< In its message.
+    std::uint32_t distance;  ///< From the sender to the receiver, in ranks upwards.
+    NetworkAddress address;
+  };
+
+  std::vector<std::vector<Page>> pages_;  ///< Of each receiver, by ordinal and then address.
+  mmu::StationMask stations_;
+};
+
+}  // namespace weft::experiments
