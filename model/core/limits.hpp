@@ -1,20 +1,35 @@
-// Checks that a setting lies in its range.
+// The values that a setting may take.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "model/core/errors.hpp"
+#include "model/core/units.hpp"
 
 namespace weft {
 
-/// Throws `BadInput` unless `value` is from `min` to `max`. A `unit` starts with a space.
-inline void check_range(std::string_view setting, std::uint64_t value, std::uint64_t min,
-                        std::uint64_t max, const std::string& unit = "") {
-  if (value < min || value > max) {
-    throw BadInput(std::string(setting) + " is " + std::to_string(value) + unit +
-                   "; allowed: " + std::to_string(min) + " to " + std::to_string(max) + unit);
+/// Of a count or of one of the types in units.hpp. Both ends are allowed.
+template <typename Value>
+struct Range {
+  Value min;
+  Value max;
+};
+
+inline std::string to_text(std::uint64_t count) { return std::to_string(count); }
+inline std::string to_text(Bytes size) { return to_text(size.value()) + " bytes"; }
+inline std::string to_text(Picoseconds time) { return to_text(time.value()) + " ps"; }
+inline std::string to_text(BitsPerSecond rate) { return to_text(rate.value()) + " b/s"; }
+inline std::string to_text(Hertz frequency) { return to_text(frequency.value()) + " Hz"; }
+
+/// Throws `BadInput`, naming the setting and the range, unless `value` lies in it.
+template <typename Value>
+void check_range(std::string_view setting, Value value, std::type_identity_t<Range<Value>> range) {
+  if (value < range.min || value > range.max) {
+    throw BadInput(std::string(setting) + " is " + to_text(value) +
+                   "; allowed: " + to_text(range.min) + " to " + to_text(range.max));
   }
 }
 

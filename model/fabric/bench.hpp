@@ -44,7 +44,8 @@ class Bench {
   /// Waits for posted writes, offers the requests back to back on one station, and waits for every
   /// response. It chooses the tags. No request from `offer` may be unanswered. Now and then it
   /// tells `progress` the share that has been answered.
-  Batch translate(std::span<const mmu::Request> requests, unsigned station = 0, const std::function<void(double)>& progress = {});
+  Batch translate(std::span<const mmu::Request> requests, unsigned station = 0,
+                  const std::function<void(double)>& progress = {});
 
   /// Queues a request, to be offered as time passes, beside any register accesses.
   void offer(const mmu::Request& request, unsigned station = 0);

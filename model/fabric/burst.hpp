@@ -28,9 +28,9 @@ struct Transfer {
 struct Burst {
   NetworkAddress address;
   Bytes size;
-  Picoseconds leaves;    ///< When its first byte leaves the sending GPU.
-  Picoseconds arrives;   ///< When its first byte reaches the receiving station.
-  Picoseconds lands;     ///< When the stores translated so far are in memory.
+  Picoseconds leaves;            ///< When its first byte leaves the sending GPU.
+  Picoseconds arrives;           ///< When its first byte reaches the receiving station.
+  Picoseconds lands;             ///< When the stores translated so far are in memory.
   std::uint64_t unanswered = 0;  ///< Bit i stands for store i.
   /// Where the page table puts `address`. Set only if addresses are checked.
   SystemAddress expected;

@@ -132,9 +132,10 @@ Burst& Network::take_credit(unsigned gpu, unsigned index) {
   }
   const unsigned credit = sender.bursts_made++;
   auto& burst = bursts_[(gpu * stations_ + index) * std::size_t{credits_} + credit];
-  burst = std::make_unique<Burst>(Burst{.source = static_cast<std::uint16_t>(gpu),
-                                        .first_tag = static_cast<std::uint16_t>(credit << tag_bits_),
-                                        .station = static_cast<std::uint8_t>(index)});
+  burst =
+      std::make_unique<Burst>(Burst{.source = static_cast<std::uint16_t>(gpu),
+                                    .first_tag = static_cast<std::uint16_t>(credit << tag_bits_),
+                                    .station = static_cast<std::uint8_t>(index)});
   return *burst;
 }
 
@@ -166,8 +167,8 @@ void Network::launch(Burst& burst) {
 }
 
 void Network::acknowledge(Burst& burst) {
-  const Picoseconds back =
-      burst.translate_only ? std::max(burst.arrives, events_.now()) + way_out_ : burst.lands + way_back_;
+  const Picoseconds back = burst.translate_only ? std::max(burst.arrives, events_.now()) + way_out_
+                                                : burst.lands + way_back_;
   events_.at(back, [this, &burst] { return_credit(burst); });
   if (burst.translate_only) {
     return;

@@ -82,7 +82,9 @@ class Network {
   void acknowledge(Burst& burst);
 
   /// Nothing is to come: no event, and no burst that waits for its translator.
-  [[nodiscard]] bool quiet() const { return bursts_in_flight_ == 0 && events_.next() == kEndOfTime; }
+  [[nodiscard]] bool quiet() const {
+    return bursts_in_flight_ == 0 && events_.next() == kEndOfTime;
+  }
 
   [[nodiscard]] const StoreStatistics& statistics() const { return statistics_; }
 

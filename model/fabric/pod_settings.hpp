@@ -3,9 +3,23 @@
 
 #include <cstdint>
 
+#include "model/core/limits.hpp"
 #include "model/core/units.hpp"
 
 namespace weft::fabric {
+
+inline constexpr Range kClockRange{Hertz(1'000'000), Hertz(10'000'000'000)};
+inline constexpr Range kLinkRateRange{BitsPerSecond(1'000'000'000),
+                                      BitsPerSecond(100'000'000'000'000)};
+inline constexpr Range kLocalRateRange{BitsPerSecond(10'000'000'000),
+                                       BitsPerSecond(1'000'000'000'000'000)};
+inline constexpr Range kLatencyRange{Picoseconds(0), Picoseconds(100'000'000)};
+inline constexpr Range kTableReadLatencyRange{Picoseconds(1), kLatencyRange.max};
+/// Both sizes are powers of two, and a burst is 1 to 64 stores.
+inline constexpr Range kStoreSizeRange{Bytes(4), Bytes(256)};
+inline constexpr Range kBurstSizeRange{Bytes(4), Bytes(16384)};
+/// The credits times the stores in a burst must also fit in the 2,048 tags.
+inline constexpr Range<std::uint32_t> kCreditsRange{1, 2048};
 
 /// Each member is the setting "pod." and its name.
 struct PodSettings {
@@ -28,6 +42,11 @@ struct PodSettings {
 
   [[nodiscard]] Picoseconds period() const {
     return Picoseconds((1'000'000'000'000 + clock.value() / 2) / clock.value());
+  }
+
+  /// Rounded up.
+  [[nodiscard]] Cycles cycles(Picoseconds time) const {
+    return Cycles((time + period() - Picoseconds(1)) / period());
   }
 };
 

@@ -33,8 +33,8 @@ Receiver::Receiver(unsigned gpu, unsigned stations, mmu::Port& port, GpuMemory& 
       memory_(memory),
       network_(network),
       period_(settings.period()),
-      attachment_(port, memory.physical(),
-                  cycle_at(settings.table_read_latency, period_) - Cycle(0), std::move(owner)) {
+      attachment_(port, memory.physical(), settings.cycles(settings.table_read_latency),
+                  std::move(owner)) {
   arrivals_.fill(kEndOfTime);
 }
 

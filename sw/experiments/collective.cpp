@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "model/core/errors.hpp"
-#include "model/core/limits.hpp"
 #include "model/fabric/data_check.hpp"
 #include "model/fabric/executor.hpp"
 #include "model/fabric/pod.hpp"
@@ -28,19 +27,18 @@ constexpr unsigned kEventsPerReport = 4096;
 constexpr double kIdealRunShare = 0.125;
 
 void validate(const CollectiveSettings& settings) {
-  check_range("the size", settings.size.value(), 0, kMaxCollectiveSize.value(), " bytes");
+  check_range("the size", settings.size, kCollectiveSizeRange);
   mmu::validate(settings.mmu);
   fabric::validate(settings.pod);
-  check_range("tables.page_size", mmu::page_bytes(settings.page_size).value(),
-              std::max(settings.pod.burst_size, page_bytes(mmu::PageSize::k4KiB)).value(),
-              page_bytes(mmu::PageSize::k1GiB).value(), " bytes");
+  check_range("tables.page_size", page_bytes(settings.page_size),
+              {std::max(settings.pod.burst_size, page_bytes(mmu::PageSize::k4KiB)),
+               page_bytes(mmu::PageSize::k1GiB)});
   if (settings.table_mode == mmu::TableMode::kOff) {
     throw BadInput("tables.mode is off; allowed: sv39x4, sv48x4, sv57x4");
   }
-  check_range("warm.lead", settings.warm_lead.value(), 0, 1'000'000'000'000, " ps");
-  check_range("warm.pages", settings.warm_pages, 1, 64);
-  check_range("check.data_limit", settings.data_limit.value(), 0, std::uint64_t{1} << 32U,
-              " bytes");
+  check_range("warm.lead", settings.warm_lead, kWarmLeadRange);
+  check_range("warm.pages", settings.warm_pages, kWarmPagesRange);
+  check_range("check.data_limit", settings.data_limit, kDataLimitRange);
 }
 
 /// Does every check that needs no simulation.
@@ -57,9 +55,10 @@ fabric::Layout checked_layout(const workloads::Program& program,
   }
   const std::uint64_t pages = layout.extent() / page_size * program.shape().ranks;
   if (pages > kMaxPages) {
-    throw BadInput(fmt::format(
-        "{}: at this size the buffers take {} pages; allowed: at most {}, so raise tables.page_size",
-        program.name(), pages, kMaxPages));
+    throw BadInput(
+        fmt::format("{}: at this size the buffers take {} pages; allowed: at most {}, so raise "
+                    "tables.page_size",
+                    program.name(), pages, kMaxPages));
   }
   workloads::check(program);
   return layout;
@@ -169,7 +168,8 @@ class CollectiveRun {
     result_.requests = stores.stores;
     result_.round_trip = {trips.percentile(50), trips.percentile(90), trips.percentile(99),
                           trips.percentile(100)};
-    result_.translation_share = stores.round_trips > 0 ? stores.translating / stores.round_trips : 0;
+    result_.translation_share =
+        stores.round_trips > 0 ? stores.translating / stores.round_trips : 0;
     for (driver::MmuDriver& block : drivers) {
       std::ranges::transform(result_.counters.values, block.capture_counters().values,
                              result_.counters.values.begin(), std::plus<>());
@@ -180,7 +180,8 @@ class CollectiveRun {
   void report(double from, double share, Bytes done) const {
     if (progress_) {
       const Bytes all = std::max(bytes_to_store_, Bytes(1));
-      progress_(from + share * static_cast<double>(done.value()) / static_cast<double>(all.value()));
+      progress_(from +
+                share * static_cast<double>(done.value()) / static_cast<double>(all.value()));
     }
   }
 
@@ -212,7 +213,8 @@ CollectiveResult run_collective(const workloads::Program& program,
                                 const CollectiveSettings& settings,
                                 std::span<mmu::Port* const> blocks, Timeline& timeline,
                                 const Progress& progress) {
-  check_range("the number of blocks", blocks.size(), program.shape().ranks, program.shape().ranks);
+  check_range("the number of blocks", blocks.size(),
+              {program.shape().ranks, program.shape().ranks});
   return CollectiveRun(program, settings, progress).run(blocks, timeline);
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "model/core/limits.hpp"
 #include "model/core/timeline.hpp"
 #include "model/fabric/pod_settings.hpp"
 #include "model/mmu/config.hpp"
@@ -29,7 +30,10 @@ enum class Check : std::uint8_t {
 
 inline constexpr std::array<std::string_view, 2> kCheckNames{"data", "addresses"};
 
-inline constexpr Bytes kMaxCollectiveSize{std::uint64_t{1} << 36U};
+inline constexpr Range kCollectiveSizeRange{Bytes(0), Bytes(std::uint64_t{1} << 36U)};
+inline constexpr Range kWarmLeadRange{Picoseconds(0), Picoseconds(1'000'000'000'000)};
+inline constexpr Range<std::uint32_t> kWarmPagesRange{1, 64};
+inline constexpr Range kDataLimitRange{Bytes(0), Bytes(std::uint64_t{1} << 30U)};
 
 /// The comments give the settings' names. The program says how many GPUs there are.
 struct CollectiveSettings {
