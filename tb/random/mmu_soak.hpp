@@ -1,0 +1,29 @@
+// Random stimulus on the model and the RTL in lockstep.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "tb/random/mmu_random.hpp"
+
+namespace weft::tb {
+
+struct Soak {
+  std::string config;
+  std::uint64_t seed = 1;
+  /// The run ends with the first phase after which this many busy cycles have been compared.
+  std::uint64_t cycles = 0;
+  std::filesystem::path waves;
+};
+
+struct SoakSummary {
+  std::uint64_t cycles_compared = 0;
+  RandomSummary traffic;
+};
+
+/// Throws `BadInput` if the configuration's RTL is not built. The message of a `CheckFailed` ends
+/// with the command that repeats the run.
+SoakSummary run_soak(const Soak& soak);
+
+}  // namespace weft::tb

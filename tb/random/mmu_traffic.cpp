@@ -1,0 +1,160 @@
+#include "tb/random/mmu_traffic.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace weft::tb {
+namespace {
+
+using mmu::StationMask;
+
+unsigned take_lowest(StationMask& stations) {
+  const auto station = static_cast<unsigned>(std::countr_zero(stations));
+  stations &= stations - 1;
+  return station;
+}
+
+}  // namespace
+
+WorkingSet::WorkingSet(Rng& rng, const mmu::Config& config) : sources_{0, mmu::kSources - 1} {
+  while (sources_.size() < std::min(config.contexts, 24U) + 3) {
+    sources_.push_back(static_cast<std::uint16_t>(rng.below(mmu::kSources)));
+  }
+  shift(rng);
+}
+
+void WorkingSet::shift(Rng& rng) {
+  const std::size_t count = rng.magnitude(rng.one_of({2U, 5U, 11U}));
+  spots_.resize(std::min(spots_.size(), rng.percent(50) ? count : count / 2));
+  spread_bits_ = rng.one_of({8U, 9U, 12U, 12U, 12U, 13U, 14U, 17U, 22U, 31U});
+  any_source_percent_ = rng.one_of({0U, 0U, 3U, 50U});
+
+  // A new spot is near an old one, so that they share tables down to some level.
+  const unsigned farthest = rng.one_of({18U, 24U, 33U, 41U, 41U, 41U, 50U, 57U});
+  const unsigned nearest = rng.percent(25) ? farthest : 13;
+  const unsigned new_source_percent = rng.one_of({0U, 10U, 100U});
+  if (spots_.empty() || rng.percent(30)) {
+    spots_.assign(1, {rng.bits(std::max(farthest, 41U)), rng.among(sources_)});
+  }
+  while (spots_.size() < count) {
+    Spot spot = rng.among(spots_);
+    spot.address ^= rng.bits(rng.between(nearest, farthest));
+    if (rng.percent(new_source_percent)) {
+      spot.source = rng.among(sources_);
+    }
+    spots_.push_back(spot);
+  }
+}
+
+mmu::Request WorkingSet::draw(Rng& rng) const {
+  const Spot& spot = rng.among(spots_);
+  mmu::Request request{NetworkAddress(spot.address ^ rng.bits(spread_bits_)), spot.source};
+  if (rng.percent(any_source_percent_)) {
+    request.source = rng.percent(97) ? rng.among(sources_)
+                                     : static_cast<std::uint16_t>(rng.below(mmu::kSources));
+  }
+  return request;
+}
+
+StationTraffic::StationTraffic(std::uint64_t seed, const mmu::Config& config,
+                               const WorkingSet& working_set, MmuScoreboard& scoreboard)
+    : rng_(seed),
+      working_set_(working_set),
+      scoreboard_(scoreboard),
+      stations_(~StationMask{0} >> (mmu::kMaxStations - config.stations)),
+      tags_in_use_(config.stations),
+      tag_counts_(config.stations) {}
+
+void StationTraffic::new_phase() {
+  active_ = rng_.percent(70) ? stations_ : random_stations(rng_.between(1, 2));
+  request_sparseness_ = rng_.one_of({0U, 0U, 0U, 1U, 1U, 2U, 3U, 5U, 7U});
+  ready_sparseness_ = rng_.one_of({0U, 0U, 0U, 0U, 1U, 1U, 3U});
+  repeat_percent_ = rng_.one_of({0U, 0U, 30U, 80U, 97U});
+  translate_only_percent_ = rng_.one_of({0U, 0U, 3U, 10U, 40U, 95U});
+  stall_bits_ = rng_.one_of({0U, 0U, 5U, 9U});
+  stalled_ = 0;
+}
+
+void StationTraffic::wind_down() { active_ = stalled_ = stall_bits_ = ready_sparseness_ = 0; }
+
+/// Each station is in the result with a chance of 2^-`sparseness`.
+StationMask StationTraffic::random_stations(unsigned sparseness) {
+  StationMask stations = stations_;
+  for (unsigned i = 0; i < sparseness && stations != 0; ++i) {
+    stations &= rng_.word();
+  }
+  return stations;
+}
+
+mmu::Request StationTraffic::new_request(unsigned station, const mmu::Request& previous) {
+  mmu::Request request = rng_.percent(repeat_percent_) ? previous : working_set_.draw(rng_);
+  request.address = NetworkAddress(request.address.value() ^ rng_.bits(9));
+  request.channel = static_cast<std::uint8_t>(rng_.below(mmu::kChannels));
+  request.write = rng_.percent(50);
+  request.translate_only = rng_.percent(translate_only_percent_);
+  do {
+    request.tag = static_cast<std::uint16_t>(rng_.below(mmu::kTags));
+  } while (tags_in_use_[station][request.tag]);
+  tags_in_use_[station][request.tag] = true;
+  ++tag_counts_[station];
+  return request;
+}
+
+void StationTraffic::drive(Cycle now, const mmu::Outputs& block, mmu::Inputs& inputs) {
+  if (stall_bits_ != 0 && now >= stall_ends_) {
+    stalled_ = random_stations(rng_.between(0, 3));
+    stall_ends_ = now + Cycles(rng_.magnitude(stall_bits_));
+  }
+  inputs.response_ready = random_stations(ready_sparseness_) & ~stalled_;
+  for (StationMask left = block.response_valid & inputs.response_ready; left != 0;) {
+    const unsigned station = take_lowest(left);
+    scoreboard_.answered(now, station, block.response[station]);
+    tags_in_use_[station][block.response[station].tag] = false;
+    --tag_counts_[station];
+    ++responses_;
+  }
+
+  for (StationMask left = random_stations(request_sparseness_) & active_ & ~offered_; left != 0;) {
+    const unsigned station = take_lowest(left);
+    if (tag_counts_[station] < mmu::kTags) {
+      inputs.request[station] = new_request(station, inputs.request[station]);
+      offered_ |= StationMask{1} << station;
+    }
+  }
+  inputs.request_valid = offered_;
+  for (StationMask left = offered_ & block.request_ready; left != 0;) {
+    const unsigned station = take_lowest(left);
+    scoreboard_.accepted(now, station, inputs.request[station]);
+  }
+  offered_ &= ~block.request_ready;
+}
+
+void TableResponder::new_phase() {
+  ready_percent_ = rng_.one_of({100U, 100U, 100U, 60U, 10U});
+  least_latency_ = rng_.one_of({1U, 1U, 1U, 1U, 2U, 5U, 20U, 150U});
+  latency_spread_ = rng_.one_of({1U, 1U, 3U, 8U, 8U, 30U, 200U});
+  // Holding replies back and releasing them together fills the walkers, then the result queue.
+  batch_cycles_ = rng_.one_of({1U, 1U, 1U, 1U, 1U, 1U, 1U, 40U, 200U, 900U});
+}
+
+void TableResponder::drive(Cycle now, const mmu::Outputs& block, mmu::Inputs& inputs) {
+  if (!offered_ && !replies_.empty() && replies_.top().due <= now) {
+    inputs.table_reply = replies_.top().reply;
+    replies_.pop();
+    offered_ = true;
+  }
+  inputs.table_reply_valid = offered_;
+  offered_ = offered_ && !block.table_reply_ready;
+
+  inputs.table_read_ready = rng_.percent(ready_percent_);
+  if (block.table_read_valid && inputs.table_read_ready) {
+    const TableWord word = tables_.read(block.table_read.address);
+    const std::uint64_t batch = (now.value() / batch_cycles_ + 1) * batch_cycles_ - 1;
+    const Cycle due(batch + least_latency_ + rng_.below(latency_spread_));
+    replies_.push({due, {word.data, block.table_read.id, word.bus_error}});
+    ++counters_.seen().table_reads;
+    ++reads_;
+  }
+}
+
+}  // namespace weft::tb
