@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "model/core/errors.hpp"
@@ -23,7 +24,8 @@ constexpr Cycles kQuietBeforeIdle{16};
                                       now.value(), last.value()));
 }
 
-[[noreturn]] void refuse_request(Cycle now, unsigned station, const Request& request) {
+[[noreturn, gnu::noinline]] void refuse_request(Cycle now, unsigned station,
+                                                const Request& request) {
   throw CheckFailed(fmt::format(
       "cycle {}: station {} got address {:#x}, source {}, tag {} and channel {}; allowed: {} "
       "address bits, {} sources, {} tags and {} channels",
@@ -54,6 +56,7 @@ class Model final : public Port {
         shared_part_(config, commons_, stations_, driven_outputs()),
         registers_(config, commons_, stations_, shared_part_),
         register_port_(driven_outputs().registers),
+        lookup_delay_(Station::lookup_delay(config)),
         last_reset_cycle_(std::max(1024U, config.l2_entries / config.l2_ways) + 7) {
     commons_.registers_alarm.set(last_reset_cycle_);
     commons_.shared_part_alarm.set(kNever);
@@ -101,14 +104,13 @@ class Model final : public Port {
     const Calendar::Day day = commons_.calendar.take(now);
     for_each_station(day.miss_work, [&](unsigned s) { stations[s].do_miss_work(now); });
     for_each_station(day.lookups & ~day.miss_work, [&](unsigned s) { stations[s].look_up(now); });
-    for_each_station(accepted, [&](unsigned s) {
-      const Request& request = inputs().request[s];
-      if (!fits_the_wires(request)) [[unlikely]] {
-        refuse_request(now, s, request);
-      }
-      stations[s].accept(now, request);
-      ++requests_inside_;
-    });
+    if (commons_.answering != 0) {
+      commons_.calendar.book(&Calendar::Day::offers, now + Station::kAnswerToOffer,
+                             std::exchange(commons_.answering, 0));
+    }
+    if (accepted != 0) {
+      accept_requests(now, accepted);
+    }
     driven_outputs().response_valid &= ~retired;
     for_each_station(retired, [&](unsigned s) {
       stations[s].retire(now);
@@ -118,6 +120,20 @@ class Model final : public Port {
                      [&](unsigned s) { stations[s].retire_while_flushing(now); });
     for_each_station(day.offers & ~outputs().response_valid,
                      [&](unsigned s) { stations[s].offer(); });
+  }
+
+  void accept_requests(Cycle now, StationMask accepted) {
+    const Cycle due = now + lookup_delay_;
+    commons_.calendar.book(&Calendar::Day::lookups, std::min(due, now + Calendar::kReach),
+                           accepted);
+    for_each_station(accepted, [&](unsigned s) {
+      const Request& request = inputs().request[s];
+      stations_[s].accept(request, due);
+      ++requests_inside_;
+      if (!fits_the_wires(request)) [[unlikely]] {
+        refuse_request(now, s, request);
+      }
+    });
   }
 
   /// Drives `idle`, and returns the cycle whose step will raise it.
@@ -140,6 +156,7 @@ class Model final : public Port {
   SharedPart shared_part_;
   RegisterFile registers_;
   RegisterPort register_port_;
+  Cycles lookup_delay_;
   Cycle last_reset_cycle_;
   Cycle first_unstepped_;
   Cycle raises_idle_ = kNever;

@@ -14,8 +14,8 @@ namespace weft::mmu::golden {
 /// A booking is never withdrawn, so a station may be called when it has nothing to do.
 class Calendar {
  public:
-  /// How far ahead of the present cycle a booking may be.
-  static constexpr Cycles kReach{63};
+  /// How far beyond the next cycle a booking may be.
+  static constexpr Cycles kReach{62};
 
   struct alignas(16) Day {
     StationMask lookups = 0;

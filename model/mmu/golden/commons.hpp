@@ -37,6 +37,7 @@ struct Commons {
   Alarm registers_alarm;
 
   bool ordered = false;
+  StationMask answering = 0;  ///< In this cycle.
   StationMask flushing = 0;
   Counters counters;
   std::array<ContextId, kSources> context_of;

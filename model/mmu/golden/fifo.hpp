@@ -21,7 +21,9 @@ class Fifo {
   [[nodiscard]] Item& front() { return items_[popped_ & last_]; }
   [[nodiscard]] const Item& front() const { return items_[popped_ & last_]; }
 
-  void push(const Item& item) { items_[pushed_++ & last_] = item; }
+  /// Returns the new place, for the caller to fill.
+  Item& push() { return items_[pushed_++ & last_]; }
+  void push(const Item& item) { push() = item; }
   void pop() { ++popped_; }
 
  private:

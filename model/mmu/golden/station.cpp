@@ -1,11 +1,13 @@
 #include "model/mmu/golden/station.hpp"
 
+#include <algorithm>
 #include <variant>
 
 namespace weft::mmu::golden {
 namespace {
 
 constexpr Cycles kOne{1};
+constexpr Cycles kRestart{5};
 constexpr Cycles kTakeToDue{5};
 constexpr Cycles kAnswerToFaultReport{3};
 
@@ -16,7 +18,7 @@ Station::Station(const Config& config, unsigned index, Commons& commons, Outputs
       outputs_(outputs),
       index_(index),
       bit_(StationMask{1} << index),
-      lookup_delay_(config.l1_latency_cycles - 4),
+      booked_early_by_(lookup_delay(config) - std::min(lookup_delay(config), Calendar::kReach)),
       requests_(config.l1_latency_cycles),
       l1_(config.l1_entries),
       mshrs_(config) {
@@ -24,20 +26,23 @@ Station::Station(const Config& config, unsigned index, Commons& commons, Outputs
 }
 
 void Station::restart(Cycle now) {
-  stalled_ = false;
   lookups_from_ = now + kRestart;
-  plan_next_lookup(now);
+  book_lookup(now);
 }
 
 void Station::reconsider_lookup(Cycle from) {
-  if (!stalled_) {
-    return;
+  if (lookups_from_ == kNever) {
+    lookups_from_ = stalled_since_ + kRestart * ((from - stalled_since_ - kOne) / kRestart + 1);
+    book_lookup(from);
   }
-  stalled_ = false;
-  if (lookups_from_ < from) {
-    lookups_from_ += kRestart * ((from - lookups_from_ + kRestart - kOne) / kRestart);
+}
+
+/// Books the oldest request's lookup. `from` is this cycle or the next.
+void Station::book_lookup(Cycle from) {
+  if (!requests_.empty() && lookups_from_ != kNever) {
+    const Cycle cycle = std::max({from, requests_.front().due, lookups_from_});
+    commons_.calendar.book(&Calendar::Day::lookups, std::min(cycle, from + Calendar::kReach), bit_);
   }
-  plan_lookup(from, lookups_from_);
 }
 
 void Station::granted(Cycle now, bool hint) {

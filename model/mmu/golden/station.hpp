@@ -1,7 +1,6 @@
 // One station: its input queue, L1, MSHRs, drain and response queue.
 #pragma once
 
-#include <algorithm>
 #include <array>
 
 #include "model/mmu/config.hpp"
@@ -16,6 +15,12 @@ namespace weft::mmu::golden {
 /// is defined in this header, so that it is compiled into the model's loop.
 class Station {
  public:
+  /// From an answer to the step after which its response can be offered.
+  static constexpr Cycles kAnswerToOffer{3};
+
+  /// From a request's transfer until it is due to be looked up.
+  static Cycles lookup_delay(const Config& config) { return Cycles(config.l1_latency_cycles - 4); }
+
   Station(const Config& config, unsigned index, Commons& commons, Outputs& outputs);
 
   /// A restart from outside.
@@ -31,8 +36,8 @@ class Station {
   void do_miss_work(Cycle now);
   /// The calendar's `lookups`.
   void look_up(Cycle now);
-  /// A request is transferred.
-  void accept(Cycle now, const Request& request);
+  /// A request is transferred. The caller books a lookup, as near to `due` as the calendar reaches.
+  void accept(const Request& request, Cycle due);
   /// A response is transferred.
   void retire(Cycle now);
   /// The same, once more, if the station is flushing.
@@ -49,14 +54,10 @@ class Station {
   };
   struct Answered {
     Response response;
-    Cycle shown;  ///< It is offered from the cycle after.
+    Cycle cycle;
   };
 
-  static constexpr Cycles kRestart{5};
-  static constexpr Cycles kAnswerToLastHiddenCycle{3};
-
-  void plan_lookup(Cycle now, Cycle cycle);
-  void plan_next_lookup(Cycle now);
+  void book_lookup(Cycle from);
   [[nodiscard]] bool answer_path_is_free(Cycle now) const;
   [[nodiscard]] bool drain_is_due(Cycle now) const { return now >= drain_due_; }
   bool try_any_case(Cycle now, const Request& request, Page page);
@@ -77,17 +78,16 @@ class Station {
   Outputs& outputs_;
   unsigned index_;
   StationMask bit_;
-  Cycles lookup_delay_;
+  /// How long before it is due a request's own booking comes.
+  Cycles booked_early_by_;
 
   Fifo<Queued> requests_;
   Fifo<Answered> responses_{8};
-  /// `kNever` while the input queue is empty or the lookup is stalled.
-  Cycle next_lookup_ = kNever;
-  /// The first cycle in which the last lookup and the last restart allow another lookup.
+  /// The first cycle in which the last restart allows a lookup, or `kNever` while stalled.
   Cycle lookups_from_;
-  /// The oldest request's needs were not met. It would be looked up in `lookups_from_` and every
-  /// fifth cycle after, but none of those cycles is stepped until something changes.
-  bool stalled_ = false;
+  /// When the oldest request's needs were not met. It would be looked up again in every fifth
+  /// cycle, but none of those is stepped until something changes.
+  Cycle stalled_since_;
 
   L1 l1_;
   /// The entry that a source hit last, which saves most searches. Several sources share a slot.
@@ -108,45 +108,31 @@ class Station {
   unsigned responses_to_flush_ = 0;
 };
 
-inline void Station::plan_lookup(Cycle now, Cycle cycle) {
-  next_lookup_ = cycle;
-  commons_.calendar.book(&Calendar::Day::lookups, std::min(cycle, now + Calendar::kReach), bit_);
-}
-
-inline void Station::plan_next_lookup(Cycle now) {
-  if (requests_.empty()) {
-    next_lookup_ = kNever;
-  } else {
-    plan_lookup(now, std::max(requests_.front().due, lookups_from_));
-  }
-}
-
 inline bool Station::answer_path_is_free(Cycle now) const {
   return !responses_.full() && !(mshrs_.any_in_use() && (drain_is_due(now) || commons_.ordered));
 }
 
 inline void Station::look_up(Cycle now) {
-  if (now != next_lookup_) [[unlikely]] {
-    if (next_lookup_ != kNever) {
-      plan_lookup(now, next_lookup_);
-    }
+  const Queued& oldest = requests_.front();
+  if (requests_.empty() || now < oldest.due || now < lookups_from_) [[unlikely]] {
+    book_lookup(now);
     return;
   }
-  const Request& request = requests_.front().request;
+  const Request& request = oldest.request;
   const Page page(request.address, commons_.context_of[request.source]);
   L1::Entry& likely = *likely_entry_[request.source % likely_entry_.size()];
-  lookups_from_ = now + Cycles(1);
   if (likely.value.block.contains(page) && !mshrs_.any_in_use() && !responses_.full()) [[likely]] {
     answer_hit(now, request, likely);
   } else if (!try_any_case(now, request, page)) {
-    stalled_ = true;
-    lookups_from_ = now + kRestart;
-    next_lookup_ = kNever;
+    stalled_since_ = now;
+    lookups_from_ = kNever;
     return;
   }
   requests_.pop();
   outputs_.request_ready |= bit_;
-  plan_next_lookup(now);
+  if (!requests_.empty() && requests_.front().due - booked_early_by_ <= now) [[unlikely]] {
+    book_lookup(now + Cycles(1));
+  }
 }
 
 inline void Station::count(const Request& request, Counter if_demand) {
@@ -170,19 +156,16 @@ inline void Station::answer(Cycle now, const Request& request, const Translation
 
 inline void Station::enqueue(Cycle now, const Request& request, SystemAddress address,
                              Status status) {
-  const Cycle shown = now + kAnswerToLastHiddenCycle;
-  responses_.push({{address, request.source, request.tag, request.channel, status}, shown});
-  commons_.calendar.book(&Calendar::Day::offers, shown, bit_);
+  responses_.push({{address, request.source, request.tag, request.channel, status}, now});
+  commons_.answering |= bit_;
 }
 
-inline void Station::accept(Cycle now, const Request& request) {
-  const bool first = requests_.empty();
-  requests_.push({request, now + lookup_delay_});
+inline void Station::accept(const Request& request, Cycle due) {
+  Queued& queued = requests_.push();
+  queued.request = request;
+  queued.due = due;
   if (requests_.full()) [[unlikely]] {
     outputs_.request_ready &= ~bit_;
-  }
-  if (first) {
-    plan_next_lookup(now);
   }
 }
 
@@ -191,8 +174,8 @@ inline void Station::retire(Cycle now) {
     response_queue_has_room(now + Cycles(1));
   }
   responses_.pop();
-  // A response that is shown in this very cycle or later is still in the calendar.
-  if (!responses_.empty() && responses_.front().shown < now) {
+  // An answer that is any younger is still in the calendar.
+  if (!responses_.empty() && responses_.front().cycle < now - kAnswerToOffer) {
     offer();
   }
 }
