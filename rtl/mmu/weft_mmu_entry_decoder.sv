@@ -1,0 +1,47 @@
+// What a RISC-V G-stage table entry means at its level. Combinational.
+// The rules are listed in docs/mmu.md.
+module weft_mmu_entry_decoder
+  import weft_mmu_pkg::*;
+(
+    input  logic    [63:0] entry_i,
+    input  logic           bus_error_i,
+    input  level_t         level_i,
+    output logic           pointer_o,    // a good one, to target_o.frame
+    output status_e        status_o,     // of a walk that ends here
+    output size_e          size_o,
+    output target_t        target_o
+);
+  typedef struct packed {
+    logic       napot;
+    logic [8:0] reserved;
+    frame_t     frame;
+    logic [1:0] software;
+    logic       dirty;
+    logic       accessed;
+    logic       is_global;
+    logic       user;
+    logic       executable;
+    logic       writable;
+    logic       readable;
+    logic       valid;
+  } entry_t;
+
+  entry_t entry;
+  logic well_formed, aligned, good_leaf, unused_ignored;
+
+  assign entry = entry_i;
+  assign unused_ignored = ^{entry.software, entry.is_global};
+
+  assign well_formed = !bus_error_i && entry.valid && entry.reserved == '0 &&
+      (!entry.napot || (level_i == 0 && entry.frame[3:0] == 4'b1000));
+  assign aligned = (level_i < 1 || entry.frame[8:0] == '0) &&
+      (level_i < 2 || entry.frame[17:9] == '0) && (level_i < 3 || entry.frame[26:18] == '0) &&
+      (level_i < 4 || entry.frame[35:27] == '0);
+  assign good_leaf = well_formed && entry.readable && entry.user && entry.accessed && aligned;
+
+  assign pointer_o = well_formed && level_i != 0 &&
+      {entry.readable, entry.writable, entry.executable, entry.accessed, entry.dirty, entry.user} == '0;
+  assign status_o = bus_error_i ? StatusAccessFault : good_leaf ? StatusOk : StatusPageFault;
+  assign size_o = good_leaf && entry.napot ? Size64KiB : level_size(level_i);
+  assign target_o = '{frame: entry.frame, writable: entry.writable && entry.dirty};
+endmodule

@@ -1,0 +1,43 @@
+// Keeps the first fault until it is cleared. Of several in one cycle, it keeps the lowest station's.
+module weft_mmu_fault_latch
+  import weft_mmu_pkg::*;
+#(
+    parameter  int unsigned Stations    = 2,
+    localparam int unsigned StationBits = weft_pkg::index_bits(Stations)
+) (
+    input logic clk_i,
+    input logic rst_i,
+
+    input logic   [Stations-1:0] reported_i,
+    input fault_t                reports_i [Stations],
+    input logic                  clear_i,
+
+    output logic                     valid_o,
+    output logic   [StationBits-1:0] station_o,
+    output fault_t                   fault_o
+);
+  logic [Stations-1:0] unused_first;
+  logic [StationBits-1:0] first;
+
+  weft_lowest #(
+      .Width(Stations)
+  ) u_first (
+      .bits_i   (reported_i),
+      .one_hot_o(unused_first),
+      .index_o  (first)
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) begin
+      valid_o   <= 1'b0;
+      station_o <= '0;
+      fault_o   <= '0;
+    end else if (!valid_o || clear_i) begin
+      valid_o <= reported_i != '0;
+      if (reported_i != '0) begin
+        station_o <= first;
+        fault_o   <= reports_i[first];
+      end
+    end
+  end
+endmodule

@@ -1,0 +1,91 @@
+// Clears the RAMs after reset, and then carries out one maintain command at a time: wait for the
+// shared part to empty, sweep the L2, send a fence, and wait for the stations to flush.
+//
+// Contract: start only while open_o and not busy_o.
+module weft_mmu_maintenance
+  import weft_mmu_pkg::*;
+#(
+    parameter  int unsigned Sets    = 4,
+    localparam int unsigned SetBits = weft_pkg::index_bits(Sets)
+) (
+    input logic clk_i,
+    input logic rst_i,
+
+    output logic    open_o,          // the RAMs are clear
+    output logic    clear_source_o,
+    output source_t source_o,
+
+    input  logic         start_i,
+    input  maintenance_t command_i,
+    output maintenance_t command_o,
+    output logic         busy_o,
+
+    output logic               holds_grants_o,
+    input  logic               unloaded_i,
+    output logic               sweep_o,
+    output logic [SetBits-1:0] sweep_set_o,
+    input  logic               fence_room_i,
+    output logic               fence_o,
+    input  logic               fence_on_bus_i,
+    input  logic               flushing_i
+);
+  localparam int unsigned Sources = 2 ** $bits(source_t);
+  localparam int unsigned ClearCycles = weft_pkg::larger(Sources, Sets) + 8;
+  // From a sweep's first set until its last has left the lookup pipeline.
+  localparam int unsigned SweepCycles = Sets + 4;
+  typedef logic [$clog2(ClearCycles)-1:0] count_t;
+
+  typedef enum logic [2:0] {
+    Clearing,
+    Ready,
+    Emptying,
+    Sweeping,
+    Fencing,
+    Arriving,
+    Flushing
+  } state_e;
+
+  state_e state_d, state_q;
+  count_t count_q;
+  logic [1:0] fence_sent_q;  // the fence acts in the stations while bit 1 is set
+
+  always_comb begin
+    state_d = state_q;
+    case (state_q)
+      Clearing: if (count_q == count_t'(ClearCycles - 1)) state_d = Ready;
+      Ready:    if (start_i) state_d = Emptying;
+      Emptying: if (unloaded_i) state_d = Sweeping;
+      Sweeping: if (count_q == count_t'(SweepCycles - 1)) state_d = Fencing;
+      Fencing:  if (fence_room_i) state_d = Arriving;
+      Arriving: if (fence_sent_q[1]) state_d = Flushing;
+      default:  if (!flushing_i) state_d = Ready;
+    endcase
+  end
+
+  assign clear_source_o = !open_o && count_q < count_t'(Sources);
+  assign source_o       = source_t'(count_q);
+  assign sweep_set_o    = SetBits'(count_q);
+  assign fence_o        = state_q == Fencing && fence_room_i;
+
+  always_ff @(posedge clk_i) begin
+    if (start_i) command_o <= command_i;
+    if (rst_i) begin
+      command_o.scope.size <= SizeEverything;
+      state_q              <= Clearing;
+      count_q              <= '0;
+      fence_sent_q         <= '0;
+      open_o               <= 1'b0;
+      busy_o               <= 1'b0;
+      holds_grants_o       <= 1'b0;
+      sweep_o              <= 1'b1;
+    end else begin
+      state_q        <= state_d;
+      count_q        <= state_q == Clearing || state_q == Sweeping ? count_q + 1'b1 : '0;
+      fence_sent_q   <= {fence_sent_q[0], fence_on_bus_i};
+      open_o         <= state_d != Clearing;
+      busy_o         <= state_d != Clearing && state_d != Ready;
+      holds_grants_o <= state_d == Emptying || state_d == Sweeping || state_d == Fencing;
+      sweep_o        <= sweep_o ? count_q != count_t'(Sets - 1) : state_q == Emptying && unloaded_i;
+    end
+  end
+endmodule

@@ -1,0 +1,172 @@
+// A station's parked requests, as one linked list for each MSHR, and the drain that replays a
+// list against the translation that its MSHR kept.
+//
+// Timing: a request takes its place in its lookup's cycle, and is stored in the next. The first
+//   request of a list is due 4 cycles after drain_starts_i, and the others follow one a cycle.
+// Contract: nothing is parked in a list while it drains, and no list begins in a retry's cycle.
+module weft_mmu_parking
+  import weft_mmu_pkg::*;
+#(
+    parameter  int unsigned Mshrs          = 2,
+    parameter  int unsigned ParkedRequests = 4,
+    parameter  int unsigned Contexts       = 4,
+    localparam int unsigned MshrBits       = weft_pkg::index_bits(Mshrs)
+) (
+    input logic clk_i,
+    input logic rst_i,
+
+    output logic                    room_o,
+    input  logic                    park_i,
+    input  logic                    begins_list_i,
+    input  request_t                request_i,
+    input  logic     [MshrBits-1:0] park_in_i,      // a cycle after the others
+
+    input logic                        keep_i,
+    input logic         [MshrBits-1:0] keep_for_i,
+    input translation_t                keep_translation_i,
+
+    input  logic                        drain_starts_i,
+    input  logic         [MshrBits-1:0] draining_i,
+    input  logic                        response_room_i,
+    output logic                        due_o,
+    output request_t                    due_request_o,
+    output translation_t                translation_o,    // holds until 2 cycles after the drain
+    output logic                        answer_o,
+    output logic                        drained_o,
+    output logic                        retry_o
+);
+  localparam int unsigned PlaceBits = weft_pkg::index_bits(ParkedRequests);
+  typedef logic [PlaceBits-1:0] place_t;
+
+  // One request on its way down the drain.
+  typedef struct packed {
+    place_t place;
+    logic   last;
+  } link_t;
+
+  logic park_q, begins_list_q, retry_q, covered_q, advance;
+  logic chase_valid_q, read_valid_q, check_valid_q;
+  request_t request_q, read_request, check_request_q;
+  place_t new_place, chase_q, after_chase, head, end_q, retry_place_q;
+  place_t tails[2**MshrBits];
+  link_t read_q, check_q, due_q;
+  translation_t kept, to_keep;
+
+  weft_mmu_places #(
+      .Places(ParkedRequests)
+  ) u_places (
+      .clk_i,
+      .rst_i,
+      .room_o,
+      .take_i      (park_i),
+      .taken_o     (new_place),
+      .give_i      (answer_o),
+      .give_place_i(due_q.place)
+  );
+
+  weft_ram #(
+      .Width($bits(request_t)),
+      .Depth(ParkedRequests)
+  ) u_requests (
+      .clk_i,
+      .write_i      (park_q),
+      .write_index_i(new_place),
+      .write_data_i (request_q),
+      .read_i       (advance && chase_valid_q),
+      .read_index_i (chase_q),
+      .read_data_o  (read_request)
+  );
+
+  weft_lutram #(
+      .Width(PlaceBits),
+      .Depth(ParkedRequests)
+  ) u_links (
+      .clk_i,
+      .write_i      (park_q && !begins_list_q),
+      .write_index_i(tails[park_in_i]),
+      .write_data_i (new_place),
+      .read_index_i (chase_q),
+      .read_data_o  (after_chase)
+  );
+
+  weft_lutram #(
+      .Width(PlaceBits),
+      .Depth(Mshrs)
+  ) u_heads (
+      .clk_i,
+      .write_i      (begins_list_q || retry_q),
+      .write_index_i(retry_q ? draining_i : park_in_i),
+      .write_data_i (retry_q ? retry_place_q : new_place),
+      .read_index_i (draining_i),
+      .read_data_o  (head)
+  );
+
+  always_comb begin
+    to_keep       = keep_translation_i;
+    to_keep.block = trimmed(keep_translation_i.block, Contexts);
+  end
+
+  weft_lutram #(
+      .Width($bits(translation_t)),
+      .Depth(Mshrs)
+  ) u_translations (
+      .clk_i,
+      .write_i      (keep_i),
+      .write_index_i(keep_for_i),
+      .write_data_i (to_keep),
+      .read_index_i (draining_i),
+      .read_data_o  (kept)
+  );
+
+  assign retry_o   = due_o && !covered_q;
+  assign answer_o  = due_o && covered_q && response_room_i;
+  assign drained_o = answer_o && due_q.last;
+  assign advance   = !due_o || response_room_i;
+
+  always_ff @(posedge clk_i) begin
+    request_q     <= request_i;
+    retry_place_q <= due_q.place;
+    if (park_q) tails[park_in_i] <= new_place;
+
+    if (drain_starts_i) begin
+      translation_o <= kept;
+      chase_q       <= head;
+      end_q         <= tails[draining_i];
+    end else if (advance && chase_valid_q) begin
+      chase_q <= after_chase;
+    end
+    if (advance && chase_valid_q) read_q <= '{place: chase_q, last: chase_q == end_q};
+    if (advance && read_valid_q) begin
+      check_q         <= read_q;
+      check_request_q <= read_request;
+    end
+    if (advance && check_valid_q) begin
+      due_q <= check_q;
+      due_request_o <= check_request_q;
+      covered_q <= overlap(
+          translation_o.block, {translation_o.block.context_id, Size4KiB, check_request_q.page}
+      );
+    end
+
+    park_q        <= !rst_i && park_i;
+    begins_list_q <= !rst_i && begins_list_i;
+    retry_q       <= !rst_i && retry_o;
+    if (rst_i || retry_o) begin
+      chase_valid_q <= 1'b0;
+      read_valid_q  <= 1'b0;
+      check_valid_q <= 1'b0;
+      due_o         <= 1'b0;
+    end else if (advance) begin
+      chase_valid_q <= drain_starts_i || (chase_valid_q && chase_q != end_q);
+      read_valid_q  <= chase_valid_q;
+      check_valid_q <= read_valid_q;
+      due_o         <= check_valid_q;
+    end
+  end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) one_head_is_written : assert (!(begins_list_i && retry_o));
+  end
+`endif
+endmodule

@@ -1,0 +1,198 @@
+// The Link MMU's types, and its arithmetic on addresses.
+package weft_mmu_pkg;
+  typedef logic [44:0] page_t;  // an NPA's bits 56:12
+  typedef logic [43:0] frame_t;  // an SPA's bits 55:12
+  typedef logic [55:0] system_address_t;
+  typedef logic [9:0] source_t;
+  typedef logic [7:0] context_t;
+  typedef logic [2:0] level_t;  // 0 holds the smallest pages
+
+  // The six page sizes, and the two wider scopes of an invalidation.
+  typedef enum logic [2:0] {
+    Size4KiB,
+    Size64KiB,
+    Size2MiB,
+    Size1GiB,
+    Size512GiB,
+    Size256TiB,
+    SizeContext,
+    SizeEverything
+  } size_e;
+
+  typedef enum logic [1:0] {
+    ModeOff,
+    ModeSv39x4,
+    ModeSv48x4,
+    ModeSv57x4
+  } mode_e;
+
+  typedef enum logic [2:0] {
+    StatusOk,
+    StatusPageFault,
+    StatusAccessFault,
+    StatusRefused,
+    StatusWarming
+  } status_e;
+
+  typedef struct packed {
+    page_t       page;
+    logic [11:0] offset;
+    source_t     source;
+    logic [10:0] tag;
+    logic [1:0]  channel;
+    logic        write;
+    logic        translate_only;
+  } request_t;
+
+  typedef struct packed {
+    system_address_t address;
+    source_t         source;
+    logic [10:0]     tag;
+    logic [1:0]      channel;
+    status_e         status;
+  } response_t;
+
+  // The aligned range of `size` around `page`. The page keeps its low bits.
+  typedef struct packed {
+    context_t context_id;
+    size_e    size;
+    page_t    page;
+  } block_t;
+
+  // Where a block lies in memory. The frame's bits inside the block mean nothing.
+  typedef struct packed {
+    frame_t frame;
+    logic   writable;
+  } target_t;
+
+  typedef struct packed {
+    block_t  block;
+    status_e status;
+    target_t target;
+  } translation_t;
+
+  // What the shared part sends to stations. A fence's block is the scope of its invalidation.
+  typedef struct packed {
+    logic         fence;
+    translation_t translation;
+  } result_t;
+
+  typedef struct packed {
+    logic     mapped;
+    context_t context_id;
+  } source_entry_t;
+
+  typedef struct packed {
+    logic          valid;
+    source_t       source;
+    source_entry_t entry;
+  } source_write_t;
+
+  typedef struct packed {
+    block_t scope;
+    logic   sets_context;
+    mode_e  mode;
+    size_e  merge_size;
+    frame_t root;
+  } maintenance_t;
+
+  typedef struct packed {
+    block_t      first;
+    logic [31:0] stride;
+    logic [15:0] count;
+  } prefetch_t;
+
+  typedef struct packed {
+    logic [56:0] address;
+    source_t     source;
+    logic        write;
+    status_e     status;
+  } fault_t;
+
+  // A walk, as it stands when it asks for the entry at `level`.
+  typedef struct packed {
+    context_t context_id;
+    page_t    page;
+    level_t   first_level;
+    level_t   level;
+    logic     demand;
+  } walk_t;
+
+  // The first four and the last of the counters. See docs/mmu-registers.md.
+  typedef struct packed {
+    logic fault;
+    logic pretranslation;
+    logic retry;
+    logic l1_miss;
+    logic l1_merge;
+    logic l1_hit;
+  } station_events_t;
+
+  typedef struct packed {
+    logic       warm_walk;
+    logic       prefetch;
+    logic [5:1] walk_of_reads;
+    logic       l2_merge;
+    logic       l2_hit;
+  } shared_events_t;
+
+  // The page bits that lie inside a block of this size.
+  function automatic page_t inside_mask(size_e size);
+    return {
+      {9{size > Size256TiB}},
+      {9{size > Size512GiB}},
+      {9{size > Size1GiB}},
+      {9{size > Size2MiB}},
+      {5{size > Size64KiB}},
+      {4{size > Size4KiB}}
+    };
+  endfunction
+
+  // Whether one block contains the other. Only the probe may be wider than a page size. Comparing
+  // field by field takes half the LUTs of masking each bit.
+  function automatic logic overlap(block_t stored, block_t probe);
+    page_t differs = stored.page ^ probe.page;
+    if (differs[17:9] != '0 && stored.size <= Size2MiB && probe.size <= Size2MiB) return 1'b0;
+    if (differs[3:0] != '0 && stored.size == Size4KiB && probe.size == Size4KiB) return 1'b0;
+    if (differs[8:4] != '0 && stored.size <= Size64KiB && probe.size <= Size64KiB) return 1'b0;
+    if (differs[26:18] != '0 && stored.size <= Size1GiB && probe.size <= Size1GiB) return 1'b0;
+    if (differs[35:27] != '0 && stored.size <= Size512GiB && probe.size <= Size512GiB) return 1'b0;
+    if (differs[44:36] != '0 && probe.size <= Size256TiB) return 1'b0;
+    return stored.context_id == probe.context_id || probe.size == SizeEverything;
+  endfunction
+
+  // Clears the context bits that no context uses, so that synthesis drops them.
+  function automatic block_t trimmed(block_t block, int unsigned contexts);
+    block_t result = block;
+    result.context_id &= context_t'(2 ** $clog2(contexts) - 1);
+    return result;
+  endfunction
+
+  // What one entry of a table at this level maps.
+  function automatic size_e level_size(level_t level);
+    level_t code = level == 0 ? level : level + 1'b1;
+    return size_e'(code);
+  endfunction
+
+  function automatic level_t root_level(mode_e mode);
+    return level_t'(mode) + 1'b1;
+  endfunction
+
+  function automatic logic too_wide(page_t page, mode_e mode);
+    return (mode == ModeSv39x4 && page >> 29 != '0) || (mode == ModeSv48x4 && page >> 38 != '0);
+  endfunction
+
+  // The entry for `page` in a table. A root is four frames long, and aligned to that.
+  function automatic system_address_t entry_address(frame_t table_frame, page_t page, level_t level,
+                                                    logic is_root);
+    logic [10:0] index;
+    case (level)
+      0: index = page[10:0];
+      1: index = page[19:9];
+      2: index = page[28:18];
+      3: index = page[37:27];
+      default: index = 11'(page[44:36]);
+    endcase
+    return {table_frame[43:2], is_root ? index[10:9] : table_frame[1:0], index[8:0], 3'b000};
+  endfunction
+endpackage

@@ -1,0 +1,291 @@
+// One station: the request pipeline, with its L1, MSHRs, parked requests and answer path.
+//
+// The pipeline never stalls. A request that cannot go on stays queued and is sent down it again.
+//   t-3  read the source's context
+//   t-2  make the probe; a fill or a fence takes the request's slot here
+//   t-1  probe the L1 and the MSHRs
+//   t    decide (the lookup of docs/mmu-timing.md)
+module weft_mmu_station
+  import weft_mmu_pkg::*;
+#(
+    parameter int unsigned L1Entries       = 4,
+    parameter int unsigned L1LatencyCycles = 9,
+    parameter int unsigned Mshrs           = 2,
+    parameter int unsigned ParkedRequests  = 4,
+    parameter int unsigned Contexts        = 4
+) (
+    input logic clk_i,
+    input logic rst_i,
+
+    input  logic      request_valid_i,
+    output logic      request_ready_o,
+    input  request_t  request_i,
+    output logic      response_valid_o,
+    input  logic      response_ready_i,
+    output response_t response_o,
+
+    output logic   miss_valid_o,
+    output block_t miss_o,
+    input  logic   miss_taken_i,
+    output logic   hint_valid_o,
+    output block_t hint_o,
+    input  logic   hint_taken_i,
+
+    // A result is shown in the cycle before it arrives, and at most once in 8 cycles.
+    input logic    result_valid_i,
+    input result_t result_i,
+
+    input  logic            open_i,
+    input  logic            ordered_i,
+    input  source_write_t   source_write_i,
+    input  logic            fence_sets_context_i,
+    input  size_e           fence_merge_size_i,
+    output logic            flushing_o,
+    output logic            fault_valid_o,
+    output fault_t          fault_o,
+    output station_events_t events_o,
+    output logic            busy_o
+);
+  localparam int unsigned MshrBits = weft_pkg::index_bits(Mshrs);
+  localparam int unsigned ContextBits = weft_pkg::index_bits(Contexts);
+
+  // The request pipeline.
+
+  logic queue_full, queue_empty, sent_valid, leaves, restart;
+  logic map_valid_q, probe_valid_q, lookup_valid_q, probe_mapped_q, lookup_mapped_q;
+  logic arrives_q, fill_q, fence_q, fence_sets_context_q;
+  request_t sent, map_request_q, probe_request_q, lookup_request_q;
+  logic map_mapped;
+  logic [ContextBits-1:0] map_context;
+  context_t probe_context_q, lookup_context_q;
+  size_e probe_size_q, lookup_merge_size_q;
+  size_e [2**ContextBits-1:0] merge_sizes_q;
+  block_t probe, lookup_block;
+  result_t result_q;
+
+  assign request_ready_o = open_i && !queue_full;
+
+  weft_replay_queue #(
+      .Width($bits(request_t)),
+      .Depth(2 ** $clog2(L1LatencyCycles)),
+      .Delay(L1LatencyCycles - 9)
+  ) u_queue (
+      .clk_i,
+      .rst_i,
+      .push_i  (request_valid_i && request_ready_o),
+      .data_i  (request_i),
+      .full_o  (queue_full),
+      .empty_o (queue_empty),
+      .valid_o (sent_valid),
+      .data_o  (sent),
+      .pop_i   (leaves),
+      .rewind_i(restart)
+  );
+
+  weft_ram #(
+      .Width(1 + ContextBits),
+      .Depth(2 ** $bits(source_t))
+  ) u_sources (
+      .clk_i,
+      .write_i      (source_write_i.valid),
+      .write_index_i(source_write_i.source),
+      .write_data_i ({source_write_i.entry.mapped, ContextBits'(source_write_i.entry.context_id)}),
+      .read_i       (sent_valid),
+      .read_index_i (sent.source),
+      .read_data_o  ({map_mapped, map_context})
+  );
+
+  assign probe = '{context_id: probe_context_q, size: probe_size_q, page: probe_request_q.page};
+  assign lookup_block = '{
+          context_id: lookup_context_q,
+          size: lookup_merge_size_q,
+          page: lookup_request_q.page
+      };
+
+  always_ff @(posedge clk_i) begin
+    if (sent_valid) map_request_q <= sent;
+    if (map_valid_q) begin
+      probe_request_q <= map_request_q;
+      probe_mapped_q  <= map_mapped;
+      probe_context_q <= context_t'(map_context);
+      probe_size_q    <= Size4KiB;
+    end
+    if (result_valid_i) begin
+      result_q             <= result_i;
+      probe_request_q.page <= result_i.translation.block.page;
+      probe_context_q      <= result_i.translation.block.context_id;
+      probe_size_q         <= result_i.translation.block.size;
+    end
+    if (probe_valid_q) begin
+      lookup_request_q    <= probe_request_q;
+      lookup_mapped_q     <= probe_mapped_q;
+      lookup_context_q    <= probe_context_q;
+      lookup_merge_size_q <= merge_sizes_q[ContextBits'(probe_context_q)];
+    end
+
+    map_valid_q          <= !rst_i && !restart && sent_valid;
+    probe_valid_q        <= !rst_i && !restart && map_valid_q;
+    lookup_valid_q       <= !rst_i && !restart && probe_valid_q;
+    arrives_q            <= !rst_i && result_valid_i;
+    fill_q               <= !rst_i && arrives_q && !result_q.fence;
+    fence_q              <= !rst_i && arrives_q && result_q.fence;
+    fence_sets_context_q <= !rst_i && arrives_q && result_q.fence && fence_sets_context_i;
+    if (rst_i) begin
+      merge_sizes_q <= '0;
+    end else if (fence_sets_context_q) begin
+      merge_sizes_q[ContextBits'(result_q.translation.block.context_id)] <= fence_merge_size_i;
+    end
+  end
+
+  // The decision.
+
+  logic l1_hit, open_match, closed_match, any_free, any_in_use, parking_room, response_room;
+  logic drain_due, drain_answers, retry;
+  logic interrupted, lookup, answer_path, known, misses;
+  logic refuses, hits, merges, warms, allocates;
+
+  assign interrupted = arrives_q || source_write_i.valid;
+  assign lookup = lookup_valid_q && !interrupted;
+  assign answer_path = response_room && !drain_due && !(ordered_i && any_in_use);
+  assign known = lookup && lookup_mapped_q && !closed_match;
+  assign misses = known && !l1_hit && !open_match;
+
+  assign refuses = lookup && !lookup_mapped_q && answer_path;
+  assign hits = known && l1_hit && answer_path;
+  assign merges = known && !l1_hit && open_match && parking_room;
+  assign warms = misses && lookup_request_q.translate_only && answer_path && !hint_valid_o;
+  assign allocates = misses && !lookup_request_q.translate_only && parking_room && any_free &&
+      !retry && !(ordered_i && any_in_use);
+
+  assign leaves = refuses || hits || merges || warms || allocates;
+  assign restart = interrupted || (lookup_valid_q && !(refuses || hits || merges || warms));
+
+  always_ff @(posedge clk_i) begin
+    if (lookup_valid_q && !hint_valid_o) hint_o <= lookup_block;
+    hint_valid_o <= !rst_i && (warms || (hint_valid_o && !hint_taken_i));
+  end
+
+  // The parts that carry it out.
+
+  logic l1_stores, kept, drain_starts, drained, draining_marked, any_marked;
+  logic answered_by_drain_q, owes, responses_empty;
+  logic [MshrBits-1:0] looked_up, kept_by, draining;
+  logic [$bits(size_e)-1:0] l1_size;
+  target_t l1_target;
+  request_t drain_request;
+  translation_t drain_translation;
+  status_e lookup_status;
+
+  assign l1_stores = fill_q && result_q.translation.status == StatusOk;
+
+  weft_mmu_cache #(
+      .Entries (L1Entries),
+      .Contexts(Contexts),
+      .DataBits($bits(size_e) + $bits(target_t))
+  ) u_l1 (
+      .clk_i,
+      .rst_i,
+      .probe_valid_i(probe_valid_q || arrives_q),
+      .probe_i      (probe),
+      .hit_o        (l1_hit),
+      .touch_i      (hits),
+      .drop_i       (l1_stores || fence_q),
+      .store_i      (l1_stores),
+      .data_o       ({l1_size, l1_target}),
+      .store_block_i(result_q.translation.block),
+      .store_data_i ({result_q.translation.block.size, result_q.translation.target})
+  );
+
+  weft_mmu_mshrs #(
+      .Mshrs   (Mshrs),
+      .Contexts(Contexts)
+  ) u_mshrs (
+      .clk_i,
+      .rst_i,
+      .probe_valid_i    (probe_valid_q || arrives_q),
+      .probe_i          (probe),
+      .lookup_i         (lookup_valid_q),
+      .lookup_block_i   (lookup_block),
+      .open_match_o     (open_match),
+      .closed_match_o   (closed_match),
+      .any_free_o       (any_free),
+      .any_in_use_o     (any_in_use),
+      .allocate_i       (allocates),
+      .looked_up_o      (looked_up),
+      .fill_i           (fill_q),
+      .kept_o           (kept),
+      .kept_by_o        (kept_by),
+      .fence_i          (fence_q),
+      .close_all_i      (fence_sets_context_q),
+      .any_marked_o     (any_marked),
+      .drain_starts_o   (drain_starts),
+      .draining_o       (draining),
+      .draining_marked_o(draining_marked),
+      .retry_i          (retry),
+      .retry_block_i    ({drain_translation.block.context_id, Size4KiB, drain_request.page}),
+      .drained_i        (drained),
+      .miss_valid_o,
+      .miss_o,
+      .miss_taken_i
+  );
+
+  weft_mmu_parking #(
+      .Mshrs         (Mshrs),
+      .ParkedRequests(ParkedRequests),
+      .Contexts      (Contexts)
+  ) u_parking (
+      .clk_i,
+      .rst_i,
+      .room_o            (parking_room),
+      .park_i            (merges || allocates),
+      .begins_list_i     (allocates),
+      .request_i         (lookup_request_q),
+      .park_in_i         (looked_up),
+      .keep_i            (kept),
+      .keep_for_i        (kept_by),
+      .keep_translation_i(result_q.translation),
+      .drain_starts_i    (drain_starts),
+      .draining_i        (draining),
+      .response_room_i   (response_room),
+      .due_o             (drain_due),
+      .due_request_o     (drain_request),
+      .translation_o     (drain_translation),
+      .answer_o          (drain_answers),
+      .drained_o         (drained),
+      .retry_o           (retry)
+  );
+
+  assign lookup_status = !lookup_mapped_q ? StatusRefused : l1_hit ? StatusOk : StatusWarming;
+
+  always_ff @(posedge clk_i) answered_by_drain_q <= drain_due;
+
+  weft_mmu_responder u_responder (
+      .clk_i,
+      .rst_i,
+      .room_o   (response_room),
+      .empty_o  (responses_empty),
+      .answer_i (drain_answers || refuses || hits || warms),
+      .request_i(drain_due ? drain_request : lookup_request_q),
+      .status_i (drain_due ? drain_translation.status : lookup_status),
+      .size_i   (answered_by_drain_q ? drain_translation.block.size : size_e'(l1_size)),
+      .target_i (answered_by_drain_q ? drain_translation.target : l1_target),
+      .owe_i    (fence_q || (drain_answers && draining_marked)),
+      .owes_o   (owes),
+      .response_valid_o,
+      .response_ready_i,
+      .response_o,
+      .fault_valid_o,
+      .fault_o
+  );
+
+  assign flushing_o = any_marked || owes;
+  assign busy_o = !queue_empty || !responses_empty || any_in_use || miss_valid_o || hint_valid_o;
+  assign events_o = '{
+          l1_hit: hits && !lookup_request_q.translate_only,
+          l1_merge: merges && !lookup_request_q.translate_only,
+          l1_miss: allocates,
+          retry: retry,
+          pretranslation: leaves && lookup_request_q.translate_only,
+          fault: fault_valid_o
+      };
+endmodule
