@@ -5,6 +5,8 @@ option(WEFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 set(WEFT_MMU_CONFIGS "" CACHE STRING
     "Your own Link MMU configurations: a list of files like rtl/mmu/configs/fpga.cfg")
+set(WEFT_MMU_RTL all CACHE STRING
+    "The Link MMU configurations whose RTL is built: all, or a list such as tiny;fpga")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Configs.cmake)
@@ -12,7 +14,7 @@ include(cmake/Configs.cmake)
 weft_read_configs(mmu ${WEFT_MMU_CONFIGS})
 
 # Includes point one way: sw -> sysc -> tb -> model.
-foreach(folder model/core model/mmu model/fabric model/workloads tb sysc
+foreach(folder model/core model/mmu model/fabric model/workloads tb tb/random sysc
                sw/driver sw/formats sw/experiments sw/report sw/cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})

@@ -22,6 +22,8 @@ class MmuLockstep final : public mmu::Port {
   [[nodiscard]] std::uint64_t cycles_compared() const { return cycles_compared_; }
 
  private:
+  static constexpr std::uint64_t kCyclesBeforeIdle = 16;
+
   void compare_and_publish(Cycle cycle);
 
   std::unique_ptr<mmu::Port> model_;

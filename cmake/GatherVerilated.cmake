@@ -1,0 +1,15 @@
+# Gathers Verilator's files in FOLDER, whose names are not known beforehand, into two that are:
+# hot.cpp runs in every cycle, and cold.cpp runs once or only while waves are recorded.
+
+file(GLOB sources RELATIVE ${FOLDER} ${FOLDER}/V*.cpp)
+set(hot "")
+set(cold "")
+foreach(source ${sources})
+  if(source MATCHES "__(Slow|Syms|Trace|ConstPool)")
+    string(APPEND cold "#include \"${source}\"\n")
+  else()
+    string(APPEND hot "#include \"${source}\"\n")
+  endif()
+endforeach()
+file(WRITE ${FOLDER}/hot.cpp "${hot}")
+file(WRITE ${FOLDER}/cold.cpp "${cold}")

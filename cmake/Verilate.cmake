@@ -1,0 +1,53 @@
+# Turns RTL into static libraries with Verilator, at build time and once for each configuration.
+
+find_program(WEFT_VERILATOR verilator REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+execute_process(COMMAND ${WEFT_VERILATOR} --getenv VERILATOR_ROOT
+                OUTPUT_VARIABLE verilator_root OUTPUT_STRIP_TRAILING_WHITESPACE
+                COMMAND_ERROR_IS_FATAL ANY)
+
+# Verilator's run-time library, which all configurations share.
+set(runtime ${PROJECT_BINARY_DIR}/generated/verilator_runtime.cpp)
+file(CONFIGURE OUTPUT ${runtime} CONTENT [[
+#include "verilated.cpp"
+#include "verilated_threads.cpp"
+#include "verilated_fst_c.cpp"
+]])
+add_library(weft_verilator STATIC ${runtime})
+target_include_directories(weft_verilator SYSTEM PUBLIC
+                           ${verilator_root}/include ${verilator_root}/include/vltstd)
+target_link_libraries(weft_verilator PUBLIC Threads::Threads PRIVATE ZLIB::ZLIB)
+target_compile_definitions(weft_verilator PUBLIC VL_TIME_CONTEXT)
+# Standard output belongs to the result, so a failed assertion prints to standard error.
+target_compile_options(weft_verilator PRIVATE -O1 -w "-DVL_PRINTF(...)=fprintf(stderr,__VA_ARGS__)")
+
+# weft_verilate(TARGET BLOCK PREFIX Parameter=value...) makes the class PREFIX from weft_BLOCK.
+function(weft_verilate target block prefix)
+  set(rtl ${PROJECT_SOURCE_DIR}/rtl/${block})
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${prefix})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rtl}/weft_${block}.f)
+  file(STRINGS ${rtl}/weft_${block}.f sources)
+  list(TRANSFORM sources PREPEND ${rtl}/)
+  list(TRANSFORM ARGN PREPEND -G OUTPUT_VARIABLE parameters)
+
+  # Relative paths keep this machine's folders out of the output, which lets ccache share it.
+  add_custom_command(
+    OUTPUT ${folder}/hot.cpp ${folder}/cold.cpp ${folder}/${prefix}.h
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
+    COMMAND ${WEFT_VERILATOR} --cc --prefix ${prefix} --top-module weft_${block} --Mdir ${folder}
+            -O3 --assert --x-initial unique --trace-fst --trace-structs --no-trace-params
+            --unroll-count 16 --output-split-cfuncs 2000
+            ${parameters} -F rtl/${block}/weft_${block}.f
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
+    DEPENDS ${sources} ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMENT "Verilating ${prefix}"
+    VERBATIM)
+
+  add_library(${target} STATIC ${folder}/hot.cpp ${folder}/cold.cpp)
+  set_source_files_properties(${folder}/hot.cpp PROPERTIES COMPILE_OPTIONS "-w;-O1")
+  set_source_files_properties(${folder}/cold.cpp PROPERTIES COMPILE_OPTIONS "-w;-O0")
+  target_include_directories(${target} SYSTEM PUBLIC ${folder})
+  target_link_libraries(${target} PUBLIC weft_verilator)
+endfunction()
