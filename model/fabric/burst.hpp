@@ -27,16 +27,10 @@ struct Transfer {
 /// one translate-only request. Each store but the first starts at a multiple of `store_size`.
 struct Burst {
   NetworkAddress address;
-  Bytes size;
-  Picoseconds leaves;            ///< When its first byte leaves the sending GPU.
-  Picoseconds arrives;           ///< When its first byte reaches the receiving station.
-  Picoseconds lands;             ///< When the stores translated so far are in memory.
-  std::uint64_t unanswered = 0;  ///< Bit i stands for store i.
-  /// Where the page table puts `address`. Set only if addresses are checked.
-  SystemAddress expected;
+  NetworkAddress end;
+  Picoseconds leaves;   ///< When its first byte leaves the sending GPU.
+  Picoseconds arrives;  ///< When its first byte reaches the receiving station.
   const std::uint8_t* payload = nullptr;
-  /// Links a receiving station's queue, or a sending station's spare bursts.
-  Burst* next = nullptr;
   std::uint32_t transfer = 0;
   std::uint16_t source = 0;
   std::uint16_t destination = 0;
@@ -44,6 +38,13 @@ struct Burst {
   std::uint8_t station = 0;
   std::uint8_t stores = 0;
   bool translate_only = false;
+
+  // The rest belongs to the receiving station.
+  std::uint64_t unanswered = 0;  ///< Bit i stands for store i.
+  SystemAddress expected;        ///< Where the page table puts `address`, if there is no payload.
+  Burst* next = nullptr;         ///< In the station's queue.
+
+  [[nodiscard]] Bytes size() const { return end - address; }
 };
 
 /// The time that bytes take at a rate, in picoseconds with 16 bits of fraction, rounded down.

@@ -28,7 +28,7 @@ void Executor::start_at(Picoseconds time) {
 
 Picoseconds Executor::finish() const {
   machine_.check_finished();
-  return std::max(last_finished_, network_.statistics().last_acknowledged) - started_;
+  return std::max(last_finished_, network_.totals().last_acknowledged) - started_;
 }
 
 void Executor::start_ready_steps() {

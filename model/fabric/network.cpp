@@ -1,19 +1,18 @@
 #include "model/fabric/network.hpp"
 
-#include <bit>
-#include <utility>
+#include <algorithm>
 
 namespace weft::fabric {
 
 Network::Network(EventQueue& events, const PodSettings& settings, unsigned gpus, unsigned stations,
-                 Translator translator)
+                 Delivery delivery)
     : events_(events),
-      translator_(std::move(translator)),
+      delivery_(std::move(delivery)),
       stations_(stations),
       credits_(settings.credits),
       store_bytes_(settings.store_size.value()),
       burst_bytes_(settings.burst_size.value()),
-      tag_bits_(std::countr_zero(settings.burst_size / settings.store_size)),
+      stores_in_burst_(static_cast<unsigned>(settings.burst_size / settings.store_size)),
       link_pace_(settings.link_rate),
       way_out_(settings.local_fabric_latency + settings.link_latency * 2 + settings.switch_latency),
       into_memory_(settings.local_fabric_latency + settings.memory_latency),
@@ -38,15 +37,16 @@ void Network::pretranslate(unsigned source, unsigned destination, NetworkAddress
   deal_at(source, events_.now());
 }
 
-const Burst& Network::oldest_unanswered(unsigned destination) const {
-  return **std::ranges::min_element(bursts_, {}, [&](const std::unique_ptr<Burst>& burst) {
-    const bool waits = burst && burst->destination == destination && burst->unanswered != 0;
-    return waits ? burst->arrives : kEndOfTime;
-  });
-}
-
-bool Network::has_credit(const Station& sender) const {
-  return sender.spare != nullptr || sender.bursts_made < credits_;
+/// When the station has work, a free link and a credit, as far as that is known.
+Picoseconds Network::next_send(const Gpu& dealer, const Station& sender) const {
+  if (dealer.rotation.empty() && sender.hints_sent >= dealer.hints.size()) {
+    return kEndOfTime;
+  }
+  if (sender.credits_ever_used < credits_) {
+    return sender.uplink_free;
+  }
+  return sender.credits.empty() ? kEndOfTime
+                                : std::max(sender.uplink_free, sender.credits.top().returns);
 }
 
 void Network::deal_at(unsigned gpu, Picoseconds time) {
@@ -64,25 +64,18 @@ void Network::deal_at(unsigned gpu, Picoseconds time) {
 void Network::deal(unsigned gpu) {
   Gpu& dealer = gpus_[gpu];
   dealer.deal_at = kEndOfTime;
-  const auto has_work = [&](const Station& sender) {
-    return has_credit(sender) &&
-           (!dealer.rotation.empty() || sender.hints_sent < dealer.hints.size());
-  };
-
   Picoseconds again = kEndOfTime;
   unsigned index = dealer.next_station;
   for (unsigned n = 0; n < stations_; ++n, index = (index + 1) % stations_) {
     const Station& sender = station(gpu, index);
-    if (sender.uplink_free <= events_.now() && has_work(sender)) {
+    if (next_send(dealer, sender) <= events_.now()) {
       if (dealer.rotation.empty()) {
         deal_hint(gpu, index);
       } else {
         deal_stores(gpu, index);
       }
     }
-    if (has_work(sender)) {
-      again = std::min(again, sender.uplink_free);
-    }
+    again = std::min(again, next_send(dealer, sender));
   }
   deal_at(gpu, again);
 }
@@ -99,11 +92,11 @@ void Network::deal_stores(unsigned gpu, unsigned index) {
   burst.destination = transfer.destination;
   burst.translate_only = false;
   burst.address = transfer.address + sending.dealt;
-  burst.size = std::min(transfer.size - sending.dealt,
-                        Bytes(burst_bytes_ - burst.address.value() % burst_bytes_));
+  burst.end = std::min(transfer.address + transfer.size,
+                       NetworkAddress((burst.address.value() | (burst_bytes_ - 1)) + 1));
   burst.payload = transfer.payload.empty() ? nullptr : &transfer.payload[sending.dealt.value()];
 
-  sending.dealt += burst.size;
+  sending.dealt += burst.size();
   dealer.next_station = (index + 1) % stations_;
   dealer.next_transfer = std::next(turn);
   if (sending.dealt == transfer.size) {
@@ -120,79 +113,67 @@ void Network::deal_hint(unsigned gpu, unsigned index) {
   burst.destination = hint.destination;
   burst.translate_only = true;
   burst.address = NetworkAddress(hint.address.value() / store_bytes_ * store_bytes_);
-  burst.size = Bytes(store_bytes_);
+  burst.end = burst.address + Bytes(store_bytes_);
   burst.payload = nullptr;
   launch(burst);
 }
 
+/// Prefers a credit that has been used before, so that memory follows what is in flight.
 Burst& Network::take_credit(unsigned gpu, unsigned index) {
   Station& sender = station(gpu, index);
-  if (sender.spare != nullptr) {
-    return *std::exchange(sender.spare, sender.spare->next);
+  const std::size_t first = (index * gpus_.size() + gpu) * credits_;
+  if (!sender.credits.empty() && sender.credits.top().returns <= events_.now()) {
+    const unsigned number = sender.credits.top().number;
+    sender.credits.pop();
+    return *bursts_[first + number];
   }
-  const unsigned credit = sender.bursts_made++;
-  auto& burst = bursts_[(gpu * stations_ + index) * std::size_t{credits_} + credit];
-  burst =
-      std::make_unique<Burst>(Burst{.source = static_cast<std::uint16_t>(gpu),
-                                    .first_tag = static_cast<std::uint16_t>(credit << tag_bits_),
-                                    .station = static_cast<std::uint8_t>(index)});
-  return *burst;
+  const unsigned number = sender.credits_ever_used++;
+  bursts_[first + number] = std::make_unique<Burst>(
+      Burst{.source = static_cast<std::uint16_t>(gpu),
+            .first_tag = static_cast<std::uint16_t>(number * stores_in_burst_),
+            .station = static_cast<std::uint8_t>(index)});
+  return *bursts_[first + number];
 }
 
 void Network::launch(Burst& burst) {
-  const std::uint64_t first = burst.address.value();
-  burst.stores = static_cast<std::uint8_t>((first + burst.size.value() - 1) / store_bytes_ -
-                                           first / store_bytes_ + 1);
-  ++bursts_in_flight_;
-  burst.next = nullptr;
+  ++unacknowledged_;
+  burst.stores = static_cast<std::uint8_t>((burst.end.value() - 1) / store_bytes_ -
+                                           burst.address.value() / store_bytes_ + 1);
   burst.leaves = events_.now();
 
-  const Picoseconds duration = wire_time(burst.size);
+  const Picoseconds duration = link_pace_(burst.size());
   station(burst.source, burst.station).uplink_free = burst.leaves + duration;
   Picoseconds& downlink_free = station(burst.destination, burst.station).downlink_free;
   burst.arrives = std::max(burst.leaves + way_out_, downlink_free);
   downlink_free = burst.arrives + duration;
 
-  if (translator_) {
-    translator_(burst);
-    return;
+  if (delivery_) {
+    delivery_(burst);
+  } else {
+    acknowledge(burst, burst.arrives + duration);
   }
-  Bytes begin;
-  for (unsigned i = 1; i <= burst.stores && !burst.translate_only; ++i) {
-    const Bytes end = store_offset(burst, i);
-    translated(burst, begin, end, burst.arrives + wire_time(begin));
-    begin = end;
-  }
-  acknowledge(burst);
 }
 
-void Network::acknowledge(Burst& burst) {
-  const Picoseconds back = burst.translate_only ? std::max(burst.arrives, events_.now()) + way_out_
-                                                : burst.lands + way_back_;
-  events_.at(back, [this, &burst] { return_credit(burst); });
+void Network::acknowledge(Burst& burst, Picoseconds drained) {
+  --unacknowledged_;
+  const Picoseconds back = drained + (burst.translate_only ? way_out_ : acknowledgement_delay());
+  Station& sender = station(burst.source, burst.station);
+  sender.credits.push({back, burst.first_tag / stores_in_burst_});
+  deal_at(burst.source, std::max(events_.now(), next_send(gpus_[burst.source], sender)));
   if (burst.translate_only) {
     return;
   }
-  statistics_.stores += burst.stores;
-  statistics_.bytes += burst.size;
-  statistics_.last_acknowledged = std::max(statistics_.last_acknowledged, back);
+  totals_.stores += burst.stores;
+  totals_.bytes += burst.size();
+  totals_.last_acknowledged = std::max(totals_.last_acknowledged, back);
 
   Sending& sending = transfers_[burst.transfer];
-  sending.acknowledged += burst.size;
-  sending.lands = std::max(sending.lands, burst.lands);
+  sending.acknowledged += burst.size();
+  sending.lands = std::max(sending.lands, drained + into_memory_);
   if (sending.acknowledged == sending.transfer.size) {
     Sending done = transfers_.take(burst.transfer);
     events_.at(done.lands, std::move(done.transfer.on_landed));
   }
-}
-
-void Network::return_credit(Burst& burst) {
-  Station& sender = station(burst.source, burst.station);
-  if (!has_credit(sender)) {
-    deal_at(burst.source, std::max(events_.now(), sender.uplink_free));
-  }
-  --bursts_in_flight_;
-  burst.next = std::exchange(sender.spare, &burst);
 }
 
 }  // namespace weft::fabric

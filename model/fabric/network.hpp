@@ -1,44 +1,41 @@
-// The pod without its Link MMUs: sending stations, links, switches, credits and the drain into
-// memory. docs/pod.md describes the model.
+// The pod up to the receiving stations: sending stations, links, switches and credits.
+// docs/pod.md describes the model.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
+#include <queue>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "model/core/event_queue.hpp"
 #include "model/core/pool.hpp"
 #include "model/fabric/burst.hpp"
-#include "model/fabric/histogram.hpp"
 #include "model/fabric/pod_settings.hpp"
 
 namespace weft::fabric {
 
-/// Of the stores that have been translated.
-struct StoreStatistics {
-  std::uint64_t stores = 0;
-  Bytes bytes;
-  Picoseconds last_acknowledged;
-  Histogram round_trip_ns;
-  /// Sums over all stores, in picoseconds. They would overflow 64 bits in the largest runs.
-  double round_trips = 0;
-  double translating = 0;
-};
-
 /// Every queue is first in, first out and every latency is fixed, so a burst's way to the receiving
-/// station is known when it leaves. Events are therefore needed for bursts only, not for stores.
+/// station is known when it leaves. Nothing here is done store by store.
 class Network {
  public:
-  /// Is given each burst as it leaves. Those for one station come in the order of their arrival.
-  /// It must call `translated` for each store and then `acknowledge`.
-  using Translator = std::function<void(Burst&)>;
+  /// Is given each burst as it leaves, and must `acknowledge` it. Those for one station come in the
+  /// order of their arrival.
+  using Delivery = std::function<void(Burst&)>;
 
-  /// With no translator, translation takes no time and no payload lands.
+  /// Of the bursts that have been acknowledged, without translate-only requests.
+  struct Totals {
+    std::uint64_t stores = 0;
+    Bytes bytes;
+    Picoseconds last_acknowledged;
+  };
+
+  /// With no delivery, a burst drains as it arrives: translation is free, and no payload lands.
   Network(EventQueue& events, const PodSettings& settings, unsigned gpus, unsigned stations,
-          Translator translator = {});
+          Delivery delivery = {});
 
   void send(Transfer transfer);
 
@@ -46,55 +43,33 @@ class Network {
   /// when it first sends a transfer are dropped.
   void pretranslate(unsigned source, unsigned destination, NetworkAddress address);
 
-  /// Where store i starts in its burst. For i = `burst.stores` it is the burst's size.
-  [[nodiscard]] Bytes store_offset(const Burst& burst, unsigned i) const {
-    const std::uint64_t skew = burst.address.value() & (store_bytes_ - 1);
-    return i == 0 ? Bytes(0) : std::min(Bytes(i * store_bytes_ - skew), burst.size);
-  }
+  /// The last of the burst leaves the receiving station at `drained`, which is not in the past.
+  void acknowledge(Burst& burst, Picoseconds drained);
 
-  [[nodiscard]] Picoseconds wire_time(Bytes bytes) const { return link_pace_(bytes); }
+  /// From a store leaving the receiving station to its acknowledgement reaching the sender.
+  [[nodiscard]] Picoseconds acknowledgement_delay() const { return into_memory_ + way_back_; }
 
-  /// The burst that last used this tag, if any did.
-  [[nodiscard]] Burst* find(unsigned source, unsigned station, unsigned tag) const {
-    const unsigned credit = tag >> tag_bits_;
-    return source < gpus_.size() && credit < credits_
-               ? bursts_[(source * stations_ + station) * std::size_t{credits_} + credit].get()
-               : nullptr;
-  }
+  /// The burst of each credit, by station, then source, then credit. Null until it is first used.
+  [[nodiscard]] std::span<const std::unique_ptr<Burst>> bursts() const { return bursts_; }
 
-  /// Of the bursts for this GPU that wait for its translator, of which there must be one.
-  [[nodiscard]] const Burst& oldest_unanswered(unsigned destination) const;
+  /// Nothing is to come: no event, and no burst that has yet to be acknowledged.
+  [[nodiscard]] bool quiet() const { return unacknowledged_ == 0 && events_.next() == kEndOfTime; }
 
-  /// Drains the store that lies between two offsets of its burst into memory.
-  void translated(Burst& burst, Bytes begin, Bytes end, Picoseconds now) {
-    const Picoseconds behind_first = wire_time(begin);
-    Picoseconds& drained = station(burst.destination, burst.station).drain_free;
-    drained = std::max(drained, now) + (wire_time(end) - behind_first);
-    burst.lands = drained + into_memory_;
-
-    const Picoseconds round_trip = burst.lands + way_back_ - burst.leaves - behind_first;
-    statistics_.round_trip_ns.add(round_trip.value() / 1000);
-    statistics_.round_trips += as_double(round_trip);
-    statistics_.translating += as_double(now - burst.arrives - behind_first);
-  }
-
-  /// Sends the credit back: from memory for stores, and from the station for translate-only.
-  void acknowledge(Burst& burst);
-
-  /// Nothing is to come: no event, and no burst that waits for its translator.
-  [[nodiscard]] bool quiet() const {
-    return bursts_in_flight_ == 0 && events_.next() == kEndOfTime;
-  }
-
-  [[nodiscard]] const StoreStatistics& statistics() const { return statistics_; }
+  [[nodiscard]] const Totals& totals() const { return totals_; }
 
  private:
+  struct Credit {
+    Picoseconds returns;
+    std::uint32_t number;
+
+    bool operator>(const Credit& other) const { return returns.value() > other.returns.value(); }
+  };
   struct Station {
     Picoseconds uplink_free;
     Picoseconds downlink_free;
-    Picoseconds drain_free;
-    Burst* spare = nullptr;
-    std::uint32_t bursts_made = 0;
+    /// Those whose time of return is known, so that a return needs no event.
+    std::priority_queue<Credit, std::vector<Credit>, std::greater<>> credits;
+    std::uint32_t credits_ever_used = 0;
     std::uint32_t hints_sent = 0;
   };
   struct Hint {
@@ -117,38 +92,33 @@ class Network {
     Picoseconds deal_at = kEndOfTime;
   };
 
-  static double as_double(Picoseconds time) {
-    return static_cast<double>(static_cast<std::int64_t>(time.value()));
-  }
-
   Station& station(unsigned gpu, unsigned index) { return ports_[gpu * stations_ + index]; }
-  [[nodiscard]] bool has_credit(const Station& sender) const;
+  [[nodiscard]] Picoseconds next_send(const Gpu& dealer, const Station& sender) const;
   void deal_at(unsigned gpu, Picoseconds time);
   void deal(unsigned gpu);
   void deal_stores(unsigned gpu, unsigned index);
   void deal_hint(unsigned gpu, unsigned index);
   Burst& take_credit(unsigned gpu, unsigned index);
   void launch(Burst& burst);
-  void return_credit(Burst& burst);
 
   EventQueue& events_;
-  Translator translator_;
+  Delivery delivery_;
   unsigned stations_;
   unsigned credits_;
   std::uint64_t store_bytes_;
   std::uint64_t burst_bytes_;
-  unsigned tag_bits_;  ///< That number a store in its burst.
+  unsigned stores_in_burst_;
   Pace link_pace_;
   Picoseconds way_out_;      ///< From the sending GPU to the receiving station.
   Picoseconds into_memory_;  ///< From there into memory.
   Picoseconds way_back_;     ///< From memory to the sending GPU.
   std::vector<Gpu> gpus_;
   std::vector<Station> ports_;
-  std::vector<std::unique_ptr<Burst>> bursts_;  ///< One for each credit that was ever used.
+  std::vector<std::unique_ptr<Burst>> bursts_;
   Pool<Sending> transfers_;
   std::uint64_t transfers_sent_ = 0;
-  std::uint64_t bursts_in_flight_ = 0;
-  StoreStatistics statistics_;
+  std::uint64_t unacknowledged_ = 0;
+  Totals totals_;
 };
 
 }  // namespace weft::fabric

@@ -23,9 +23,11 @@ Pod::Pod(const PodSettings& settings, unsigned stations, std::span<const Gpu> gp
                }),
       wakes_(gpus.size(), kNever),
       awake_((gpus.size() + kWordBits - 1) / kWordBits) {
+  const Receiver::Surroundings surroundings{settings, static_cast<unsigned>(gpus.size()), stations,
+                                            network_, round_trips_};
   for (unsigned gpu = 0; gpu < gpus.size(); ++gpu) {
     receivers_.push_back(std::make_unique<Receiver>(
-        gpu, stations, *gpus[gpu].block, *gpus[gpu].memory, network_, settings,
+        gpu, *gpus[gpu].block, *gpus[gpu].memory, surroundings,
         Attachment::Owner{.wake = [this, gpu] { wake(gpu, events_.now()); },
                           .advance = [this] { advance(); }}));
     wake(gpu, Picoseconds(0));

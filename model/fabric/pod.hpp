@@ -32,6 +32,7 @@ class Pod {
 
   [[nodiscard]] EventQueue& events() { return events_; }
   [[nodiscard]] Network& network() { return network_; }
+  [[nodiscard]] const RoundTripStatistics& round_trips() const { return round_trips_; }
 
   /// The whole pod runs on while a register is read.
   [[nodiscard]] RegisterBus& registers(unsigned gpu) { return receivers_[gpu]->attachment(); }
@@ -50,6 +51,7 @@ class Pod {
   Timeline& timeline_;
   EventQueue events_;
   Network network_;
+  RoundTripStatistics round_trips_;
   std::vector<std::unique_ptr<Receiver>> receivers_;
   std::vector<Cycle> wakes_;          ///< The next cycle in which each block must be stepped.
   std::vector<std::uint64_t> awake_;  ///< A bit for each block that has such a cycle.

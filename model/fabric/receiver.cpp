@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -19,46 +21,55 @@ std::string_view describe(mmu::Status status) {
   return index < kNames.size() ? kNames[index] : "an unknown status";
 }
 
-bool acceptable(mmu::Status status, const Burst& burst) {
-  return status == mmu::Status::kOk || (burst.translate_only && status == mmu::Status::kWarming);
+double as_double(Picoseconds time) {
+  return static_cast<double>(static_cast<std::int64_t>(time.value()));
 }
 
 }  // namespace
 
-Receiver::Receiver(unsigned gpu, unsigned stations, mmu::Port& port, GpuMemory& memory,
-                   Network& network, const PodSettings& settings, Attachment::Owner owner)
+Receiver::Receiver(unsigned gpu, mmu::Port& port, GpuMemory& memory, const Surroundings& pod,
+                   Attachment::Owner owner)
     : gpu_(gpu),
-      stations_(stations),
+      gpus_(pod.gpus),
+      credits_(pod.settings.credits),
+      tag_bits_(std::countr_zero(pod.settings.burst_size / pod.settings.store_size)),
+      store_bytes_(pod.settings.store_size.value()),
+      period_(pod.settings.period()),
+      pace_(pod.settings.link_rate),
+      acknowledgement_delay_(pod.network.acknowledgement_delay()),
       port_(port),
       memory_(memory),
-      network_(network),
-      period_(settings.period()),
-      attachment_(port, memory.physical(), settings.cycles(settings.table_read_latency),
-                  std::move(owner)) {
-  arrivals_.fill(kEndOfTime);
+      network_(pod.network),
+      round_trips_(pod.round_trips),
+      attachment_(port, memory.physical(), pod.settings.cycles(pod.settings.table_read_latency),
+                  std::move(owner)),
+      stations_(pod.stations) {
+  for (std::size_t index = 0; index < stations_.size(); ++index) {
+    stations_[index].bursts = &network_.bursts()[index * gpus_ * credits_];
+  }
 }
 
 void Receiver::expect(Burst& burst) {
   burst.unanswered = ~std::uint64_t{0} >> (kMaxStoresInBurst - burst.stores);
+  burst.next = nullptr;
   if (burst.payload == nullptr) {
     burst.expected = memory_.translate(burst.address);
   }
-  Queue& queue = queues_[burst.station];
-  if (queue.first == nullptr) {
-    queue.first = &burst;
-    arrivals_[burst.station] = burst.arrives;
+  Station& station = stations_[burst.station];
+  if (station.first == nullptr) {
+    begin_burst(station, &burst);
     first_arrival_ = std::min(first_arrival_, burst.arrives);
   } else {
-    queue.last->next = &burst;
+    station.last->next = &burst;
   }
-  queue.last = &burst;
+  station.last = &burst;
 }
 
 Cycle Receiver::step(Cycle now) {
   const Picoseconds time = period_ * now.value();
   const mmu::StationMask responses = port_.outputs().response_valid;
-  for (mmu::StationMask left = responses; left != 0; left &= left - 1) {
-    take_response(std::countr_zero(left), time);
+  if (responses != 0) {
+    take_responses(responses, time);
   }
   port_.inputs().request_valid = 0;
   if (first_arrival_ <= time) {
@@ -75,77 +86,115 @@ Cycle Receiver::step(Cycle now) {
       {next, deadline_, first_arrival_ == kEndOfTime ? kNever : cycle_at(first_arrival_, period_)});
 }
 
+void Receiver::begin_burst(Station& station, Burst* burst) {
+  station.first = burst;
+  station.arrival = kEndOfTime;
+  if (burst != nullptr) {
+    station.arrival = burst->arrives;
+    station.request = {.address = burst->address,
+                       .source = burst->source,
+                       .tag = burst->first_tag,
+                       .write = true,
+                       .translate_only = burst->translate_only};
+  }
+}
+
 void Receiver::offer_arrivals(Picoseconds time) {
-  Picoseconds first = kEndOfTime;
-  for (unsigned station = 0; station < stations_; ++station) {
-    if (arrivals_[station] <= time) {
-      offer(station);
+  const mmu::StationMask ready = port_.outputs().request_ready;
+  mmu::StationMask valid = 0;
+  mmu::StationMask bit = 1;
+  mmu::Request* wires = port_.inputs().request.data();
+  std::uint64_t first = kEndOfTime.value();
+  for (Station& station : stations_) {
+    if (station.arrival.value() <= time.value()) {
+      valid |= bit;
+      *wires = station.request;
+      if ((ready & bit) != 0) {
+        pass_store(station);
+      }
     }
-    first = std::min(first, arrivals_[station]);
+    first = std::min(first, station.arrival.value());
+    bit <<= 1U;
+    ++wires;
   }
-  first_arrival_ = first;
+  port_.inputs().request_valid = valid;
+  first_arrival_ = Picoseconds(first);
 }
 
-inline void Receiver::offer(unsigned station) {
-  Queue& queue = queues_[station];
-  const Burst& burst = *queue.first;
-  port_.inputs().request_valid |= 1U << station;
-  port_.inputs().request[station] = {
-      .address = burst.address + queue.offset,
-      .source = burst.source,
-      .tag = static_cast<std::uint16_t>(burst.first_tag + queue.store),
-      .write = true,
-      .translate_only = burst.translate_only};
-  if ((port_.outputs().request_ready >> station & 1U) == 0) {
-    return;
-  }
-
-  ++inside_;
-  if (++queue.store < burst.stores) {
-    queue.offset = network_.store_offset(burst, queue.store);
-    arrivals_[station] = burst.arrives + network_.wire_time(queue.offset);
+inline void Receiver::pass_store(Station& station) {
+  const Burst& burst = *station.first;
+  const NetworkAddress next((station.request.address.value() | (store_bytes_ - 1)) + 1);
+  if (next.value() < burst.end.value()) {
+    station.request.address = next;
+    ++station.request.tag;
+    station.arrival = burst.arrives + pace_(next - burst.address);
   } else {
-    queue = {.first = burst.next, .last = queue.last};
-    arrivals_[station] = queue.first != nullptr ? queue.first->arrives : kEndOfTime;
+    ++open_bursts_;
+    begin_burst(station, burst.next);
   }
 }
 
-inline void Receiver::take_response(unsigned station, Picoseconds time) {
-  const mmu::Response& response = port_.outputs().response[station];
-  Burst* const found = network_.find(response.source, station, response.tag);
-  const unsigned store = found != nullptr ? response.tag - found->first_tag : 0;
-  if (found == nullptr || found->destination != gpu_ || (found->unanswered >> store & 1U) == 0) {
-    reject(station, "that no request waits for");
+inline Burst& Receiver::burst_of(const Station& station, const mmu::Response& response) const {
+  const unsigned credit = response.tag >> tag_bits_;
+  Burst* const burst = response.source < gpus_ && credit < credits_
+                           ? station.bursts[response.source * credits_ + credit].get()
+                           : nullptr;
+  if (burst == nullptr || burst->destination != gpu_ ||
+      (burst->unanswered >> (response.tag - burst->first_tag) & 1U) == 0) {
+    reject(response);
   }
-  Burst& burst = *found;
-  const Bytes begin = network_.store_offset(burst, store);
-  if (!acceptable(response.status, burst)) {
-    reject(station, fmt::format("of {} for NPA {:#x}, which is mapped", describe(response.status),
-                                (burst.address + begin).value()));
-  }
+  return *burst;
+}
 
-  if (!burst.translate_only) {
-    const Bytes end = network_.store_offset(burst, store + 1);
-    if (burst.payload != nullptr) {
-      memory_.physical().write(response.address,
-                               {burst.payload + begin.value(), (end - begin).value()});
-    } else if (response.address != burst.expected + begin) {
-      reject(station, fmt::format("of SPA {:#x} for NPA {:#x}; the page table gives {:#x}",
-                                  response.address.value(), (burst.address + begin).value(),
-                                  (burst.expected + begin).value()));
+/// Checks each response, and drains its store into memory at the link's rate.
+void Receiver::take_responses(mmu::StationMask stations, Picoseconds time) {
+  Picoseconds total;
+  Picoseconds translating;
+  for (; stations != 0; stations &= stations - 1) {
+    const unsigned index = std::countr_zero(stations);
+    Station& station = stations_[index];
+    const mmu::Response& response = port_.outputs().response[index];
+    Burst& burst = burst_of(station, response);
+
+    const unsigned store = response.tag - burst.first_tag;
+    const std::uint64_t aligned = (burst.address.value() & -store_bytes_) + store * store_bytes_;
+    const Bytes begin(std::max(aligned, burst.address.value()) - burst.address.value());
+    const Bytes end(std::min(aligned + store_bytes_, burst.end.value()) - burst.address.value());
+    if (response.status != mmu::Status::kOk &&
+        (!burst.translate_only || response.status != mmu::Status::kWarming)) {
+      reject(response, &burst, begin);
     }
-    network_.translated(burst, begin, end, time);
-  }
 
-  --inside_;
-  burst.unanswered ^= std::uint64_t{1} << store;
-  if (burst.unanswered == 0) {
-    network_.acknowledge(burst);
+    Picoseconds drained = time;
+    if (!burst.translate_only) {
+      if (burst.payload != nullptr) {
+        memory_.physical().write(response.address,
+                                 {burst.payload + begin.value(), (end - begin).value()});
+      } else if (response.address != burst.expected + begin) {
+        reject(response, &burst, begin);
+      }
+      const Picoseconds behind_first = pace_(begin);
+      drained = Picoseconds(std::max(station.drain_free.value(), time.value())) + pace_(end) -
+                behind_first;
+      station.drain_free = drained;
+      const Picoseconds round_trip = drained + acknowledgement_delay_ - burst.leaves - behind_first;
+      round_trips_.nanoseconds.add(round_trip.value() / 1000);
+      total += round_trip;
+      translating += time - burst.arrives - behind_first;
+    }
+
+    burst.unanswered ^= std::uint64_t{1} << store;
+    if (burst.unanswered == 0) {
+      --open_bursts_;
+      network_.acknowledge(burst, drained);
+    }
   }
+  round_trips_.total += as_double(total);
+  round_trips_.translating += as_double(translating);
 }
 
 void Receiver::watch_for_deadlock(Cycle now, bool answered) {
-  if (inside_ == 0 && port_.inputs().request_valid == 0) {
+  if (open_bursts_ == 0 && port_.inputs().request_valid == 0) {
     deadline_ = kNever;
   } else if (answered || deadline_ == kNever) {
     deadline_ = now + attachment_.patience();
@@ -154,21 +203,30 @@ void Receiver::watch_for_deadlock(Cycle now, bool answered) {
   }
 }
 
-void Receiver::reject(unsigned station, const std::string& problem) const {
-  const mmu::Response& response = port_.outputs().response[station];
-  throw CheckFailed(
-      fmt::format("GPU {}, station {}: the Link MMU gave a response {} (source {}, tag {})", gpu_,
-                  station, problem, response.source, response.tag));
+/// The response is one of the port's own. It answers this offset of `burst`, or else nothing.
+void Receiver::reject(const mmu::Response& response, const Burst* burst, Bytes offset) const {
+  std::string problem = "that no request waits for";
+  if (burst != nullptr) {
+    problem = fmt::format(
+        "of {} for NPA {:#x}; the page table gives SPA {:#x}",
+        response.status == mmu::Status::kOk ? fmt::format("SPA {:#x}", response.address.value())
+                                            : std::string(describe(response.status)),
+        (burst->address + offset).value(), memory_.translate(burst->address + offset).value());
+  }
+  throw CheckFailed(fmt::format(
+      "GPU {}, station {}, source {}, tag {}: the Link MMU gave a response {}", gpu_,
+      &response - port_.outputs().response.data(), response.source, response.tag, problem));
 }
 
 void Receiver::report_deadlock() const {
-  const Burst& burst = network_.oldest_unanswered(gpu_);
-  const Bytes offset = network_.store_offset(burst, std::countr_zero(burst.unanswered));
+  const Burst& oldest = **std::ranges::min_element(network_.bursts(), {}, [&](const auto& burst) {
+    const bool waits = burst && burst->destination == gpu_ && burst->unanswered != 0;
+    return waits ? burst->arrives : kEndOfTime;
+  });
   throw CheckFailed(fmt::format(
-      "deadlock: GPU {} waits for the Link MMU of GPU {} to translate NPA {:#x} on station {}; the "
-      "block holds {} requests and has answered none for {} cycles",
-      burst.source, gpu_, (burst.address + offset).value(), burst.station, inside_,
-      attachment_.patience().value()));
+      "deadlock: GPU {} waits for the Link MMU of GPU {} to translate a burst at NPA {:#x} on "
+      "station {}; the block has answered nothing for {} cycles",
+      oldest.source, gpu_, oldest.address.value(), oldest.station, attachment_.patience().value()));
 }
 
 }  // namespace weft::fabric

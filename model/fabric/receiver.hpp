@@ -1,23 +1,41 @@
-// The receiving stations of one GPU, in front of its Link MMU.
+// The receiving stations of one GPU: from the link, through the Link MMU, into memory.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <string>
+#include <memory>
+#include <vector>
 
 #include "model/fabric/attachment.hpp"
 #include "model/fabric/gpu_memory.hpp"
+#include "model/fabric/histogram.hpp"
 #include "model/fabric/network.hpp"
 #include "model/mmu/port.hpp"
 
 namespace weft::fabric {
 
+/// Of the stores that have been translated.
+struct RoundTripStatistics {
+  Histogram nanoseconds;
+  /// Sums over all stores, in picoseconds. They would overflow 64 bits in the largest runs.
+  double total = 0;
+  double translating = 0;
+};
+
 /// Offers each store to the block from the first clock edge at which it has arrived. A store with
 /// a payload lands at the SPA that the block gives; for one without, that SPA is checked.
 class Receiver {
  public:
-  Receiver(unsigned gpu, unsigned stations, mmu::Port& port, GpuMemory& memory, Network& network,
-           const PodSettings& settings, Attachment::Owner owner);
+  /// What all receivers of a pod have in common.
+  struct Surroundings {
+    const PodSettings& settings;
+    unsigned gpus;
+    unsigned stations;
+    Network& network;
+    RoundTripStatistics& round_trips;
+  };
+
+  Receiver(unsigned gpu, mmu::Port& port, GpuMemory& memory, const Surroundings& pod,
+           Attachment::Owner owner);
 
   [[nodiscard]] Attachment& attachment() { return attachment_; }
 
@@ -29,31 +47,41 @@ class Receiver {
   Cycle step(Cycle now);
 
  private:
-  struct Queue {
+  struct Station {
+    mmu::Request request;              ///< The next store of `first`,
+    Picoseconds arrival = kEndOfTime;  ///< and when it is here.
     Burst* first = nullptr;
     Burst* last = nullptr;
-    unsigned store = 0;  ///< The next of `first` to be offered,
-    Bytes offset;        ///< and where it starts.
+    Picoseconds drain_free;
+    const std::unique_ptr<Burst>* bursts = nullptr;  ///< Its part of `Network::bursts`.
   };
 
+  static void begin_burst(Station& station, Burst* burst);
   void offer_arrivals(Picoseconds time);
-  void offer(unsigned station);
-  void take_response(unsigned station, Picoseconds time);
+  void pass_store(Station& station);
+  void take_responses(mmu::StationMask stations, Picoseconds time);
+  Burst& burst_of(const Station& station, const mmu::Response& response) const;
   void watch_for_deadlock(Cycle now, bool answered);
-  [[noreturn]] void reject(unsigned station, const std::string& problem) const;
+  [[noreturn]] void reject(const mmu::Response& response, const Burst* burst = nullptr,
+                           Bytes offset = {}) const;
   [[noreturn]] void report_deadlock() const;
 
   unsigned gpu_;
-  unsigned stations_;
+  unsigned gpus_;
+  unsigned credits_;
+  unsigned tag_bits_;  ///< That number a store in its burst.
+  std::uint64_t store_bytes_;
+  Picoseconds period_;
+  Pace pace_;
+  Picoseconds acknowledgement_delay_;
   mmu::Port& port_;
   GpuMemory& memory_;
   Network& network_;
-  Picoseconds period_;
+  RoundTripStatistics& round_trips_;
   Attachment attachment_;
-  std::array<Queue, mmu::kMaxStations> queues_;
-  std::array<Picoseconds, mmu::kMaxStations> arrivals_;  ///< Of each queue's next store.
+  std::vector<Station> stations_;
   Picoseconds first_arrival_ = kEndOfTime;
-  std::uint64_t inside_ = 0;  ///< Requests that the block has taken and not answered.
+  std::uint64_t open_bursts_ = 0;  ///< Wholly taken by the block, and not wholly answered.
   Cycle deadline_ = kNever;
 };
 

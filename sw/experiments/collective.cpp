@@ -70,7 +70,7 @@ void run_out(const fabric::Network& network, Advance advance, Report report) {
   for (unsigned events = 1; !network.quiet(); ++events) {
     advance();
     if (events % kEventsPerReport == 0) {
-      report(network.statistics().bytes);
+      report(network.totals().bytes);
     }
   }
 }
@@ -116,7 +116,7 @@ class CollectiveRun {
     } else {
       run_on(pod, drivers, {});
     }
-    collect(pod.network().statistics(), drivers);
+    collect(pod, drivers);
     result_.verified = true;
     report(1, 0, {});
     return result_;
@@ -163,13 +163,12 @@ class CollectiveRun {
     }
   }
 
-  void collect(const fabric::StoreStatistics& stores, std::span<driver::MmuDriver> drivers) {
-    const fabric::Histogram& trips = stores.round_trip_ns;
-    result_.requests = stores.stores;
+  void collect(fabric::Pod& pod, std::span<driver::MmuDriver> drivers) {
+    const auto& [trips, total, translating] = pod.round_trips();
+    result_.requests = pod.network().totals().stores;
     result_.round_trip = {trips.percentile(50), trips.percentile(90), trips.percentile(99),
                           trips.percentile(100)};
-    result_.translation_share =
-        stores.round_trips > 0 ? stores.translating / stores.round_trips : 0;
+    result_.translation_share = total > 0 ? translating / total : 0;
     for (driver::MmuDriver& block : drivers) {
       std::ranges::transform(result_.counters.values, block.capture_counters().values,
                              result_.counters.values.begin(), std::plus<>());
