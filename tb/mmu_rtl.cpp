@@ -45,9 +45,8 @@ std::string how_to_build(const mmu::Config& config) {
     lines += fmt::format(" {}={}", parameter.rtl_name, config.*parameter.member);
   }
   return fmt::format(
-      "this build has no RTL of these sizes. The model engine takes any size; to build the RTL:\n"
-      "  printf '%s\\n'{} > mine.cfg\n"
-      "  ./run build -DWEFT_MMU_CONFIGS=mine.cfg",
+      "this build has no RTL of these sizes, though the model takes any; to build it: "
+      "printf '%s\\n'{} > mine.cfg && ./run build -DWEFT_MMU_CONFIGS=mine.cfg",
       lines);
 }
 

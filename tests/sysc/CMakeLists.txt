@@ -1,0 +1,1 @@
+weft_test(sysc_tests SOURCES simulator_test.cpp LIBRARIES weft_sysc)
