@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Installs what `run` finds missing: Debian packages, and pinned Python tools under build/venv.
+
+# shellcheck disable=SC2034  # read by `run`
+BUILD_PACKAGES=(
+  g++ cmake ninja-build ccache pkg-config verilator libsystemc-dev zlib1g-dev libfmt-dev libcli11-dev
+  libpugixml-dev libboost1.81-dev libgtest-dev libgmock-dev
+)
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+# Any Boost from 1.81 will do, and Debian's versions of it cannot be installed together.
+has_boost() {
+  local version
+  version=$(awk '$1 == "#define" && $2 == "BOOST_VERSION" { print $3 }' \
+    /usr/include/boost/version.hpp 2>/dev/null) || return 1
+  ((${version:-0} >= 108100))
+}
+
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt here. This needs your system's equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    if [[ $package == libboost* ]] && has_boost; then
+      continue
+    fi
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing with apt: ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  if ! apt-cache show libboost1.81-dev >/dev/null 2>&1; then
+    missing=("${missing[@]/#libboost1.81-dev/libboost-dev}")
+  fi
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Each argument names a file scripts/requirements/NAME.txt.
+install_python_tools() {
+  local name wanted
+  for name in "$@"; do
+    wanted=scripts/requirements/$name.txt
+    if cmp -s "$wanted" "build/venv/$name.installed"; then
+      continue
+    fi
+    install_packages python3-venv
+    echo "Installing with pip, into build/venv: $(paste -sd ' ' "$wanted")" >&2
+    [[ -x build/venv/bin/pip ]] || python3 -m venv build/venv
+    build/venv/bin/pip install --quiet --disable-pip-version-check --requirement "$wanted"
+    cp "$wanted" "build/venv/$name.installed"
+  done
+}
