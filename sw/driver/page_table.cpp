@@ -65,12 +65,12 @@ struct WalkEnd {
 };
 
 /// Follows pointers, down to `last_level` at most.
-WalkEnd walk(const TableMemory& memory, SystemAddress root, mmu::TableMode mode,
-             NetworkAddress address, unsigned last_level = 0) {
+WalkEnd walk(const ReadWord& read, SystemAddress root, mmu::TableMode mode, NetworkAddress address,
+             unsigned last_level = 0) {
   SystemAddress table = root;
   for (unsigned level = root_level(mode);; --level) {
     const SystemAddress slot = slot_in(table, mode, level, address);
-    const std::uint64_t entry = memory.read_word(slot);
+    const std::uint64_t entry = read(slot);
     if (level == last_level || !is_pointer(entry)) {
       return {slot, entry, level};
     }
@@ -80,12 +80,12 @@ WalkEnd walk(const TableMemory& memory, SystemAddress root, mmu::TableMode mode,
 
 }  // namespace
 
-std::optional<Translation> look_up(const TableMemory& memory, SystemAddress root,
-                                   mmu::TableMode mode, NetworkAddress address) {
+std::optional<Translation> look_up(const ReadWord& read, SystemAddress root, mmu::TableMode mode,
+                                   NetworkAddress address) {
   if (mode == mmu::TableMode::kOff || address.value() >> address_bits(mode) != 0) {
     return std::nullopt;
   }
-  const WalkEnd end = walk(memory, root, mode, address);
+  const WalkEnd end = walk(read, root, mode, address);
   const bool napot = has_all(end.entry, kNapot);
   if (!has_all(end.entry, kReadableLeaf) || (end.entry & kReserved) != 0 ||
       (napot && end.level != 0)) {
@@ -105,6 +105,7 @@ std::optional<Translation> look_up(const TableMemory& memory, SystemAddress root
 PageTable::PageTable(TableMemory& memory, mmu::TableMode mode, SystemAddress arena,
                      Bytes arena_size)
     : memory_(memory),
+      read_([&memory](SystemAddress address) { return memory.read_word(address); }),
       mode_(mode),
       root_(arena),
       next_table_(arena),
@@ -130,7 +131,7 @@ void PageTable::map(NetworkAddress from, SystemAddress to, PageSize size, Permis
                std::min(address_bits(mode_), mmu::kNetworkAddressBits));
   check_inside("the page's system address", to.value(), bytes, mmu::kSystemAddressBits);
   for (unsigned i = 0; i < entries_of(size); ++i) {
-    if (maps_anything(walk(memory_, root_, mode_, from + kTableBytes * i, level).entry)) {
+    if (maps_anything(walk(read_, root_, mode_, from + kTableBytes * i, level).entry)) {
       throw BadInput(fmt::format("the page at {:#x} overlaps one that is mapped", from.value()));
     }
   }
@@ -150,7 +151,7 @@ PageSize PageTable::unmap(NetworkAddress address) {
     throw BadInput(fmt::format("no page is mapped at {:#x}", address.value()));
   }
   const Bytes offset(address.value() % mmu::page_bytes(found->page_size).value());
-  const SystemAddress slot = walk(memory_, root_, mode_, address - offset).slot;
+  const SystemAddress slot = walk(read_, root_, mode_, address - offset).slot;
   for (unsigned i = 0; i < entries_of(found->page_size); ++i) {
     memory_.write_word(slot + kEntryBytes * i, 0);
   }
@@ -171,7 +172,7 @@ SystemAddress PageTable::new_table(Bytes size) {
 
 /// Adds the tables that are missing above `leaf_level`, and returns the address's slot there.
 SystemAddress PageTable::make_path(NetworkAddress address, unsigned leaf_level) {
-  const WalkEnd end = walk(memory_, root_, mode_, address, leaf_level);
+  const WalkEnd end = walk(read_, root_, mode_, address, leaf_level);
   SystemAddress slot = end.slot;
   for (unsigned level = end.level; level > leaf_level; --level) {
     const SystemAddress table = new_table(kTableBytes);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "model/core/units.hpp"
@@ -31,10 +32,12 @@ struct Translation {
   friend bool operator==(const Translation&, const Translation&) = default;
 };
 
+using ReadWord = std::function<std::uint64_t(SystemAddress)>;
+
 /// What a Link MMU finds for `address` in any table, however malformed. Nothing means that even a
 /// read gets a page fault.
-std::optional<Translation> look_up(const TableMemory& memory, SystemAddress root,
-                                   mmu::TableMode mode, NetworkAddress address);
+std::optional<Translation> look_up(const ReadWord& read, SystemAddress root, mmu::TableMode mode,
+                                   NetworkAddress address);
 
 /// One table. It may be changed while a block walks it: a new table is cleared before it is linked
 /// in, and no table's memory is used twice. Invalidate the range after `unmap`.
@@ -57,7 +60,7 @@ class PageTable {
   mmu::PageSize unmap(NetworkAddress address);
 
   [[nodiscard]] std::optional<Translation> look_up(NetworkAddress address) const {
-    return driver::look_up(memory_, root_, mode_, address);
+    return driver::look_up(read_, root_, mode_, address);
   }
 
  private:
@@ -66,6 +69,7 @@ class PageTable {
   [[nodiscard]] bool maps_anything(std::uint64_t entry) const;
 
   TableMemory& memory_;
+  ReadWord read_;
   mmu::TableMode mode_;
   SystemAddress root_;
   SystemAddress next_table_;

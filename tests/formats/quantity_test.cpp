@@ -6,7 +6,7 @@
 #include <random>
 
 #include "sw/formats/names.hpp"
-#include "tests/formats/refusal.hpp"
+#include "tests/refusal.hpp"
 
 namespace weft::formats {
 namespace {

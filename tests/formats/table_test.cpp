@@ -4,7 +4,7 @@
 #include <string>
 
 #include "sw/formats/translate_files.hpp"
-#include "tests/formats/refusal.hpp"
+#include "tests/refusal.hpp"
 
 namespace weft::formats {
 namespace {

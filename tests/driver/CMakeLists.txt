@@ -1,0 +1,3 @@
+weft_test(driver_test
+  SOURCES mmu_driver_test.cpp page_table_test.cpp
+  LIBRARIES weft_driver weft_fabric weft_mmu_model)
