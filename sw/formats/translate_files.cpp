@@ -4,6 +4,7 @@
 
 #include <array>
 #include <string>
+#include <unordered_set>
 
 #include "model/core/errors.hpp"
 #include "model/mmu/page.hpp"
@@ -12,6 +13,10 @@
 
 namespace weft::formats {
 namespace {
+
+/// A simulated memory takes a whole block for one word, so this holds it to about 1 GiB.
+constexpr std::size_t kBlockBytes = 512;
+constexpr std::size_t kMaxBlocks = std::size_t{1} << 21U;
 
 void check_room(std::size_t rows) {
   if (rows == kMaxRows) {
@@ -47,12 +52,19 @@ std::vector<Access> read_requests(const TextFile& file) {
 MemoryWords read_memory(const TextFile& file) {
   const std::array columns{Column{"address", "addr", "spa"}, Column{"value", "data", "pte"}};
   MemoryWords words;
+  std::unordered_set<std::uint64_t> blocks;
   read_table(file, columns, [&](const Row& row) {
     check_room(words.size());
     const SystemAddress address(
         parse_word("address", row.cells[0], mmu::kSystemAddressBits, row.notation));
     if (address.value() % sizeof(std::uint64_t) != 0) {
       refuse("address", row.cells[0], "a multiple of 8");
+    }
+    blocks.insert(address.value() / kBlockBytes);
+    if (blocks.size() > kMaxBlocks) {
+      throw BadInput(
+          fmt::format("the words are too scattered; allowed: up to {} blocks of {} bytes",
+                      kMaxBlocks, kBlockBytes));
     }
     const std::uint64_t value = parse_word("value", row.cells[1], 64, row.notation);
     const std::uint64_t first = words.try_emplace(address, value).first->second;

@@ -1,0 +1,192 @@
+#include "sw/cli/commands.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <memory>
+
+#include "model/core/errors.hpp"
+#include "model/workloads/all_pairs.hpp"
+#include "sw/cli/output_file.hpp"
+#include "sw/cli/progress_bar.hpp"
+#include "sw/cli/settings.hpp"
+#include "sw/experiments/translate.hpp"
+#include "sw/formats/msccl.hpp"
+#include "sw/formats/names.hpp"
+#include "sw/formats/quantity.hpp"
+#include "sw/formats/translate_files.hpp"
+
+namespace weft::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using experiments::Check;
+using experiments::Progress;
+
+std::string size_text(Bytes size) {
+  return formats::format_quantity(size.value(), formats::Dimension::kSize);
+}
+
+void check_waves(const RunOptions& options, std::uint32_t blocks) {
+  if (options.engine == sysc::Engine::kModel) {
+    throw BadInput("--waves records the RTL, so it needs --engine rtl or --engine lockstep");
+  }
+  if (formats::folded(fs::path(options.waves).extension().string()) != ".fst") {
+    formats::refuse("--waves", options.waves, "a name that ends in .fst");
+  }
+  if (options.waves_block >= blocks) {
+    formats::refuse("--waves-block", std::to_string(options.waves_block),
+                    fmt::format("0 to {}", blocks - 1));
+  }
+}
+
+/// Gives `experiment` a simulator for `blocks` blocks and a progress bar, and looks after the
+/// waves.
+report::RunFacts simulate(
+    const Scenario& scenario, const RunOptions& options, std::uint32_t blocks,
+    const std::function<void(sysc::Simulator&, const Progress&)>& experiment) {
+  std::unique_ptr<OutputFile> waves;
+  if (!options.waves.empty()) {
+    check_waves(options, blocks);
+    waves = std::make_unique<OutputFile>(options.waves);
+  }
+  const auto keep_waves = [&] {
+    if (waves) {
+      waves->keep();
+    }
+  };
+
+  report::RunFacts facts{.engine = kEngineNames.at(static_cast<std::size_t>(options.engine))};
+  const auto start = std::chrono::steady_clock::now();
+  try {  // The waves are complete once the simulator is gone.
+    sysc::Simulator simulator(
+        {options.engine, scenario.run.seed, waves ? waves->draft() : "", options.waves_block});
+    ProgressBar bar;
+    experiment(simulator, [&](double share) { bar.show(share); });
+    if (options.engine == sysc::Engine::kLockstep) {
+      facts.cycles_compared = simulator.cycles_compared();
+    }
+  } catch (const CheckFailed&) {
+    keep_waves();
+    throw;
+  }
+  keep_waves();
+  facts.wall_seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return facts;
+}
+
+std::vector<mmu::Request> load_requests(const std::string& path) {
+  std::vector<mmu::Request> requests;
+  for (const formats::Access& access : formats::read_requests(formats::TextFile::read(path))) {
+    requests.push_back({.address = access.address, .write = access.write});
+  }
+  return requests;
+}
+
+fabric::SparseMemory load_memory(const std::string& path) {
+  fabric::SparseMemory memory;
+  for (const auto& [address, word] : formats::read_memory(formats::TextFile::read(path))) {
+    memory.write_word(address, word);
+  }
+  return memory;
+}
+
+std::string translate(Scenario& scenario, const RunOptions& options) {
+  const fabric::PodSettings& pod = scenario.run.pod;
+  const experiments::TranslateSettings settings{
+      .mmu = scenario.run.mmu,
+      .bench = {pod.period(), pod.cycles(pod.table_read_latency)},
+      .root = scenario.root,
+      .mode = scenario.run.table_mode,
+      .merge_size = scenario.merge_size};
+  const std::vector<mmu::Request> requests = load_requests(scenario.requests);
+  const fabric::SparseMemory memory = load_memory(scenario.memory);
+
+  experiments::TranslateResult result;
+  const report::RunFacts facts =
+      simulate(scenario, options, 1, [&](sysc::Simulator& simulator, const Progress& progress) {
+        result = experiments::run_translate(requests, memory, settings, simulator, progress);
+      });
+  scenario.merge_size = result.merge_size;
+  return options.json ? report::json(used_settings(scenario), result, facts)
+                      : report::table(requests, result, facts);
+}
+
+/// A collective's name is never a file. Any other word is one if it exists or looks like a path.
+bool names_a_file(const std::string& program) {
+  const auto& names = workloads::kCollectiveNames;
+  std::error_code ignored;
+  return std::ranges::find(names, formats::folded(program)) == names.end() &&
+         (program.find_first_of("./") != std::string::npos || fs::exists(program, ignored));
+}
+
+std::unique_ptr<workloads::Program> load_program(Scenario& scenario) {
+  if (!names_a_file(scenario.program)) {
+    const std::size_t collective =
+        formats::parse_choice("the collective", scenario.program, workloads::kCollectiveNames);
+    scenario.program = workloads::kCollectiveNames.at(collective);
+    scenario.algorithm = scenario.algorithm.value_or(Algorithm::kAllPairs);
+    return std::make_unique<workloads::AllPairs>(static_cast<workloads::Collective>(collective),
+                                                 scenario.gpus.value_or(kDefaultGpus));
+  }
+  if (scenario.algorithm) {
+    throw BadInput(
+        fmt::format("{}: a program is its own algorithm; leave out --algorithm", scenario.program));
+  }
+  auto program = std::make_unique<workloads::StoredProgram>(
+      formats::read_msccl(formats::TextFile::read(scenario.program)));
+  const std::uint32_t ranks = program->shape().ranks;
+  if (scenario.gpus.value_or(ranks) != ranks) {
+    throw BadInput(fmt::format("{}: the program is for {} GPUs, but --gpus is {}", scenario.program,
+                               ranks, scenario.gpus.value_or(ranks)));
+  }
+  return program;
+}
+
+/// The experiment chooses its check by the limit alone.
+experiments::CollectiveSettings with_chosen_check(const Scenario& scenario, std::uint32_t gpus) {
+  experiments::CollectiveSettings settings = scenario.run;
+  if (scenario.check == Check::kAddresses) {
+    settings.data_limit = Bytes(0);
+  } else if (scenario.check == Check::kData && settings.size * gpus > settings.data_limit) {
+    throw BadInput(
+        fmt::format("check.kind is data, but the GPUs hold {} and check.data_limit is {}",
+                    size_text(settings.size * gpus), size_text(settings.data_limit)));
+  }
+  return settings;
+}
+
+std::string collective(Scenario& scenario, const RunOptions& options) {
+  const std::unique_ptr<workloads::Program> program = load_program(scenario);
+  const std::uint32_t gpus = program->shape().ranks;
+  const experiments::CollectiveSettings settings = with_chosen_check(scenario, gpus);
+
+  experiments::CollectiveResult result;
+  const report::RunFacts facts =
+      simulate(scenario, options, gpus, [&](sysc::Simulator& simulator, const Progress& progress) {
+        result = experiments::run_collective(*program, settings, simulator, progress);
+      });
+  scenario.gpus = gpus;
+  scenario.check = result.check;
+  if (options.json) {
+    return report::json(used_settings(scenario), result, facts);
+  }
+  return report::table(
+      fmt::format("{} of {} on {} GPU{}, configuration {}, warm-up {}", scenario.program,
+                  size_text(settings.size), gpus, gpus == 1 ? "" : "s", scenario.config,
+                  experiments::kWarmUpNames.at(static_cast<std::size_t>(settings.warm))),
+      result, facts);
+}
+
+}  // namespace
+
+std::string run_scenario(Scenario scenario, const RunOptions& options) {
+  mmu::validate(scenario.run.mmu);
+  return scenario.command == Command::kTranslate ? translate(scenario, options)
+                                                 : collective(scenario, options);
+}
+
+}  // namespace weft::cli

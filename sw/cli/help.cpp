@@ -1,0 +1,118 @@
+#include "sw/cli/help.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "sw/cli/settings.hpp"
+
+namespace weft::cli {
+namespace {
+
+constexpr std::size_t kLineWidth = 100;
+constexpr std::size_t kTermWidth = 28;
+
+constexpr std::array kTranslateFlags{Flag{"REQUESTS", "", "requests", true},
+                                     Flag{"--memory", "FILE", "tables.memory", true},
+                                     Flag{"--root", "ADDRESS", "tables.root", true},
+                                     Flag{"--mode", "MODE", "tables.mode", true},
+                                     Flag{"--config", "NAME", "config"},
+                                     Flag{"--seed", "N", "seed"}};
+constexpr std::array kCollectiveFlags{
+    Flag{"PROGRAM", "", "program", true}, Flag{"--size", "SIZE", "size"},
+    Flag{"--gpus", "N", "gpus"},          Flag{"--algorithm", "NAME", "algorithm"},
+    Flag{"--warm", "KIND", "warm.kind"},  Flag{"--config", "NAME", "config"},
+    Flag{"--seed", "N", "seed"}};
+
+struct Description {
+  std::span<const Flag> flags;
+  std::string_view summary;
+  std::string_view examples;
+};
+
+constexpr std::array<Description, kCommandNames.size()> kDescriptions{
+    Description{kTranslateFlags, "Send requests through one Link MMU that walks your page table.",
+                "  weft translate examples/requests.csv --memory examples/memory.csv \\\n"
+                "      --root 0x80000000 --mode sv39x4\n"},
+    Description{kCollectiveFlags, "Run a collective on a pod, and measure what translation costs.",
+                "  weft collective alltoall --gpus 16 --size 1MiB\n"
+                "  weft collective allreduce --warm prefetch --set mmu.l2_entries=64 --json\n"
+                "  weft collective examples/ring_allreduce.xml --size 64KiB --config fpga --engine "
+                "lockstep\n"}};
+
+constexpr std::string_view kExitStatus = "\nExit status: 0 done, 1 a check failed, 2 bad input.\n";
+
+const Description& description_of(Command command) {
+  return kDescriptions.at(static_cast<std::size_t>(command));
+}
+
+/// A term, and its meaning wrapped in a column beside it.
+std::string entry(std::string_view term, std::string_view meaning) {
+  constexpr std::size_t kRoom = kLineWidth - kTermWidth - 2;
+  std::string text;
+  while (!meaning.empty()) {
+    const std::size_t length = meaning.size() <= kRoom ? meaning.size() : meaning.rfind(' ', kRoom);
+    text += fmt::format("  {:<{}}{}\n", text.empty() ? term : "", kTermWidth,
+                        meaning.substr(0, length));
+    meaning.remove_prefix(length < meaning.size() ? length + 1 : meaning.size());
+  }
+  return text;
+}
+
+std::string meaning_of(const Setting& setting, bool required) {
+  return fmt::format("{} [{}; {}]", setting.description, setting.binding.allowed,
+                     required ? "required" : "default " + setting.default_text());
+}
+
+std::string term_of(const Flag& flag) {
+  return fmt::format("{}{}{}", flag.name, flag.placeholder.empty() ? "" : " ", flag.placeholder);
+}
+
+}  // namespace
+
+std::span<const Flag> flags(Command command) { return description_of(command).flags; }
+
+std::string program_help() {
+  std::string text =
+      "Weft runs an AI cluster's traffic through synthesizable blocks: as a fast model, as RTL, "
+      "or\n"
+      "as both in lockstep.\n\nUsage: weft COMMAND [FLAGS]\n\nCommands:\n";
+  std::string examples;
+  for (std::size_t i = 0; i < kCommandNames.size(); ++i) {
+    text += entry(kCommandNames.at(i), kDescriptions.at(i).summary);
+    examples += kDescriptions.at(i).examples;
+  }
+  text += "\nFlags:\n";
+  text += entry("-h, --help", "Print this. After a command, print its flags and settings.");
+  text += entry("--version", "Print the version.");
+  return fmt::format("{}\nExamples:\n{}{}", text, examples, kExitStatus);
+}
+
+std::string command_help(Command command) {
+  const Description& description = description_of(command);
+  std::string usage(kCommandNames.at(static_cast<std::size_t>(command)));
+  std::string text = "Arguments and flags:\n";
+  for (const Flag& flag : description.flags) {
+    usage += flag.required ? fmt::format(" {}", term_of(flag)) : "";
+    text += entry(term_of(flag), meaning_of(find_setting(command, flag.setting), flag.required));
+  }
+  text += entry("--engine NAME",
+                "What stands behind the blocks' ports. The result is the same on each. "
+                "[model, rtl, lockstep; default model]");
+  text += entry("--set KEY=VALUE", "Change a setting. May be given many times.");
+  text += entry("--json", "Print one JSON object in place of the table.");
+  text += entry("--waves FILE.fst", "Record one block's RTL waveforms, on rtl or lockstep.");
+  text += entry("--waves-block N", "Which block: the number of its GPU. [default 0]");
+  text += "\nSettings:\n";
+  for (const Setting& setting : settings()) {
+    if (setting.serves(command) &&
+        std::ranges::count(description.flags, setting.name, &Flag::setting) == 0) {
+      text += entry(setting.name, meaning_of(setting, false));
+    }
+  }
+  return fmt::format("{}\n\nUsage: weft {} [FLAGS]\n\nExamples:\n{}\n{}{}", description.summary,
+                     usage, description.examples, text, kExitStatus);
+}
+
+}  // namespace weft::cli

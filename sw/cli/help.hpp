@@ -1,0 +1,25 @@
+// Each command's flags, and the text of `--help`.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "sw/cli/scenario.hpp"
+
+namespace weft::cli {
+
+/// Another way to give a setting. A name without dashes is the command's positional argument.
+struct Flag {
+  std::string_view name;
+  std::string_view placeholder;
+  std::string_view setting;
+  bool required = false;
+};
+
+std::span<const Flag> flags(Command command);
+
+std::string program_help();
+std::string command_help(Command command);
+
+}  // namespace weft::cli

@@ -1,0 +1,78 @@
+#include "sw/cli/output_file.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <fstream>
+#include <system_error>
+
+#include "model/core/errors.hpp"
+
+namespace weft::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a handler has no arguments.
+std::array<std::atomic<const char*>, 2> unfinished{};
+
+void remove_unfinished() {
+  for (std::atomic<const char*>& file : unfinished) {
+    if (const char* name = file.exchange(nullptr)) {
+      unlink(name);
+    }
+  }
+}
+
+extern "C" void remove_unfinished_and_stop(int signal) {
+  remove_unfinished();
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+}
+
+[[noreturn]] void refuse_output(const fs::path& path, std::string_view reason) {
+  throw BadInput(fmt::format("{}: cannot write the file: {}", path.string(), reason));
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const fs::path& path) {
+  std::error_code error;
+  path_ = fs::weakly_canonical(path, error);  // A link keeps pointing at the file.
+  if (error) {
+    refuse_output(path, error.message());
+  }
+  if (fs::exists(path_) && !fs::is_regular_file(path_)) {
+    refuse_output(path, "something that is not a file has that name");
+  }
+  draft_ = fmt::format("{}.{}.part", path_.string(), getpid());
+  companion_ = draft_.string() + ".hier";
+  if (!std::ofstream(draft_)) {
+    refuse_output(path, std::generic_category().message(errno));
+  }
+  unfinished[0] = draft_.c_str();
+  unfinished[1] = companion_.c_str();
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(signal, remove_unfinished_and_stop) == SIG_IGN) {  // As under nohup.
+      static_cast<void>(std::signal(signal, SIG_IGN));
+    }
+  }
+}
+
+OutputFile::~OutputFile() { remove_unfinished(); }
+
+void OutputFile::keep() {
+  std::error_code error;
+  if (fs::file_size(draft_, error) > 0) {
+    fs::rename(draft_, path_, error);
+  }
+  if (error) {
+    refuse_output(path_, error.message());
+  }
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,226 @@
+// Every setting, in the order in which they apply and are listed.
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "model/core/errors.hpp"
+#include "sw/cli/bindings.hpp"
+#include "sw/driver/address_checks.hpp"
+
+namespace weft::cli {
+namespace {
+
+using experiments::CollectiveSettings;
+using fabric::PodSettings;
+using List = std::vector<Setting>;
+
+constexpr std::array kTranslate{Command::kTranslate};
+constexpr std::array kCollective{Command::kCollective};
+constexpr std::array kBoth{Command::kTranslate, Command::kCollective};
+
+constexpr std::array<std::string_view, 3> kModeNames{"sv39x4", "sv48x4", "sv57x4"};
+
+template <typename Value>
+Field<Value> field(Value Scenario::*member) {
+  return [=](Scenario& scenario) -> Value& { return scenario.*member; };
+}
+template <typename Value>
+Field<Value> field(Value CollectiveSettings::*member) {
+  return [=](Scenario& scenario) -> Value& { return scenario.run.*member; };
+}
+template <typename Value>
+Field<Value> field(Value PodSettings::*member) {
+  return [=](Scenario& scenario) -> Value& { return scenario.run.pod.*member; };
+}
+Field<unsigned> field(unsigned mmu::Config::*member) {
+  return [=](Scenario& scenario) -> unsigned& { return scenario.run.mmu.*member; };
+}
+
+Kind<std::string> words(const std::string& allowed) {
+  return {allowed,
+          [=](std::string_view what, std::string_view text) {
+            if (text.empty()) {
+              formats::refuse(what, text, allowed);
+            }
+            return std::string(text);
+          },
+          [](const std::string& text) { return text; }};
+}
+
+Kind<mmu::PageSize> page_size(mmu::PageSize largest) {
+  const auto sizes = std::span(mmu::kPageSizes).first(static_cast<std::size_t>(largest) + 1);
+  const auto show = [](mmu::PageSize size) { return quantity_text(mmu::page_bytes(size)); };
+  std::string allowed;
+  for (const mmu::PageSize size : sizes) {
+    allowed += (allowed.empty() ? "" : ", ") + show(size);
+  }
+  return {allowed,
+          [=](std::string_view what, std::string_view text) {
+            const Bytes bytes(formats::parse_quantity(what, text, formats::Dimension::kSize));
+            const auto found = std::ranges::find(sizes, bytes, mmu::page_bytes);
+            if (found == sizes.end()) {
+              formats::refuse(what, text, allowed);
+            }
+            return *found;
+          },
+          show};
+}
+
+Kind<SystemAddress> root_address() {
+  return {"a multiple of 0x4000 below 2^56",
+          [](std::string_view what, std::string_view text) {
+            const std::uint64_t address = formats::parse_word(what, text, mmu::kSystemAddressBits);
+            driver::check_aligned(what, address, driver::kRootBytes);
+            return SystemAddress(address);
+          },
+          [](SystemAddress address) { return fmt::format("{:#x}", address.value()); }};
+}
+
+/// Sets every size of the block, so it comes before them.
+Binding configuration() {
+  std::vector<std::string_view> names;
+  for (const mmu::NamedConfig& named : mmu::named_configs()) {
+    names.push_back(named.name);
+  }
+  return {fmt::to_string(fmt::join(names, ", ")),
+          [=](Scenario& scenario, std::string_view what, std::string_view text) {
+            scenario.config = names.at(formats::parse_choice(what, text, names));
+            scenario.run.mmu = mmu::named_config(scenario.config);
+          },
+          [](const Scenario& scenario) { return scenario.config; }};
+}
+
+void add_workloads(List& list) {
+  list.insert(
+      list.end(),
+      {{"requests", kTranslate, "The requests, with the columns address and access.",
+        stored(field(&Scenario::requests), words("a table's file")), "none"},
+       {"program", kCollective, "What to run.",
+        stored(field(&Scenario::program),
+               words(fmt::format("{}, or an MSCCL XML file",
+                                 fmt::join(workloads::kCollectiveNames, ", ")))),
+        "none"},
+       {"algorithm", kCollective, "How a collective that is not a file is carried out.",
+        stored(field(&Scenario::algorithm), choice<Algorithm>(kAlgorithmNames)), "all-pairs"},
+       {"gpus", kCollective, "The GPUs in the pod.",
+        stored(field(&Scenario::gpus), count<std::uint32_t>({1, workloads::kMaxRanks})),
+        "the file's, or 16"},
+       {"size", kCollective, "The larger of one GPU's input and output.",
+        stored(field(&CollectiveSettings::size), quantity(experiments::kCollectiveSizeRange))},
+       {"seed", kBoth, "Chooses the data, where pages lie, and the RTL's state before reset.",
+        stored(field(&CollectiveSettings::seed),
+               count<std::uint64_t>({0, std::numeric_limits<std::uint64_t>::max()}))}});
+}
+
+void add_mmu(List& list) {
+  using mmu::Config;
+  constexpr std::array<std::pair<unsigned Config::*, std::string_view>, 14> kDescriptions{{
+      {&Config::stations, "Stations, each with a link and an L1."},
+      {&Config::l1_entries, "Entries in each L1."},
+      {&Config::l1_latency_cycles, "The latency of an L1 hit."},
+      {&Config::mshrs, "Misses that a station can have open."},
+      {&Config::parked_requests, "Requests that can wait for a station's misses."},
+      {&Config::l2_entries, "Entries in the L2: its ways times a power of two."},
+      {&Config::l2_ways, "Ways of the L2."},
+      {&Config::l2_latency_cycles, "What an L2 hit adds to an L1 hit."},
+      {&Config::walk_cache4_entries, "Cached pointers of level 4, the root of Sv57x4."},
+      {&Config::walk_cache3_entries, "Cached pointers of level 3."},
+      {&Config::walk_cache2_entries, "Cached pointers of level 2."},
+      {&Config::walk_cache1_entries, "Cached pointers of level 1."},
+      {&Config::walkers, "Walks that can be in flight."},
+      {&Config::contexts, "Page tables that the block can hold at once."},
+  }};
+  static_assert(sizeof(Config) == kDescriptions.size() * sizeof(unsigned));
+
+  list.push_back(
+      {"config", kBoth, "The named set of Link MMU sizes to start from.", configuration()});
+  for (const mmu::Parameter& parameter : mmu::parameters()) {
+    const auto* described = std::ranges::find(kDescriptions, parameter.member,
+                                              [](const auto& entry) { return entry.first; });
+    list.push_back(
+        {fmt::format("mmu.{}", parameter.setting), kBoth, described->second,
+         stored(field(parameter.member), count<unsigned>({parameter.min, parameter.max}))});
+  }
+}
+
+void add_tables(List& list) {
+  list.insert(
+      list.end(),
+      {{"tables.memory", kTranslate,
+        "The memory's 64-bit words, with the columns address and value.",
+        stored(field(&Scenario::memory), words("a table's file")), "none"},
+       {"tables.root", kTranslate, "The system address of the root table.",
+        stored(field(&Scenario::root), root_address()), "none"},
+       {"tables.mode", kBoth, "The page table's format.",
+        stored(field(&CollectiveSettings::table_mode),
+               choice(kModeNames, mmu::TableMode::kSv39x4))},
+       {"tables.merge_size", kTranslate, "Misses within a block of this size share one MSHR.",
+        stored(field(&Scenario::merge_size), page_size(mmu::PageSize::k256TiB)),
+        "the page size that most requests land on"},
+       {"tables.page_size", kCollective, "The pages that hold the buffers.",
+        stored(field(&CollectiveSettings::page_size), page_size(mmu::PageSize::k1GiB))}});
+}
+
+void add_pod(List& list) {
+  const Kind<Picoseconds> latency = quantity(fabric::kLatencyRange);
+  list.insert(
+      list.end(),
+      {{"pod.clock", kBoth, "The Link MMU's clock.",
+        stored(field(&PodSettings::clock), quantity(fabric::kClockRange))},
+       {"pod.table_read_latency", kBoth, "From a page-table read to its reply.",
+        stored(field(&PodSettings::table_read_latency), quantity(fabric::kTableReadLatencyRange))},
+       {"pod.link_rate", kCollective, "Of each station, in each direction.",
+        stored(field(&PodSettings::link_rate), quantity(fabric::kLinkRateRange))},
+       {"pod.local_rate", kCollective, "At which a GPU copies and reduces in its own memory.",
+        stored(field(&PodSettings::local_rate), quantity(fabric::kLocalRateRange))},
+       {"pod.link_latency", kCollective, "Between a GPU and the switch.",
+        stored(field(&PodSettings::link_latency), latency)},
+       {"pod.switch_latency", kCollective, "Through the switch.",
+        stored(field(&PodSettings::switch_latency), latency)},
+       {"pod.local_fabric_latency", kCollective, "Across a GPU, to or from a station.",
+        stored(field(&PodSettings::local_fabric_latency), latency)},
+       {"pod.memory_latency", kCollective, "Of a store into a GPU's memory.",
+        stored(field(&PodSettings::memory_latency), latency)},
+       {"pod.store_size", kCollective, "Of one remote store: a power of two.",
+        stored(field(&PodSettings::store_size), quantity(fabric::kStoreSizeRange))},
+       {"pod.burst_size", kCollective,
+        "Dealt to one station at a time: 1, 2, 4 and so on to 64 stores.",
+        stored(field(&PodSettings::burst_size), quantity(fabric::kBurstSizeRange))},
+       {"pod.credits", kCollective, "A station's unacknowledged bursts, of 2,048 stores at most.",
+        stored(field(&PodSettings::credits), count(fabric::kCreditsRange))}});
+}
+
+void add_warm_up_and_check(List& list) {
+  list.insert(
+      list.end(),
+      {{"warm.kind", kCollective, "How the TLBs are warmed before the first store.",
+        stored(field(&CollectiveSettings::warm),
+               choice<experiments::WarmUp>(experiments::kWarmUpNames))},
+       {"warm.lead", kCollective, "How long before the first store the warm-up starts.",
+        stored(field(&CollectiveSettings::warm_lead), quantity(experiments::kWarmLeadRange))},
+       {"warm.pages", kCollective, "How many of each message's first pages are warmed.",
+        stored(field(&CollectiveSettings::warm_pages), count(experiments::kWarmPagesRange))},
+       {"check.kind", kCollective,
+        "Move and compare real data, or compare each translated address.",
+        stored(field(&Scenario::check), choice<experiments::Check>(experiments::kCheckNames)),
+        "data within the limit"},
+       {"check.data_limit", kCollective,
+        "Real data moves only if the GPUs times the size fit in this.",
+        stored(field(&CollectiveSettings::data_limit), quantity(experiments::kDataLimitRange))}});
+}
+
+}  // namespace
+
+std::span<const Setting> settings() {
+  static const List list = [] {
+    List all;
+    for (const auto add : {add_workloads, add_mmu, add_tables, add_pod, add_warm_up_and_check}) {
+      add(all);
+    }
+    return all;
+  }();
+  return list;
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,3 @@
+find_package(Boost 1.81 REQUIRED)
+
+weft_library(weft_report SOURCES json.cpp table.cpp PUBLIC weft_experiments PRIVATE Boost::headers)

@@ -1,0 +1,128 @@
+#include <fmt/format.h>
+
+#include <boost/json/src.hpp>
+#include <boost/locale/encoding_utf.hpp>
+#include <cmath>
+
+#include "sw/report/report.hpp"
+
+namespace weft::report {
+namespace {
+
+namespace js = boost::json;
+
+constexpr int kFormat = 1;
+
+/// A whole number where it can be, so that most times compare exactly.
+js::value nanoseconds(Picoseconds time) {
+  if (time.value() % 1000 == 0) {
+    return time.value() / 1000;
+  }
+  return static_cast<double>(time.value()) / 1000;
+}
+
+double to_millionths(double value) { return std::round(value * 1e6) / 1e6; }
+
+js::object counters_object(const mmu::Counters& counters) {
+  js::object object;
+  for (std::size_t i = 0; i < mmu::kCounterNames.size(); ++i) {
+    object[mmu::kCounterNames.at(i)] = counters.values.at(i);
+  }
+  return object;
+}
+
+js::object settings_object(std::span<const UsedSetting> settings) {
+  js::object object;
+  for (const auto& [name, value] : settings) {
+    if (const auto* text = std::get_if<std::string>(&value)) {
+      // A file's name may hold bytes that are not UTF-8, which JSON cannot.
+      object[name] = boost::locale::conv::utf_to_utf<char>(*text);
+    } else {
+      object[name] = std::get<std::uint64_t>(value);
+    }
+  }
+  return object;
+}
+
+js::object run_object(const RunFacts& run) {
+  js::object object{{"engine", run.engine}, {"wall_seconds", to_millionths(run.wall_seconds)}};
+  if (run.cycles_compared) {
+    object["cycles_compared"] = *run.cycles_compared;
+  }
+  return object;
+}
+
+/// A line for each value, so that two runs can be compared with `diff`. Boost.JSON's own output is
+/// one line, with 1.4 as 1.4E0.
+void append(std::string& text, const js::value& value, std::size_t depth) {
+  if (!value.is_structured()) {
+    text += value.is_double() ? fmt::to_string(value.get_double()) : js::serialize(value);
+    return;
+  }
+  std::string_view separator = "\n";
+  const auto start_line = [&] {
+    text.append(std::exchange(separator, ",\n")).append(2 * depth + 2, ' ');
+  };
+  text += value.is_object() ? '{' : '[';
+  if (value.is_object()) {
+    for (const js::key_value_pair& member : value.get_object()) {
+      start_line();
+      text += js::serialize(member.key()) + ": ";
+      append(text, member.value(), depth + 1);
+    }
+  } else {
+    for (const js::value& item : value.get_array()) {
+      start_line();
+      append(text, item, depth + 1);
+    }
+  }
+  text.append("\n").append(2 * depth, ' ') += value.is_object() ? '}' : ']';
+}
+
+std::string document(std::span<const UsedSetting> settings, js::object result,
+                     const RunFacts& run) {
+  js::object whole;
+  whole["format"] = kFormat;
+  whole["settings"] = settings_object(settings);
+  whole["result"] = std::move(result);
+  whole["run"] = run_object(run);
+  std::string text;
+  append(text, std::move(whole), 0);
+  text += '\n';
+  return text;
+}
+
+}  // namespace
+
+std::string json(std::span<const UsedSetting> settings, const experiments::TranslateResult& result,
+                 const RunFacts& run) {
+  js::object object;
+  js::array& responses = object["responses"].emplace_array();
+  for (const std::optional<SystemAddress>& response : result.responses) {
+    responses.emplace_back(response_text(response));
+  }
+  object["cycles"] = result.cycles.value();
+  object["mmu"] = counters_object(result.counters);
+  return document(settings, std::move(object), run);
+}
+
+std::string json(std::span<const UsedSetting> settings, const experiments::CollectiveResult& result,
+                 const RunFacts& run) {
+  const experiments::RoundTrips& trips = result.round_trip;
+  return document(settings,
+                  {{"time_ns", nanoseconds(result.time)},
+                   {"ideal_time_ns", nanoseconds(result.ideal_time)},
+                   {"slowdown", to_millionths(result.slowdown())},
+                   {"verified", result.verified},
+                   {"requests", result.requests},
+                   {"round_trip",
+                    {{"p50_ns", trips.p50_ns},
+                     {"p90_ns", trips.p90_ns},
+                     {"p99_ns", trips.p99_ns},
+                     {"max_ns", trips.max_ns}}},
+                   {"translation_share", to_millionths(result.translation_share)},
+                   {"mmu", counters_object(result.counters)}},
+                  run);
+}
+
+}  // namespace weft::report

@@ -1,0 +1,111 @@
+#include <fmt/format.h>
+
+#include "sw/report/report.hpp"
+
+namespace weft::report {
+namespace {
+
+using mmu::Counter;
+
+/// 1,234,567 in every locale.
+std::string grouped(std::uint64_t number) {
+  std::string text = std::to_string(number);
+  for (std::size_t end = text.size(); end > 3; end -= 3) {
+    text.insert(end - 3, 1, ',');
+  }
+  return text;
+}
+
+std::string nanoseconds(Picoseconds time) { return grouped((time.value() + 500) / 1000); }
+
+std::string row(std::string_view label, std::string_view value, std::string_view after = "") {
+  return fmt::format("  {:<38}{:>12}{}\n", label, value, after);
+}
+
+/// The rows add up to the requests: each one hit, waited behind an earlier miss, or missed. A miss
+/// that is retried asks the L2 again, so the L2's rows are counted apart.
+std::string where_served(const mmu::Counters& counters) {
+  const std::uint64_t requests =
+      counters[Counter::kL1Hits] + counters[Counter::kL1Merges] + counters[Counter::kL1Misses];
+  if (requests == 0) {
+    return "";
+  }
+  std::string text = "\nWhere requests were served\n";
+  const auto add_share = [&](std::string_view label, Counter counter) {
+    const double share = static_cast<double>(counters[counter]) / static_cast<double>(requests);
+    text += row(label, grouped(counters[counter]), fmt::format(" {:6.1f}%", 100 * share));
+  };
+  const auto add_if_any = [&](std::string_view label, Counter counter) {
+    text += counters[counter] == 0 ? "" : row(label, grouped(counters[counter]));
+  };
+  add_share("L1 hit", Counter::kL1Hits);
+  add_share("waited behind an earlier miss", Counter::kL1Merges);
+  add_share("L1 miss", Counter::kL1Misses);
+  add_if_any("  retries, which count again below", Counter::kRetries);
+  add_if_any("  L2 hit", Counter::kL2Hits);
+  add_if_any("  joined a walk in flight", Counter::kL2Merges);
+  add_if_any("  walk of 1 read", Counter::kWalksOf1Read);
+  add_if_any("  walk of 2 reads", Counter::kWalksOf2Reads);
+  add_if_any("  walk of 3 reads", Counter::kWalksOf3Reads);
+  add_if_any("  walk of 4 reads", Counter::kWalksOf4Reads);
+  add_if_any("  walk of 5 reads", Counter::kWalksOf5Reads);
+  if (counters[Counter::kPretranslations] + counters[Counter::kPrefetches] > 0) {
+    text += "\nWarm-up\n";
+    add_if_any("pre-translations", Counter::kPretranslations);
+    add_if_any("prefetched addresses", Counter::kPrefetches);
+    add_if_any("walks that they started", Counter::kWarmWalks);
+  }
+  return text;
+}
+
+std::string footer(const RunFacts& run) {
+  const std::string compared =
+      run.cycles_compared ? fmt::format("; the RTL and the model agreed in all {} busy cycles",
+                                        grouped(*run.cycles_compared))
+                          : "";
+  return fmt::format("\nEngine {}, {:.2f} s{}\n", run.engine, run.wall_seconds, compared);
+}
+
+}  // namespace
+
+std::string response_text(const std::optional<SystemAddress>& response) {
+  return response ? fmt::format("{:#x}", response->value()) : "page_fault";
+}
+
+std::string table(std::span<const mmu::Request> requests,
+                  const experiments::TranslateResult& result, const RunFacts& run) {
+  std::string text = fmt::format("{:>17}  {:<6}  {:>16}\n", "address", "access", "response");
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    text += fmt::format("{:#17x}  {:<6}  {:>16}\n", requests[i].address.value(),
+                        requests[i].write ? "write" : "read", response_text(result.responses[i]));
+  }
+  text += "\nIn all\n";
+  text += row("requests", grouped(requests.size()));
+  text += row("page faults", grouped(result.counters[Counter::kFaults]));
+  text += row("cycles", grouped(result.cycles.value()));
+  text += where_served(result.counters) + footer(run);
+  return text;
+}
+
+std::string table(std::string_view title, const experiments::CollectiveResult& result,
+                  const RunFacts& run) {
+  std::string text = fmt::format("{}\n", title);
+  text += row("time", nanoseconds(result.time), " ns");
+  text += row("ideal time, with free translation", nanoseconds(result.ideal_time), " ns");
+  text += row("slowdown", fmt::format("{:.3f}", result.slowdown()), " x");
+  text += row("requests", grouped(result.requests));
+  text += row("verified", result.verified
+                              ? experiments::kCheckNames.at(static_cast<std::size_t>(result.check))
+                              : "no");
+  if (result.requests > 0) {
+    text += "\nA store's round trip\n";
+    text += row("median", grouped(result.round_trip.p50_ns), " ns");
+    text += row("90th percentile", grouped(result.round_trip.p90_ns), " ns");
+    text += row("99th percentile", grouped(result.round_trip.p99_ns), " ns");
+    text += row("longest", grouped(result.round_trip.max_ns), " ns");
+    text += row("spent translating", fmt::format("{:.1f}", 100 * result.translation_share), " %");
+  }
+  return text + where_served(result.counters) + footer(run);
+}
+
+}  // namespace weft::report

@@ -1,0 +1,111 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "sw/cli/exit_status.hpp"
+#include "tb/mismatch.hpp"
+#include "tests/cli/shell.hpp"
+
+namespace weft::cli {
+namespace {
+
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+class Refuses : public Shell {
+ protected:
+  /// Status 2, one line on standard error, and nothing else.
+  void command(std::string_view line, const std::string& message) const {
+    SCOPED_TRACE(line);
+    const Outcome outcome = run(line);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, StartsWith("weft: "));
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+  }
+  void alltoall(std::string_view flags, const std::string& message) const {
+    command(fmt::format("weft collective alltoall {}", flags), message);
+  }
+};
+
+TEST_F(Refuses, AMisspeltNameAndGivesTheNearest) {
+  command("weft colective alltoall", "did you mean 'collective'");
+  command("weft collective altoall", "did you mean 'alltoall'");
+  alltoall("--szie 1MiB", "did you mean '--size'");
+  alltoall("--engine=lockstpe", "did you mean 'lockstep'");
+  alltoall("--config fgpa", "did you mean 'fpga'");
+  alltoall("--warm prefetc", "did you mean 'prefetch'");
+  alltoall("--set mmu.l2_entires=64", "did you mean 'mmu.l2_entries'");
+}
+
+TEST_F(Refuses, AMalformedCommandLine) {
+  command("weft", "a command is missing");
+  command("weft collective --gpus 4", "PROGRAM is missing");
+  command("weft translate r.csv --memory m.csv --root 0", "--mode is missing");
+  alltoall("--size 1 MiB", "'MiB' is one argument too many");
+  alltoall("--size", "--size");
+  alltoall("--set seed", "allowed: KEY=VALUE");
+  alltoall("--gpus 4 --set gpus=8", "gpus is given as '8' and as '4'");
+  alltoall("--set tables.root=0", "has no effect on `weft collective`");
+}
+
+TEST_F(Refuses, AValueOutsideItsRange) {
+  alltoall("--gpus 0", "--gpus is '0'; allowed: a whole number from 1 to 1024");
+  alltoall("--gpus 4294967298", "from 1 to 1024");
+  alltoall("--size -1MiB", "--size is '-1MiB'");
+  alltoall("--size NaN", "--size is 'NaN'");
+  alltoall("--size ''", "--size is empty");
+  alltoall("--size 65GiB", "allowed: 0B to 64GiB");
+  alltoall("--seed -1", "--seed is '-1'");
+  alltoall("--set warm.lead=5", "a time with its unit");
+  alltoall("--set tables.page_size=2MB", "allowed: 4KiB, 64KiB, 2MiB, 1GiB");
+  command("weft translate r.csv --memory m.csv --mode sv39x4 --root 0x1000", "multiple of 0x4000");
+}
+
+TEST_F(Refuses, SettingsThatDoNotFitTogether) {
+  alltoall("--set mmu.l2_entries=96", "times a power of two");
+  alltoall("--set pod.credits=2048", "pod.credits is 2048");
+  alltoall("--size 1GiB --set check.kind=data", "check.data_limit is 64MiB");
+  alltoall("--engine rtl --set mmu.walkers=7", "WEFT_MMU_CONFIGS");
+  command("weft collective examples/ring_allreduce.xml --gpus 4", "is for 3 GPUs");
+  command("weft collective examples/ring_allreduce.xml --algorithm all-pairs", "its own algorithm");
+}
+
+TEST_F(Refuses, ABadFileAndNamesItsLine) {
+  write_changed("requests.csv", "0x2040,write", "0x2040");
+  write_changed("memory.csv", "0x80000008", "0x80000009");
+  write_changed("ring_allreduce.xml", "rrcs", "rrsc");
+  const std::string translate = "weft translate --root 0 --mode sv39x4 ";
+  command(translate + "requests.csv --memory examples/memory.csv", "weft: requests.csv:5: ");
+  command(translate + "examples/requests.csv --memory memory.csv", "weft: memory.csv:6: ");
+  command(translate + "memory.csv --memory requests.csv", "memory.csv:2: the header has no column");
+  command("weft collective ring_allreduce.xml", "weft: ring_allreduce.xml:8: ");
+  command("weft collective absent.xml", "weft: absent.xml: cannot read the file");
+  command("weft collective \"$(printf 'two\\nlines.xml')\"", "cannot read the file");
+}
+
+TEST_F(Refuses, OutputThatItCannotWrite) {
+  alltoall("--waves w.fst", "needs --engine rtl");
+  alltoall("--engine rtl --waves w.vcd", "ends in .fst");
+  alltoall("--engine rtl --waves absent/w.fst", "absent/w.fst: cannot write the file");
+  alltoall("--engine rtl --waves w.fst --waves-block 16", "allowed: 0 to 15");
+  alltoall("--waves-block 1", "requires --waves");
+  alltoall("--gpus 2 >/dev/full", "cannot write to standard output");
+  EXPECT_THAT(files(), IsEmpty());
+}
+
+TEST(ExitStatus, AMismatchGivesTheCommandThatRecordsItsBlock) {
+  const std::vector<std::string> arguments{"weft",    "collective",  "it's.xml",        "--waves",
+                                           "old.fst", "--size=1 MB", "--waves-block=2", "--json"};
+  std::ostringstream errors;
+  EXPECT_EQ(exit_status_of([] { throw tb::Mismatch(5, "cycle 9 differs"); }, arguments, errors), 1);
+  EXPECT_EQ(errors.str(),
+            "weft: cycle 9 differs\nTo run it again with waves:\n  weft collective --waves "
+            "mismatch.fst --waves-block 5 'it'\\''s.xml' '--size=1 MB' --json\n");
+}
+
+}  // namespace
+}  // namespace weft::cli

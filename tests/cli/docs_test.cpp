@@ -1,0 +1,107 @@
+// Keeps docs/cli.md and `--help` true.
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "sw/cli/settings.hpp"
+#include "tests/cli/shell.hpp"
+
+namespace weft::cli {
+namespace {
+
+using testing::HasSubstr;
+
+std::string manual() { return contents(WEFT_SOURCE_DIR "/docs/cli.md"); }
+
+struct Example {
+  std::string command;
+  std::string output;  ///< The lines from the command to the next, or to the end of its block.
+};
+
+std::vector<Example> examples_in(const std::string& text, std::string_view prompt) {
+  std::vector<Example> examples;
+  std::istringstream lines(text);
+  bool in_example = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(fmt::format("{}weft ", prompt))) {
+      examples.push_back({line.substr(prompt.size())});
+      in_example = true;
+    } else if (in_example && examples.back().command.ends_with('\\')) {
+      examples.back().command.append("\n").append(line);
+    } else {
+      in_example = in_example && line != "```";
+      if (in_example) {
+        examples.back().output.append(line).append("\n");
+      }
+    }
+  }
+  return examples;
+}
+
+bool can_run(const Example& example) {
+  return example.command.find("--engine") == std::string::npos || rtl_is_built("fpga");
+}
+
+class Docs : public Shell {};
+
+TEST_F(Docs, TheSettingsTableIsTheList) {
+  std::string table =
+      "| setting | command | default | allowed | meaning |\n|---|---|---|---|---|\n";
+  for (const Setting& setting : settings()) {
+    const auto first = static_cast<std::size_t>(setting.commands.front());
+    table += fmt::format("| `{}` | {} | {} | {} | {} |\n", setting.name,
+                         setting.commands.size() > 1 ? "both" : kCommandNames.at(first),
+                         setting.default_text(), setting.binding.allowed, setting.description);
+  }
+  EXPECT_TRUE(manual().find(table + '\n') != std::string::npos) << "it should be:\n" << table;
+}
+
+TEST_F(Docs, TheManualsExamplesRunAndPrintWhatItShows) {
+  const std::vector<Example> examples = examples_in(manual(), "$ ");
+  ASSERT_GE(examples.size(), 4);
+  for (const Example& example : examples) {
+    if (can_run(example)) {
+      const Outcome outcome = run(example.command);
+      EXPECT_EQ(outcome.status, example.output.starts_with("weft: ") ? 2 : 0) << example.command;
+      EXPECT_THAT(outcome.out + outcome.err, testing::StartsWith(example.output));
+    }
+  }
+}
+
+TEST_F(Docs, TheHelpsExamplesRun) {
+  const std::vector<Example> examples = examples_in(run("weft --help").out, "  ");
+  ASSERT_GE(examples.size(), 4);
+  for (const Example& example : examples) {
+    if (can_run(example)) {
+      EXPECT_EQ(run(example.command).status, 0) << example.command;
+    }
+  }
+}
+
+TEST_F(Docs, TheManualNamesEveryFlagAndEveryKeyOfTheResult) {
+  const std::string text = manual();
+  std::istringstream names(
+      run(fmt::format("for c in translate collective; do weft $c --help; done | grep -o -e "
+                      "'--[a-z-]*'\n{{ {} --json; weft collective alltoall --json; }} | "
+                      "grep -E -o '^ {{2,4}}\"[a-z_0-9.]+\":' | tr -d '\":'",
+                      kTranslateExample))
+          .out);
+  int count = 0;
+  for (std::string name; names >> name; ++count) {
+    EXPECT_TRUE(text.find('`' + name) != std::string::npos) << name;
+  }
+  EXPECT_GT(count, 60);
+}
+
+TEST_F(Docs, HelpAndVersionNeedNothingElse) {
+  EXPECT_THAT(run("weft --version").out, testing::MatchesRegex("weft [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+  const Outcome help = run("weft translate --help");
+  EXPECT_EQ(help.status, 0);
+  EXPECT_THAT(help.out, HasSubstr("tables.merge_size"));
+  EXPECT_THAT(help.out, testing::Not(HasSubstr("warm.lead")));
+  EXPECT_EQ(run("weft help translate").out, help.out);
+}
+
+}  // namespace
+}  // namespace weft::cli

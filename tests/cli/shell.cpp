@@ -1,0 +1,82 @@
+#include "tests/cli/shell.hpp"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <boost/json/parse.hpp>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "tb/mmu_rtl.hpp"
+
+namespace weft::cli {
+
+namespace fs = std::filesystem;
+
+std::string contents(const fs::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
+}
+
+fs::path test_data(std::string_view folder) {
+  const char* root = std::getenv("WEFT_TEST_DATA");
+  return root == nullptr || *root == '\0' ? fs::path() : fs::absolute(root) / folder;
+}
+
+bool rtl_is_built(std::string_view config) {
+  return tb::mmu_rtl_is_built(mmu::named_config(config));
+}
+
+void Shell::SetUp() {
+  std::string pattern = testing::TempDir() + "weft_XXXXXX";
+  ASSERT_NE(mkdtemp(pattern.data()), nullptr);
+  scratch_ = pattern;
+  fs::create_directory(scratch_ / "home");
+  fs::create_directory_symlink(WEFT_SOURCE_DIR "/examples", scratch_ / "home/examples");
+}
+
+void Shell::TearDown() { fs::remove_all(scratch_); }
+
+Outcome Shell::run(std::string_view command) const {
+  const std::string script =
+      fmt::format("cd '{}/home' && PATH='{}':$PATH && {{\n{}\n}} >../out 2>../err",
+                  scratch_.string(), WEFT_BIN_DIR, command);
+  const int status = std::system(script.c_str());  // NOLINT(cert-env33-c): the shell is the point.
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents(scratch_ / "out"),
+          contents(scratch_ / "err")};
+}
+
+boost::json::value Shell::run_json(std::string_view command) const {
+  const Outcome outcome = run(fmt::format("{} --json", command));
+  if (outcome.status != 0 || !outcome.err.empty()) {
+    throw std::runtime_error(fmt::format("{}\ngave {}: {}", command, outcome.status, outcome.err));
+  }
+  return boost::json::parse(outcome.out);
+}
+
+void Shell::write(const std::string& name, std::string_view text) const {
+  std::ofstream(scratch_ / "home" / name) << text;
+}
+
+void Shell::write_changed(const std::string& example, std::string_view from,
+                          std::string_view to) const {
+  std::string text = read("examples/" + example);
+  write(example, text.replace(text.find(from), from.size(), to));
+}
+
+std::string Shell::read(const std::string& name) const {
+  return contents(scratch_ / "home" / name);
+}
+
+std::vector<std::string> Shell::files() const {
+  std::vector<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(scratch_ / "home")) {
+    names.push_back(entry.path().filename());
+  }
+  std::erase(names, "examples");
+  return names;
+}
+
+}  // namespace weft::cli
