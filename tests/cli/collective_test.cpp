@@ -4,6 +4,7 @@
 
 #include <array>
 #include <boost/json/serialize.hpp>
+#include <cmath>
 #include <cstdlib>
 
 #include "tests/cli/shell.hpp"
@@ -36,7 +37,8 @@ TEST_F(Collective, RunsEachCollectiveAndVerifiesIt) {
     EXPECT_EQ(result.at("verified"), true);
     // Each GPU stores a quarter of 64 KiB to three others, and twice in an all-reduce.
     EXPECT_EQ(result.at("requests"), (name == "All-Reduce" ? 2 : 1) * 4 * 3 * 64);
-    EXPECT_GT(result.at("time_ns").as_int64(), result.at("ideal_time_ns").as_int64());
+    EXPECT_GT(result.at("time_ns").to_number<double>(),
+              result.at("ideal_time_ns").to_number<double>());
   }
 }
 
@@ -100,7 +102,7 @@ TEST_F(Collective, TheTableShowsTheFiguresOfTheJson) {
   const value result = run_json(kSmall).at("result");
   const std::string table = run(fmt::format("{} | tr -s ' ' | tr -d ,", kSmall)).out;
   const auto shows = [&](std::string_view label, const value& figure) {
-    return HasSubstr(fmt::format("\n {} {} ", label, figure.as_int64()));
+    return HasSubstr(fmt::format("\n {} {} ", label, std::llround(figure.to_number<double>())));
   };
   EXPECT_THAT(table, AllOf(shows("time", result.at("time_ns")),
                            shows("median", result.at("round_trip").at("p50_ns")),
