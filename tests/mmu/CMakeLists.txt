@@ -1,0 +1,4 @@
+weft_test(mmu_test
+  SOURCES rig.cpp flow_test.cpp invalidate_test.cpp model_test.cpp random_test.cpp registers_test.cpp
+          replacement_test.cpp translate_test.cpp
+  LIBRARIES weft_soak weft_driver)
