@@ -47,14 +47,14 @@ struct Burst {
   [[nodiscard]] Bytes size() const { return end - address; }
 };
 
-/// The time that bytes take at a rate, in picoseconds with 16 bits of fraction, rounded down.
+/// The time that bytes take at a rate, rounded up. A byte's time has 16 bits of fraction.
 class Pace {
  public:
   explicit Pace(BitsPerSecond rate)
       : per_byte_((std::uint64_t{8'000'000'000'000} << kFractionBits) / rate.value()) {}
 
   [[nodiscard]] Picoseconds operator()(Bytes bytes) const {
-    return Picoseconds(bytes.value() * per_byte_ >> kFractionBits);
+    return Picoseconds((bytes.value() * per_byte_ + (1U << kFractionBits) - 1) >> kFractionBits);
   }
 
  private:

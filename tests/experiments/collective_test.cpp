@@ -77,7 +77,7 @@ TEST(Slowdown, DoesNotDependOnALargeL2With32Gpus) {
 
 class Warm : public testing::TestWithParam<WarmUp> {};
 
-TEST_P(Warm, MakesEveryStoreHit) {
+TEST_P(Warm, CutsTheSlowdownToThreePercent) {
   for (const auto& [gpus, size] :
        {std::pair(16U, kMiB), {13U, Bytes(777'777)}, {7U, Bytes(20'000'001)}}) {
     const CollectiveResult result = all_to_all(gpus, {.size = size, .warm = GetParam()});

@@ -92,8 +92,13 @@ class Links : public testing::Test {
       network.acknowledge(burst, burst.arrives + Pace(settings.link_rate)(burst.size()));
     });
     for (const Send& send : sends) {
-      network.send({send.source, send.destination, NetworkAddress(send.address), Bytes(send.bytes),
-                    {}, [] {}, [&] { landings.push_back(events.now().value()); }});
+      network.send({send.source,
+                    send.destination,
+                    NetworkAddress(send.address),
+                    Bytes(send.bytes),
+                    {},
+                    [] {},
+                    [&] { landings.push_back(events.now().value()); }});
     }
     while (!network.quiet()) {
       events.run_next();

@@ -55,7 +55,7 @@ TEST(Checker, CatchesAnyStepThatIsDroppedOrMovedToAnotherChunk) {
     program.for_each_step([&](StepId id, const Step& step) {
       SCOPED_TRACE(program.origin(id));
       EXPECT_NE(verdict(program, id, drop), "right");
-      for (const auto [used, operand] : {std::pair(uses(step.action).source, &Step::source),
+      for (const auto& [used, operand] : {std::pair(uses(step.action).source, &Step::source),
                                          {uses(step.action).destination, &Step::destination}}) {
         const auto move = [operand = operand](Step& s) { (s.*operand).first ^= 1U; };
         if (used && program.shape().chunks_in((step.*operand).buffer) > 1) {
@@ -173,7 +173,8 @@ TEST(Shape, IsRefusedBeforeItsChunksTakeMemory) {
 }
 
 TEST(Shape, PutsTheSmallerBufferAtTheRanksOwnPartInPlace) {
-  const Chunks gather = Shape{Collective::kAllGather, 4, 8, 0, true}.resolve(3, {Buffer::kInput, 1});
+  const Chunks gather =
+      Shape{Collective::kAllGather, 4, 8, 0, true}.resolve(3, {Buffer::kInput, 1});
   EXPECT_EQ(std::pair(gather.buffer, gather.first), std::pair(Buffer::kOutput, 7U));
   const Chunks scatter =
       Shape{Collective::kReduceScatter, 4, 8, 0, true}.resolve(2, {Buffer::kOutput, 1});
