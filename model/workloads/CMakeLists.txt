@@ -1,2 +1,3 @@
 weft_library(weft_workloads
-  SOURCES all_pairs.cpp checker.cpp machine.cpp program.cpp stored_program.cpp symbols.cpp)
+  SOURCES all_pairs.cpp checker.cpp machine.cpp program.cpp races.cpp stored_program.cpp
+          symbols.cpp)

@@ -6,10 +6,10 @@
 namespace weft::workloads {
 
 /// Returns if the program finishes and every output holds each of its contributions exactly once,
-/// in each of two opposite orders of running the lanes.
+/// in whatever order its lanes run.
 ///
 /// Throws `BadInput` as `validate` does. Throws `CheckFailed`, naming the step at which it went
-/// wrong or who waits for whom, if it computes something else or cannot finish.
+/// wrong or who waits for whom, if it computes something else, has a race or cannot finish.
 void check(const Program& program);
 
 }  // namespace weft::workloads

@@ -27,8 +27,7 @@ std::uint64_t outbound(StepId id, const Step& step) {
 
 }  // namespace
 
-Machine::Machine(const Program& program, Order order)
-    : program_(program), symbols_(program), order_mask_(order == Order::kLowestFirst ? kNone : 0) {
+Machine::Machine(const Program& program) : program_(program), symbols_(program) {
   for (std::uint32_t rank = 0; rank < program.shape().ranks; ++rank) {
     first_lanes_.push_back(static_cast<LaneId>(lanes_.size()));
     for (std::uint32_t lane = 0; lane < program.lanes(rank); ++lane) {
@@ -41,7 +40,7 @@ Machine::Machine(const Program& program, Order order)
 
 std::optional<Machine::Started> Machine::start_next() {
   while (!ready_.empty()) {
-    const LaneId lane = ready_.top() ^ order_mask_;
+    const LaneId lane = ready_.top();
     ready_.pop();
     const Step step = program_.step(lanes_[lane].next);
     if (!must_wait(lane, step)) {
@@ -94,7 +93,7 @@ bool Machine::blocked_by_dependency(StepId id, const Step& step) const {
 
 void Machine::make_ready(LaneId lane) {
   if (!finished(lane)) {
-    ready_.push(lane ^ order_mask_);
+    ready_.push(lane);
   }
 }
 
@@ -158,7 +157,7 @@ Machine::MessageId Machine::take_message(StepId id, const Step& step) {
   }
   if (put) {
     for (std::uint32_t n = 0; n < step.count; ++n) {
-      symbols_.end_put(message.sender, id.rank, sending.destination, n, message.symbols[n]);
+      symbols_.write(message.sender, id.rank, sending.destination, n, message.symbols[n]);
     }
   } else {
     result_ = std::move(message.symbols);
@@ -187,11 +186,9 @@ void Machine::compute(StepId id, const Step& step) {
       result_.push_back(source);
     }
   }
-  for (std::uint32_t n = 0; used.destination && n < step.count; ++n) {
-    if (step.action == Action::kPut) {
-      symbols_.begin_put(id, step.send_to, step.destination, n);
-    } else {
-      symbols_.write(id, step.destination, n, result_[n]);
+  if (used.destination && step.action != Action::kPut) {
+    for (std::uint32_t n = 0; n < step.count; ++n) {
+      symbols_.write(id, id.rank, step.destination, n, result_[n]);
     }
   }
 }

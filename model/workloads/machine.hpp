@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <queue>
 #include <span>
@@ -24,9 +25,6 @@ class Machine {
   /// Numbers the lanes of all ranks.
   using LaneId = std::uint32_t;
 
-  /// Which lane goes first when several can.
-  enum class Order : std::uint8_t { kLowestFirst, kHighestFirst };
-
   struct Started {
     LaneId lane = 0;
     StepId id;
@@ -38,7 +36,7 @@ class Machine {
   };
 
   /// The program must have passed `validate`.
-  explicit Machine(const Program& program, Order order = Order::kLowestFirst);
+  explicit Machine(const Program& program);
 
   /// Starts a step that need not wait, if there is one. It reads and writes its chunks at once.
   /// Throws `CheckFailed` if it meets a message that does not fit it.
@@ -84,10 +82,9 @@ class Machine {
 
   const Program& program_;
   Symbols symbols_;
-  LaneId order_mask_;
   std::vector<LaneId> first_lanes_;  ///< Of each rank, and one more.
   std::vector<Lane> lanes_;
-  std::priority_queue<LaneId> ready_;                       ///< Each XORed with `order_mask_`.
+  std::priority_queue<LaneId, std::vector<LaneId>, std::greater<>> ready_;
   std::unordered_map<std::uint64_t, LaneId> step_waiters_;  ///< By the awaited lane and step.
   std::unordered_map<std::uint64_t, Connection> connections_;
   Pool<Message> messages_;

@@ -104,6 +104,20 @@ Chunks Shape::resolve(std::uint32_t rank, Chunks named) const {
   return named;
 }
 
+std::uint64_t Shape::chunks_in_all() const {
+  return ranks *
+         (std::uint64_t{chunks_in(Buffer::kInput)} + chunks_in(Buffer::kOutput) + scratch_chunks);
+}
+
+std::size_t Shape::number(std::uint32_t rank, Chunks named, std::uint32_t n) const {
+  const Chunks real = resolve(rank, named);
+  std::size_t before = 0;
+  for (std::size_t i = 0; kBuffers[i] != real.buffer; ++i) {
+    before += std::size_t{ranks} * chunks_in(kBuffers[i]);
+  }
+  return before + std::size_t{rank} * chunks_in(real.buffer) + real[n];
+}
+
 Uses uses(Action action) {
   switch (action) {
     case Action::kNothing:
@@ -144,10 +158,7 @@ void validate(const Shape& shape, std::string_view name) {
     throw BadInput(fmt::format("{}: has {} chunks for {} GPUs; allowed: a positive multiple of {}",
                                name, shape.chunks, shape.ranks, unit));
   }
-  std::uint64_t total = 0;
-  for (const Buffer buffer : kBuffers) {
-    total += std::uint64_t{shape.ranks} * shape.chunks_in(buffer);
-  }
+  const std::uint64_t total = shape.chunks_in_all();
   if (total > kMaxChunks) {
     throw BadInput(fmt::format("{}: has {} chunks in all its buffers; allowed: at most {}", name,
                                total, kMaxChunks));

@@ -51,6 +51,12 @@ struct Shape {
 
   /// Where `named` really lies on this rank, which differs only in place.
   [[nodiscard]] Chunks resolve(std::uint32_t rank, Chunks named) const;
+
+  /// In all buffers of all ranks.
+  [[nodiscard]] std::uint64_t chunks_in_all() const;
+
+  /// Numbers the nth of these chunks, below `chunks_in_all()`. Two names for one chunk agree.
+  [[nodiscard]] std::size_t number(std::uint32_t rank, Chunks named, std::uint32_t n) const;
 };
 
 enum class Action : std::uint8_t {

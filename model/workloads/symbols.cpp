@@ -38,47 +38,25 @@ Wanted wanted(const Shape& shape, std::uint32_t rank, std::uint32_t chunk) {
 
 Symbols::Symbols(const Program& program) : program_(program) {
   const Shape& shape = program.shape();
-  for (std::size_t i = 0; i < kBuffers.size(); ++i) {
-    buffer_starts_[i + 1] = buffer_starts_[i] + shape.chunks_in(kBuffers[i]);
-  }
-  cells_.resize(buffer_starts_.back() * shape.ranks);
+  cells_.resize(shape.chunks_in_all());
   for (std::uint32_t rank = 0; rank < shape.ranks; ++rank) {
     runs_.push_back({static_cast<std::uint16_t>(rank), static_cast<std::uint16_t>(rank + 1)});
     set_starts_.push_back(runs_.size());
     for (std::uint32_t n = 0; n < shape.chunks_in(Buffer::kInput); ++n) {
-      cells_[place(rank, {Buffer::kInput}, n)].value = {Kind::kSum, shape.input_start(rank) + n,
-                                                        rank};
+      cells_[shape.number(rank, {Buffer::kInput}, n)].value = {Kind::kSum,
+                                                               shape.input_start(rank) + n, rank};
     }
   }
 }
 
 Symbol Symbols::read(StepId reader, Chunks chunks, std::uint32_t n) {
-  const Symbol value = cells_[place(reader.rank, chunks, n)].value;
-  if (value.kind == Kind::kUnwritten) {
-    return spoil({Mistake::Kind::kReadUnwritten, reader});
-  }
-  return value.kind == Kind::kAwaitingPut ? spoil({Mistake::Kind::kReadEarly, reader}) : value;
+  const Symbol value = cells_[program_.shape().number(reader.rank, chunks, n)].value;
+  return value.kind == Kind::kUnwritten ? spoil({Mistake::Kind::kReadUnwritten, reader}) : value;
 }
 
-void Symbols::write(StepId writer, Chunks chunks, std::uint32_t n, Symbol value) {
-  cells_[place(writer.rank, chunks, n)] = {value, writer};
-}
-
-void Symbols::begin_put(StepId put, std::uint32_t peer, Chunks chunks, std::uint32_t n) {
-  Cell& cell = cells_[place(peer, chunks, n)];
-  // Two puts that overlap could land in either order.
-  if (cell.value.kind != Kind::kAwaitingPut) {
-    cell = {{Kind::kAwaitingPut}, put};
-  } else {
-    cell = {spoil({Mistake::Kind::kWroteEarly, put}), put};
-  }
-}
-
-void Symbols::end_put(StepId put, std::uint32_t peer, Chunks chunks, std::uint32_t n,
-                      Symbol value) {
-  Cell& cell = cells_[place(peer, chunks, n)];
-  const bool undisturbed = cell.value.kind == Kind::kAwaitingPut && cell.writer == put;
-  cell.value = undisturbed ? value : spoil({Mistake::Kind::kWroteEarly, cell.writer.value_or(put)});
+void Symbols::write(StepId writer, std::uint32_t rank, Chunks chunks, std::uint32_t n,
+                    Symbol value) {
+  cells_[program_.shape().number(rank, chunks, n)] = {value, writer};
 }
 
 Symbol Symbols::add(StepId adder, Symbol a, Symbol b) {
@@ -116,7 +94,7 @@ void Symbols::check_outputs() const {
 }
 
 void Symbols::check_output(std::uint32_t rank, std::uint32_t chunk) const {
-  const auto& [value, writer] = cells_[place(rank, {Buffer::kOutput}, chunk)];
+  const auto& [value, writer] = cells_[program_.shape().number(rank, {Buffer::kOutput}, chunk)];
   const Wanted want = wanted(program_.shape(), rank, chunk);
   const Run all{static_cast<std::uint16_t>(want.first_rank),
                 static_cast<std::uint16_t>(want.first_rank + want.ranks)};
@@ -138,12 +116,6 @@ void Symbols::check_output(std::uint32_t rank, std::uint32_t chunk) const {
                                 describe(value.chunk, ranks_of(value)), output, should));
 }
 
-std::size_t Symbols::place(std::uint32_t rank, Chunks chunks, std::uint32_t n) const {
-  const Chunks real = program_.shape().resolve(rank, chunks);
-  return rank * buffer_starts_.back() + buffer_starts_[static_cast<std::size_t>(real.buffer)] +
-         real[n];
-}
-
 std::span<const Symbols::Run> Symbols::ranks_of(Symbol sum) const {
   const std::size_t start = set_starts_[sum.detail];
   return std::span(runs_).subspan(start, set_starts_[sum.detail + 1] - start);
@@ -156,16 +128,8 @@ Symbol Symbols::spoil(const Mistake& mistake) {
 
 std::string Symbols::explain(const Mistake& mistake) const {
   const std::string origin = program_.origin(mistake.step);
-  switch (mistake.kind) {
-    case Mistake::Kind::kReadUnwritten:
-      return origin + ": reads a chunk that nothing has written yet";
-    case Mistake::Kind::kReadEarly:
-      return origin + ": reads a chunk while a put to it is on its way";
-    case Mistake::Kind::kWroteEarly:
-      return origin + ": writes a chunk while a put to it is on its way";
-    case Mistake::Kind::kMixed:
-    case Mistake::Kind::kTwice:
-      break;
+  if (mistake.kind == Mistake::Kind::kReadUnwritten) {
+    return origin + ": reads a chunk that nothing has written yet";
   }
   return fmt::format(
       "{}: adds {} to {} and so {}", origin, describe(mistake.b.chunk, ranks_of(mistake.b)),

@@ -1,7 +1,6 @@
 // What each chunk of each rank holds, as a formula and not as bytes.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -15,7 +14,7 @@ namespace weft::workloads {
 /// The sum of one chunk of the vector over a set of ranks, or a value that no output may hold.
 /// The vector is the input, or for all-gather the inputs laid end to end.
 struct Symbol {
-  enum class Kind : std::uint8_t { kUnwritten, kSum, kAwaitingPut, kSpoiled };
+  enum class Kind : std::uint8_t { kUnwritten, kSum, kSpoiled };
 
   Kind kind = Kind::kUnwritten;
   std::uint32_t chunk = 0;   ///< Of a sum.
@@ -29,12 +28,9 @@ class Symbols {
   explicit Symbols(const Program& program);
 
   Symbol read(StepId reader, Chunks chunks, std::uint32_t n);
-  void write(StepId writer, Chunks chunks, std::uint32_t n, Symbol value);
+  /// A put writes on another rank than its own.
+  void write(StepId writer, std::uint32_t rank, Chunks chunks, std::uint32_t n, Symbol value);
   Symbol add(StepId adder, Symbol a, Symbol b);
-
-  /// Between these two, the chunk on the peer may be neither read nor written.
-  void begin_put(StepId put, std::uint32_t peer, Chunks chunks, std::uint32_t n);
-  void end_put(StepId put, std::uint32_t peer, Chunks chunks, std::uint32_t n, Symbol value);
 
   /// Throws `CheckFailed` at the first output chunk that is wrong.
   void check_outputs() const;
@@ -50,7 +46,7 @@ class Symbols {
     std::uint16_t end;
   };
   struct Mistake {
-    enum class Kind : std::uint8_t { kReadUnwritten, kReadEarly, kWroteEarly, kMixed, kTwice };
+    enum class Kind : std::uint8_t { kReadUnwritten, kMixed, kTwice };
 
     Kind kind;
     StepId step;
@@ -58,7 +54,6 @@ class Symbols {
     Symbol b;
   };
 
-  [[nodiscard]] std::size_t place(std::uint32_t rank, Chunks chunks, std::uint32_t n) const;
   [[nodiscard]] std::span<const Run> ranks_of(Symbol sum) const;
   Symbol spoil(const Mistake& mistake);
   void check_output(std::uint32_t rank, std::uint32_t chunk) const;
@@ -66,7 +61,6 @@ class Symbols {
   static std::string describe(std::uint32_t chunk, std::span<const Run> ranks);
 
   const Program& program_;
-  std::array<std::size_t, kBuffers.size() + 1> buffer_starts_{};  ///< Within a rank's cells.
   std::vector<Cell> cells_;
   /// Set i is the sorted runs from `set_starts_[i]` to `set_starts_[i + 1]`. Set r is rank r alone.
   std::vector<Run> runs_;

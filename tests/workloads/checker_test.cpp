@@ -56,7 +56,7 @@ TEST(Checker, CatchesAnyStepThatIsDroppedOrMovedToAnotherChunk) {
       SCOPED_TRACE(program.origin(id));
       EXPECT_NE(verdict(program, id, drop), "right");
       for (const auto& [used, operand] : {std::pair(uses(step.action).source, &Step::source),
-                                         {uses(step.action).destination, &Step::destination}}) {
+                                          {uses(step.action).destination, &Step::destination}}) {
         const auto move = [operand = operand](Step& s) { (s.*operand).first ^= 1U; };
         if (used && program.shape().chunks_in((step.*operand).buffer) > 1) {
           EXPECT_NE(verdict<std::runtime_error>(program, id, move), "right");
@@ -114,9 +114,46 @@ TEST(Checker, NamesTheStepThatReadsWhatNothingWrote) {
 }
 
 TEST(Checker, CatchesTwoPutsToOneChunk) {
-  EXPECT_THAT(verdict(AllPairs(Collective::kAllToAll, 3), {2, 1, 0},
-                      [](Step& step) { step.destination.first = 1; }),
-              HasSubstr("output chunk 1 of rank 0"));
+  EXPECT_THAT(
+      verdict(AllPairs(Collective::kAllToAll, 3), {2, 1, 0},
+              [](Step& step) { step.destination.first = 1; }),
+      HasSubstr("rank 2, lane 1, step 0: writes output chunk 1 of rank 0, which is written by"));
+}
+
+/// Rank 0 sends its input, and on another lane overwrites it in place with the sum from rank 1.
+StoredProgram exchange(bool answer_follows_send) {
+  StoredProgram program("pair.xml", {Collective::kAllReduce, 2, 1, 0, true});
+  for (const char* label : {"sender", "receiver"}) {
+    program.add_lane(0, label);
+  }
+  program.add_step(0, 0, {.action = Action::kSend, .send_to = 1}, 1);
+  program.add_lane(1, "adder");
+  if (answer_follows_send) {
+    program.add_step(0, 1, {.action = Action::kReceive, .receive_from = 1}, 2);
+    program.add_step(1, 0, {.action = Action::kReceiveReduceCopySend}, 3);
+  } else {
+    program.add_step(0, 1, {.action = Action::kReceiveReduceCopy, .receive_from = 1}, 2);
+    program.add_step(1, 0, {.action = Action::kSend}, 3);
+    program.add_step(1, 0, {.action = Action::kReceiveReduceCopy}, 4);
+  }
+  return program;
+}
+
+TEST(Checker, AcceptsStepsThatOnlyAnotherRankPutsInOrder) {
+  EXPECT_EQ(verdict(exchange(true)), "right");
+}
+
+TEST(Checker, CatchesARaceThatItsOwnOrderHappensToWin) {
+  EXPECT_EQ(
+      verdict(exchange(false)),
+      "pair.xml:2: rank 0, receiver, step 0: writes input chunk 0 of rank 0, which is read by "
+      "pair.xml:1: rank 0, sender, step 0, and nothing makes one wait for the other");
+}
+
+TEST(Checker, CatchesTwoLanesThatShareAConnection) {
+  EXPECT_THAT(
+      verdict(AllPairs(Collective::kAllToAll, 3), {0, 2, 0}, [](Step& step) { step.send_to = 1; }),
+      HasSubstr("sends to the same rank on the same channel as"));
 }
 
 TEST(Checker, FollowsACycleOfWaits) {

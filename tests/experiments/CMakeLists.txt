@@ -1,0 +1,1 @@
+weft_test(collective_test SOURCES collective_test.cpp LIBRARIES weft_experiments)
