@@ -234,7 +234,7 @@ void RandomMmuHost::change_and_invalidate() {
 void RandomMmuHost::prefetch() {
   const mmu::Request near = working_set_.draw(rng_);
   const unsigned context = context_for(near);
-  const unsigned count = rng_.magnitude(rng_.percent(97) ? 5 : 9);
+  const unsigned count = rng_.magnitude(rng_.percent(98) ? 4 : 9);
   const PageSize size = random_size(rng_);
   if (rng_.percent(70)) {
     // From the top of the address space, it wraps.

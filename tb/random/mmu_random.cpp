@@ -17,6 +17,7 @@ class RandomRun {
       : port_(port),
         rng_(seed),
         phase_unit_(config.l1_latency_cycles + config.l2_latency_cycles + 100),
+        cycles_to_fill_walkers_(45 * config.walkers),
         tables_(rng_.next()),
         scoreboard_(config, tables_),
         working_set_(rng_, config),
@@ -61,7 +62,15 @@ class RandomRun {
     stations_.new_phase();
     memory_.new_phase();
     host_.new_phase();
-    for (unsigned left = rng_.between(phase_unit_, 16 * phase_unit_); left != 0; --left) {
+    unsigned cycles = rng_.between(phase_unit_, 16 * phase_unit_);
+    if (rng_.percent(6)) {
+      // A flood of walks. Maintenance would hold it up, so the host keeps still.
+      working_set_.scatter();
+      memory_.reply_in_batches(cycles_to_fill_walkers_);
+      host_.wind_down();
+      cycles += cycles_to_fill_walkers_;
+    }
+    for (; cycles != 0; --cycles) {
       step();
     }
     scoreboard_.check_progress(now_);
@@ -70,6 +79,7 @@ class RandomRun {
   void drain() {
     stations_.wind_down();
     host_.wind_down();
+    memory_.wind_down();
     std::uint64_t responses = stations_.responses();
     Cycle last_response = now_;
     while (!port_.outputs().idle || stations_.offering() || !host_.done()) {
@@ -105,6 +115,7 @@ class RandomRun {
   mmu::Port& port_;
   Rng rng_;
   unsigned phase_unit_;
+  unsigned cycles_to_fill_walkers_;
   RandomTables tables_;
   MmuScoreboard scoreboard_;
   WorkingSet working_set_;

@@ -131,10 +131,16 @@ void StationTraffic::drive(Cycle now, const mmu::Outputs& block, mmu::Inputs& in
 
 void TableResponder::new_phase() {
   ready_percent_ = rng_.one_of({100U, 100U, 100U, 60U, 10U});
-  least_latency_ = rng_.one_of({1U, 1U, 1U, 1U, 2U, 5U, 20U, 150U});
-  latency_spread_ = rng_.one_of({1U, 1U, 3U, 8U, 8U, 30U, 200U});
-  // Holding replies back and releasing them together fills the walkers, then the result queue.
-  batch_cycles_ = rng_.one_of({1U, 1U, 1U, 1U, 1U, 1U, 1U, 40U, 200U, 900U});
+  const bool slow = rng_.percent(12);
+  least_latency_ = slow ? rng_.magnitude(8) : rng_.one_of({1U, 1U, 1U, 2U, 5U});
+  latency_spread_ = rng_.magnitude(slow ? 8 : 5);
+  batch_cycles_ = rng_.percent(10) ? rng_.magnitude(8) : 1;
+}
+
+void TableResponder::wind_down() {
+  ready_percent_ = 100;
+  least_latency_ = batch_cycles_ = 1;
+  latency_spread_ = 4;
 }
 
 void TableResponder::drive(Cycle now, const mmu::Outputs& block, mmu::Inputs& inputs) {

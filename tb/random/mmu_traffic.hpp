@@ -18,6 +18,8 @@ class WorkingSet {
 
   /// Changes the locality. Some addresses stay, so that entries that should be gone are sought.
   void shift(Rng& rng);
+  /// Takes all locality away until the next `shift`.
+  void scatter() { spread_bits_ = 41; }
 
   [[nodiscard]] const std::vector<std::uint16_t>& sources() const { return sources_; }
   /// Chooses the address and the source.
@@ -80,6 +82,12 @@ class TableResponder {
       : rng_(seed), tables_(tables), counters_(counters) {}
 
   void new_phase();
+  /// Until the next phase, replies are held back and released together every `cycles` cycles. That
+  /// fills the walkers, and then the result queue.
+  void reply_in_batches(unsigned cycles) { batch_cycles_ = cycles; }
+  /// Replies promptly until the next phase, so that few cycles are spent waiting.
+  void wind_down();
+
   [[nodiscard]] std::uint64_t reads() const { return reads_; }
 
   void drive(Cycle now, const mmu::Outputs& block, mmu::Inputs& inputs);
