@@ -130,19 +130,22 @@ TEST_P(Invalidate, WaitsForALateReplyAndGivesItToNoOtherWalk) {
 
 TEST_P(Invalidate, IsNotDoneWhileAnOldAnswerIsQueuedOrParked) {
   map_pages(1);
-  for (const unsigned requests : {1U, 11U}) {
+  // Eight refusals fill the response queue, so that the miss stays parked until after the fence.
+  for (const unsigned refusals : {0U, 8U}) {
     rig().knobs().response_ready = 0;
-    const Trip* last = nullptr;
-    for (unsigned i = 0; i < requests; ++i) {
-      last = &rig().send(load(0), 1);
+    for (unsigned i = 0; i < refusals; ++i) {
+      rig().send(load(0, 9), 1);
     }
+    const Trip& old = rig().send(load(0), 1);
     rig().run(500);
     start_invalidating_all(rig());
-    rig().run(1000);
-    EXPECT_TRUE(is_busy(rig()));
-    rig().knobs().response_ready = 0b10;
-    rig().wait_for(*last);
-    rig().run(2);
+    while (old.answered == 0) {
+      rig().run(400);
+      ASSERT_TRUE(is_busy(rig()));
+      rig().knobs().response_ready = 0b10;
+      rig().run(1);
+      rig().knobs().response_ready = 0;
+    }
     EXPECT_FALSE(is_busy(rig()));
   }
 }
