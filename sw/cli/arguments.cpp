@@ -94,6 +94,9 @@ std::variant<Invocation, std::string> parse_command(Command command,
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
     return command_help(command);
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string_view message = error.what();  // It starts with the flag's name.
+    throw BadInput(fmt::format("{} takes exactly one value", message.substr(0, message.find(':'))));
   } catch (const CLI::ParseError& error) {
     throw BadInput(fmt::format("{}; see `weft {} --help`", error.what(), app.get_name()));
   }

@@ -46,7 +46,8 @@ TEST_F(Refuses, AMalformedCommandLine) {
   command("weft collective --gpus 4", "PROGRAM is missing");
   command("weft translate r.csv --memory m.csv --root 0", "--mode is missing");
   alltoall("--size 1 MiB", "'MiB' is one argument too many");
-  alltoall("--size", "--size");
+  alltoall("--size", "--size takes exactly one value");
+  alltoall("--engine rtl --engine model", "--engine takes exactly one value");
   alltoall("--set seed", "allowed: KEY=VALUE");
   alltoall("--gpus 4 --set gpus=8", "gpus is given as '8' and as '4'");
   alltoall("--set tables.root=0", "has no effect on `weft collective`");
