@@ -37,10 +37,11 @@ function(weft_verilate target block prefix)
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
     COMMAND ${WEFT_VERILATOR} --cc --prefix ${prefix} --top-module weft_${block} --Mdir ${folder}
             -O3 --assert --x-initial unique --trace-fst --trace-structs --no-trace-params
-            --unroll-count 16 --output-split-cfuncs 2000
-            ${parameters} -F rtl/${block}/weft_${block}.f
+            --unroll-count 16
+            ${parameters} tb/${block}.vlt -F rtl/${block}/weft_${block}.f
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
-    DEPENDS ${sources} ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
+    DEPENDS ${sources} ${PROJECT_SOURCE_DIR}/tb/${block}.vlt
+            ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Verilating ${prefix}"
     VERBATIM)

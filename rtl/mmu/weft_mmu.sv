@@ -196,7 +196,7 @@ module weft_mmu #(
 
   logic queue_room, push, demand, settled, unloaded, holds_grants, shared_busy;
   logic prefetch, prefetch_granted, prefetch_full, prefetch_busy;
-  logic sweep, fence_room, fence;
+  logic sweep, fence;
   logic [weft_pkg::index_bits(Sets)-1:0] sweep_set;
   logic [Stations-1:0] question_stations, command_stations, prefetch_stations;
   block_t question;
@@ -278,7 +278,6 @@ module weft_mmu #(
       .maintenance_i     (maintenance),
       .sweep_i           (sweep),
       .sweep_set_i       (sweep_set),
-      .fence_room_o      (fence_room),
       .fence_i           (fence),
       .prefetch_granted_i(prefetch_granted),
       .events_o          (shared_events),
@@ -381,7 +380,6 @@ module weft_mmu #(
       .unloaded_i    (unloaded),
       .sweep_o       (sweep),
       .sweep_set_o   (sweep_set),
-      .fence_room_i  (fence_room),
       .fence_o       (fence),
       .fence_on_bus_i(result_valid[0] && result.fence),
       .flushing_i    (flushing != '0)

@@ -49,7 +49,6 @@ module weft_mmu_control
     input shared_events_t                 shared_events_i
 );
   localparam int unsigned Counters = 15;
-  localparam context_t ContextMask = context_t'(2 ** $clog2(Contexts) - 1);
 
   typedef enum logic [1:0] {
     InvalidateAll,
@@ -87,7 +86,7 @@ module weft_mmu_control
   assign maintain_o = maintain_start && !maintain_busy_i && 32'(maintain_context) < Contexts &&
       size_e'(maintain_size) <= Size256TiB;
   assign maintenance_o = '{
-          scope: {maintain_context & ContextMask, scope_size, maintain_page},
+          scope: {maintain_context, scope_size, maintain_page} & block_bits(Contexts),
           sets_context: operation_e'(operation) == SetContext,
           mode: mode_e'(mode),
           merge_size: size_e'(maintain_size),
@@ -97,7 +96,7 @@ module weft_mmu_control
   assign prefetch_o = prefetch_start && !prefetch_full_i && prefetch_count != 0 &&
       32'(prefetch_context) < Contexts && size_e'(prefetch_size) <= Size256TiB;
   assign prefetch_command_o = '{
-          first: {prefetch_context & ContextMask, prefetch_size, prefetch_page},
+          first: {prefetch_context, prefetch_size, prefetch_page} & block_bits(Contexts),
           stride: prefetch_stride,
           count: prefetch_count
       };

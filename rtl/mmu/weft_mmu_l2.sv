@@ -36,7 +36,8 @@ module weft_mmu_l2
     target_t target;
   } entry_t;
 
-  logic fetch_valid_q, compare_valid_q, used_q;
+  // all_q lets a drop of everything clear the array after reset, whatever it holds.
+  logic fetch_valid_q, compare_valid_q, all_q, used_q;
   logic [SetBits-1:0] fetch_set_q, compare_set_q, decide_set_q, used_set_q;
   logic [Ways-1:0] overlaps_q, empty_q, unused_hit, unused_empty;
   way_t most_recent, most_recent_q, hit_way, empty_way, victim, used_way_q;
@@ -46,19 +47,22 @@ module weft_mmu_l2
 
   assign to_write = '{
           in_use: store_i,
-          block: trimmed(store_block_i, Contexts),
+          block: store_block_i & block_bits(Contexts),
           target: store_target_i
       };
 
   for (genvar way = 0; way < Ways; way++) begin : g_way
-    entry_t fetched, entry_q;
+    entry_t fetched;
+    logic in_use_q;
+    size_e size_q;
+    target_t target_q;
 
     weft_ram #(
         .Width($bits(entry_t)),
         .Depth(Sets)
     ) u_entries (
         .clk_i,
-        .write_i      ((store_i && victim == way) || (drop_i && overlaps_q[way])),
+        .write_i      ((store_i && victim == way) || (drop_i && (overlaps_q[way] || all_q))),
         .write_index_i(decide_set_q),
         .write_data_i (to_write),
         .read_i,
@@ -66,17 +70,29 @@ module weft_mmu_l2
         .read_data_o  (fetched)
     );
 
+    weft_mmu_cam #(
+        .Entries (1),
+        .Contexts(Contexts)
+    ) u_block (
+        .clk_i,
+        .write_i      (fetch_valid_q),
+        .write_index_i(1'b0),
+        .write_block_i(fetched.block),
+        .in_use_i     (in_use_q),
+        .probe_valid_i(compare_valid_q),
+        .probe_i,
+        .overlaps_o   (overlaps_q[way])
+    );
+
     always_ff @(posedge clk_i) begin
-      if (fetch_valid_q) entry_q <= fetched;
-      if (compare_valid_q) begin
-        // The first term clears the array after reset, whatever it holds.
-        overlaps_q[way] <= probe_i.size == SizeEverything || (entry_q.in_use && overlap(
-            entry_q.block, trimmed(probe_i, Contexts)
-        ));
-        empty_q[way] <= !entry_q.in_use;
-        sizes_q[way] <= entry_q.block.size;
-        targets_q[way] <= entry_q.target;
+      if (fetch_valid_q) begin
+        in_use_q <= fetched.in_use;
+        size_q   <= fetched.block.size;
+        target_q <= fetched.target;
       end
+      empty_q[way]   <= !in_use_q;
+      sizes_q[way]   <= size_q;
+      targets_q[way] <= target_q;
     end
   end
 
@@ -126,6 +142,7 @@ module weft_mmu_l2
     compare_set_q   <= fetch_set_q;
     decide_set_q    <= compare_set_q;
     most_recent_q   <= most_recent;
+    all_q           <= probe_i.size == SizeEverything;
     used_q          <= touch_i || store_i;
     used_set_q      <= decide_set_q;
     used_way_q      <= victim;

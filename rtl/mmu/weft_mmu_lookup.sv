@@ -120,7 +120,7 @@ module weft_mmu_lookup
       .clk_i,
       .rst_i,
       .push_i,
-      .data_i  ({trimmed(question_i, Contexts), stations_i, demand_i}),
+      .data_i  ({question_i & block_bits(Contexts), stations_i, demand_i}),
       .full_o  (queue_full),
       .empty_o (unused_empty),
       .valid_o (sent_valid),

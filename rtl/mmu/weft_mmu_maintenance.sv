@@ -24,7 +24,6 @@ module weft_mmu_maintenance
     input  logic               unloaded_i,
     output logic               sweep_o,
     output logic [SetBits-1:0] sweep_set_o,
-    input  logic               fence_room_i,
     output logic               fence_o,
     input  logic               fence_on_bus_i,
     input  logic               flushing_i
@@ -56,7 +55,7 @@ module weft_mmu_maintenance
       Ready:    if (start_i) state_d = Emptying;
       Emptying: if (unloaded_i) state_d = Sweeping;
       Sweeping: if (count_q == count_t'(SweepCycles - 1)) state_d = Fencing;
-      Fencing:  if (fence_room_i) state_d = Arriving;
+      Fencing:  state_d = Arriving;
       Arriving: if (fence_sent_q[1]) state_d = Flushing;
       default:  if (!flushing_i) state_d = Ready;
     endcase
@@ -65,7 +64,7 @@ module weft_mmu_maintenance
   assign clear_source_o = !open_o && count_q < count_t'(Sources);
   assign source_o       = source_t'(count_q);
   assign sweep_set_o    = SetBits'(count_q);
-  assign fence_o        = state_q == Fencing && fence_room_i;
+  assign fence_o        = state_q == Fencing;
 
   always_ff @(posedge clk_i) begin
     if (start_i) command_o <= command_i;

@@ -46,6 +46,7 @@ module weft_mmu_mshrs
     output block_t miss_o,
     input  logic   miss_taken_i
 );
+  localparam block_t BlockBits = block_bits(Contexts);
   typedef logic [Mshrs-1:0] set_t;
   typedef logic [IndexBits-1:0] index_t;
 
@@ -81,7 +82,7 @@ module weft_mmu_mshrs
       .clk_i,
       .write_i      (prepare || retry_i),
       .write_index_i(retry_i ? draining_o : lowest_free_index),
-      .write_data_i (trimmed(retry_i ? retry_block_i : lookup_block_i, Contexts)),
+      .write_data_i ((retry_i ? retry_block_i : lookup_block_i) & BlockBits),
       .read_index_i (asked_index),
       .read_data_o  (question)
   );

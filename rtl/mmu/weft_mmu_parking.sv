@@ -36,6 +36,7 @@ module weft_mmu_parking
     output logic                        retry_o
 );
   localparam int unsigned PlaceBits = weft_pkg::index_bits(ParkedRequests);
+  localparam block_t BlockBits = block_bits(Contexts);
   typedef logic [PlaceBits-1:0] place_t;
 
   // One request on its way down the drain.
@@ -103,7 +104,7 @@ module weft_mmu_parking
 
   always_comb begin
     to_keep       = keep_translation_i;
-    to_keep.block = trimmed(keep_translation_i.block, Contexts);
+    to_keep.block = keep_translation_i.block & BlockBits;
   end
 
   weft_lutram #(
@@ -116,6 +117,20 @@ module weft_mmu_parking
       .write_data_i (to_keep),
       .read_index_i (draining_i),
       .read_data_o  (kept)
+  );
+
+  weft_mmu_cam #(
+      .Entries (1),
+      .Contexts(Contexts)
+  ) u_covered (
+      .clk_i,
+      .write_i      (drain_starts_i),
+      .write_index_i(1'b0),
+      .write_block_i(kept.block),
+      .in_use_i     (1'b1),
+      .probe_valid_i(advance && check_valid_q),
+      .probe_i      ({translation_o.block.context_id, Size4KiB, check_request_q.page}),
+      .overlaps_o   (covered_q)
   );
 
   assign retry_o   = due_o && !covered_q;
@@ -143,9 +158,6 @@ module weft_mmu_parking
     if (advance && check_valid_q) begin
       due_q <= check_q;
       due_request_o <= check_request_q;
-      covered_q <= overlap(
-          translation_o.block, {translation_o.block.context_id, Size4KiB, check_request_q.page}
-      );
     end
 
     park_q        <= !rst_i && park_i;

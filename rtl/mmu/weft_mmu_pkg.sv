@@ -136,36 +136,21 @@ package weft_mmu_pkg;
     logic       l2_hit;
   } shared_events_t;
 
-  // The page bits that lie inside a block of this size.
-  function automatic page_t inside_mask(size_e size);
-    return {
-      {9{size > Size256TiB}},
-      {9{size > Size512GiB}},
-      {9{size > Size1GiB}},
-      {9{size > Size2MiB}},
-      {5{size > Size64KiB}},
-      {4{size > Size4KiB}}
-    };
-  endfunction
+  // For each size, the page bits that lie inside a block.
+  localparam page_t InsideBits[8] = '{
+      page_t'(0),
+      page_t'(4'hf),
+      page_t'(9'h1ff),
+      page_t'(18'h3_ffff),
+      page_t'(27'h7ff_ffff),
+      page_t'(36'hf_ffff_ffff),
+      ~page_t'(0),
+      ~page_t'(0)
+  };
 
-  // Whether one block contains the other. Only the probe may be wider than a page size. Comparing
-  // field by field takes half the LUTs of masking each bit.
-  function automatic logic overlap(block_t stored, block_t probe);
-    page_t differs = stored.page ^ probe.page;
-    if (differs[17:9] != '0 && stored.size <= Size2MiB && probe.size <= Size2MiB) return 1'b0;
-    if (differs[3:0] != '0 && stored.size == Size4KiB && probe.size == Size4KiB) return 1'b0;
-    if (differs[8:4] != '0 && stored.size <= Size64KiB && probe.size <= Size64KiB) return 1'b0;
-    if (differs[26:18] != '0 && stored.size <= Size1GiB && probe.size <= Size1GiB) return 1'b0;
-    if (differs[35:27] != '0 && stored.size <= Size512GiB && probe.size <= Size512GiB) return 1'b0;
-    if (differs[44:36] != '0 && probe.size <= Size256TiB) return 1'b0;
-    return stored.context_id == probe.context_id || probe.size == SizeEverything;
-  endfunction
-
-  // Clears the context bits that no context uses, so that synthesis drops them.
-  function automatic block_t trimmed(block_t block, int unsigned contexts);
-    block_t result = block;
-    result.context_id &= context_t'(2 ** $clog2(contexts) - 1);
-    return result;
+  // The bits of a block that can be set. Masking with them lets synthesis drop the others.
+  function automatic block_t block_bits(int unsigned contexts);
+    return {context_t'(2 ** $clog2(contexts) - 1), SizeEverything, ~page_t'(0)};
   endfunction
 
   // What one entry of a table at this level maps.

@@ -47,7 +47,7 @@ module weft_mmu_responder
 
   assign status = build_status_q == StatusOk && build_request_q.write && !build_target_q.writable ?
       StatusPageFault : build_status_q;
-  assign offset_bits = frame_t'(inside_mask(build_size_q));
+  assign offset_bits = frame_t'(InsideBits[build_size_q]);
   assign frame = (build_target_q.frame & ~offset_bits) |
       (frame_t'(build_request_q.page) & offset_bits);
   assign response = '{

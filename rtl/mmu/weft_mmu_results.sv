@@ -2,7 +2,8 @@
 //
 // Timing: a result pushed in cycle n leaves from n+2, at least 8 cycles after the last one for any
 //   of its stations, and is on the bus in the cycle after it leaves.
-// Contract: a place is taken for each result before it is pushed.
+// Contract: a place is taken for each result before it is pushed. Lookups leave the last place to
+//   walks and fences, which come at least 8 cycles apart, so that it is free again for the next.
 module weft_mmu_results
   import weft_mmu_pkg::*;
 #(
@@ -12,7 +13,6 @@ module weft_mmu_results
     input logic rst_i,
 
     input  logic [1:0] take_i,          // one place for each bit
-    output logic       room_o,
     output logic       room_for_two_o,
     output logic       empty_o,
 
@@ -57,7 +57,6 @@ module weft_mmu_results
 
   assign leaves         = head_valid && (head_stations & ~rested) == '0;
   assign sent           = leaves ? head_stations : '0;
-  assign room_o         = !taken_q[Places-1];
   assign room_for_two_o = !taken_q[Places-2];
   assign empty_o        = !taken_q[0];
   assign taken          = leaves ? taken_q >> 1 : taken_q;
@@ -73,7 +72,8 @@ module weft_mmu_results
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
-      taken_only_with_room : assert (take_i == '0 || (take_i == '1 ? room_for_two_o : room_o));
+      taken_only_with_room :
+      assert (take_i == '0 || (take_i == '1 ? room_for_two_o : !taken_q[Places-1]));
     end
   end
 `endif

@@ -35,7 +35,6 @@ module weft_mmu_table_reader
     output level_t                  pointer_level_o,
     output frame_t                  pointer_o,
 
-    input  logic                     result_room_i,
     output logic                     ends_o,
     output block_t                   ending_block_o,
     output logic    [WalkerBits-1:0] ended_walker_o,
@@ -43,6 +42,8 @@ module weft_mmu_table_reader
     output status_e                  ended_status_o,
     output target_t                  ended_target_o
 );
+  localparam block_t BlockBits = block_bits(Contexts);
+
   // A first read.
 
   logic first_address_due_q, first_read_q, first_at_root_q;
@@ -55,7 +56,7 @@ module weft_mmu_table_reader
     if (start_i) begin
       first_walker_q          <= start_walker_i;
       first_walk_q            <= start_walk_i;
-      first_walk_q.context_id <= start_walk_i.context_id & context_t'(2 ** $clog2(Contexts) - 1);
+      first_walk_q.context_id <= start_walk_i.context_id & BlockBits.context_id;
       first_table_q           <= start_table_i;
       first_at_root_q         <= start_at_root_i;
     end
@@ -106,7 +107,7 @@ module weft_mmu_table_reader
   assign pointer_walker_o = walker_q;
   assign pointer_level_o  = walk_q.level;
   assign pointer_o        = target.frame;
-  assign ends_o           = end_q && end_allowed && result_room_i;
+  assign ends_o           = end_q && end_allowed;
   assign ending_block_o   = '{context_id: walk_q.context_id, size: size_q, page: walk_q.page};
 
   always_ff @(posedge clk_i) begin
@@ -121,7 +122,7 @@ module weft_mmu_table_reader
       size_q         <= size;
       next_address_q <= entry_address(target.frame, walk_q.page, next_walk.level, 1'b0);
     end
-    if (end_q && end_allowed) begin
+    if (ends_o) begin
       ended_walker_o <= walker_q;
       ended_walk_o   <= walk_q;
       ended_status_o <= status_q;

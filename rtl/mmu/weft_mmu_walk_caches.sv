@@ -79,7 +79,7 @@ module weft_mmu_walk_caches
         .drop_i       (drop_i || stores),
         .store_i      (stores),
         .data_o       (tables[level]),
-        .store_block_i({store_context_i, Size, store_page_i & ~inside_mask(Size)}),
+        .store_block_i({store_context_i, Size, store_page_i & ~InsideBits[Size]}),
         .store_data_i (pointer)
     );
   end
