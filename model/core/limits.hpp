@@ -18,6 +18,9 @@ struct Range {
   Value max;
 };
 
+template <typename Value>
+Range(Value, Value) -> Range<Value>;
+
 inline std::string to_text(std::uint64_t count) { return std::to_string(count); }
 inline std::string to_text(Bytes size) { return to_text(size.value()) + " bytes"; }
 inline std::string to_text(Picoseconds time) { return to_text(time.value()) + " ps"; }
