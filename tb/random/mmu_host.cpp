@@ -150,7 +150,7 @@ void RandomMmuHost::note_status(std::uint32_t status) {
 }
 
 void RandomMmuHost::command(std::uint32_t offset, std::uint32_t value, Verdict expected,
-                            std::function<void()> on_accepted) {
+                            const std::function<void()>& on_accepted) {
   bus_.write(offset, value);
   bus_.read(reg::status::kOffset, [=, this](std::uint32_t status) {
     const bool refused = reg::status::kCommandRefused.get(status) != 0;

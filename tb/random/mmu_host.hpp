@@ -35,7 +35,7 @@ class RandomMmuHost {
 
   void start_something();
   void command(std::uint32_t offset, std::uint32_t value, Verdict expected,
-               std::function<void()> on_accepted = nullptr);
+               const std::function<void()>& on_accepted = nullptr);
   void poll();
   void note_status(std::uint32_t status);
   void write_address(std::uint32_t low_offset, std::uint64_t address);

@@ -16,7 +16,6 @@ struct Walk {
   bool write;
   std::vector<Outcome>& outcomes;
 
-  // NOLINTBEGIN(misc-no-recursion): each call is one level further down.
   void from(std::uint64_t table, unsigned level, unsigned index_bits) const {
     const SystemAddress entry(table + 8 * field(npa, 12 + 9 * level, index_bits));
     tables.for_each_value(entry, since, [&](TableWord word) { follow(word, level); });
@@ -25,8 +24,8 @@ struct Walk {
   void follow(TableWord word, unsigned level) const {
     const auto bit = [&](unsigned n) { return field(word.data, n, 1) != 0; };
     const auto fail = [&](Status status) { outcomes.push_back({status}); };
-    const bool v = bit(0), r = bit(1), w = bit(2), x = bit(3);   // NOLINT(*-isolate-declaration)
-    const bool u = bit(4), a = bit(6), d = bit(7), n = bit(63);  // NOLINT(*-isolate-declaration)
+    const bool v = bit(0), r = bit(1), w = bit(2), x = bit(3);
+    const bool u = bit(4), a = bit(6), d = bit(7), n = bit(63);
     const std::uint64_t ppn = field(word.data, 10, 44);
 
     if (word.bus_error) {
@@ -45,7 +44,6 @@ struct Walk {
     const SystemAddress spa((ppn << 12U >> kept << kept) | field(npa, 0, kept));
     outcomes.push_back({Status::kOk, spa});
   }
-  // NOLINTEND(misc-no-recursion)
 };
 
 }  // namespace

@@ -135,12 +135,11 @@ bool MmuScoreboard::is_listed(const mmu::Response& response) const {
 }
 
 Cycle MmuScoreboard::fresh_since(const Context& context, NetworkAddress address) {
-  for (auto range = context.ranges.rbegin(); range != context.ranges.rend(); ++range) {
-    if ((range->address.value() ^ address.value()) >> mmu::offset_bits(*range->size) == 0) {
-      return range->issued;
-    }
-  }
-  return context.all_fresh_since;
+  const auto newest =
+      std::find_if(context.ranges.rbegin(), context.ranges.rend(), [&](const Invalidation& range) {
+        return (range.address.value() ^ address.value()) >> mmu::offset_bits(*range.size) == 0;
+      });
+  return newest == context.ranges.rend() ? context.all_fresh_since : newest->issued;
 }
 
 bool MmuScoreboard::remapped_since(unsigned source, Cycle cycle) const {

@@ -172,6 +172,7 @@ TEST_P(Invalidate, KeepsWhatIsOutsideItsScope) {
   const std::array requests{load(0), load(4 * kKiB), load(0, 9)};
   const auto cached = [&] {
     std::vector<bool> hits;
+    hits.reserve(requests.size());
     for (const mmu::Request& request : requests) {
       hits.push_back(reads_for(request) == 0);
     }

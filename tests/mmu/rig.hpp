@@ -160,10 +160,14 @@ class MmuTest : public ::testing::TestWithParam<Engine> {
   std::deque<driver::PageTable> tables_;
 };
 
+/// GoogleTest needs a type of its own for each suite.
+template <typename Tag>
+class MmuSuite : public MmuTest {};
+
 }  // namespace weft::test
 
 /// Declares a suite whose tests run on every engine and configuration.
 #define WEFT_MMU_SUITE(Suite)                                                        \
-  class Suite : public ::weft::test::MmuTest {};                                     \
+  using Suite = ::weft::test::MmuSuite<struct Suite##Tag>;                           \
   INSTANTIATE_TEST_SUITE_P(Mmu, Suite, ::testing::ValuesIn(::weft::test::engines()), \
                            ::testing::PrintToStringParamName())

@@ -16,7 +16,7 @@ constexpr std::uint32_t masks(Fields... fields) {
 }
 
 constexpr std::uint32_t writable_bits(std::uint32_t offset) {
-  using namespace reg;  // NOLINT(google-build-using-namespace)
+  using namespace reg;
   switch (offset) {
     case control::kOffset:
       return masks(control::kOrdered, control::kInterruptEnable);
@@ -65,7 +65,7 @@ RegisterFile::RegisterFile(const Config& config, Commons& commons, std::span<Sta
 }
 
 void RegisterFile::describe(const Config& config) {
-  using namespace reg;  // NOLINT(google-build-using-namespace)
+  using namespace reg;
   word(block_type::kOffset) = block_type::kFixed;
   word(version::kOffset) = version::kFixed;
   word(block_size::kOffset) = block_size::kStations.put(config.stations) |
