@@ -63,14 +63,9 @@ void sweep(MmuTest& test, const std::function<const Trip*()>& start_miss) {
       }};
   rig.knobs().table_latency = 1;
   const std::uint64_t life = rig.ask(load(0)).latency() + kLead + 8;
-  // The largest RTL is too slow for all four in a quick test; there they take turns.
-  const bool every_kind = !MmuTest::GetParam().lockstep || MmuTest::GetParam().config != "paper";
 
   for (unsigned delay = 0; delay < life; ++delay) {
     for (unsigned kind = 0; kind < kinds.size(); ++kind) {
-      if (!every_kind && kind != delay % kinds.size()) {
-        continue;
-      }
       test.driver().invalidate_all();
       const Trip* const trip = start_miss();
       rig.run(delay);

@@ -44,7 +44,6 @@ void SharedPart::maintain(Cycle now, const MaintainCommand& command) {
 
 // The order is such that each rule reads the state before another rule of this cycle changes it.
 void SharedPart::step(Cycle now, const Inputs& inputs) {
-  const unsigned held = results_held();
   if (now >= phase_ends_from_ && phase_may_end()) {
     end_phase(now);
   }
@@ -56,12 +55,12 @@ void SharedPart::step(Cycle now, const Inputs& inputs) {
     lookups_from_ = now + kRestart;
   }
   if (now >= next_lookup()) {
-    look_up(now, held);
+    look_up(now);
   }
   if (walkers_.finishes(now)) {
     finish_walk(now);
   }
-  if (walkers_.wants_result_place(now) && held < ResultQueue::kPlaces) {
+  if (walkers_.needs_result_place(now)) {
     walkers_.take_result_place(now);
     catch_up_on_probes(now);
   }
@@ -137,9 +136,10 @@ Cycle SharedPart::next_lookup() const {
   return lookups_.empty() || stalled_ ? kNever : std::max(lookups_.front().due, lookups_from_);
 }
 
-void SharedPart::look_up(Cycle now, unsigned results_held) {
+void SharedPart::look_up(Cycle now) {
   lookups_from_ = now + kRestart;
-  if (results_held >= ResultQueue::kPlaces - 1) {
+  // The last place is kept for a walk.
+  if (results_.size() + (walkers_.any_finishing() ? 1 : 0) >= ResultQueue::kPlaces - 1) {
     return;
   }
   const Question& question = lookups_.front().question;
@@ -216,24 +216,11 @@ void SharedPart::finish_walk(Cycle now) {
   ++commons_.counters[walk.question.hint ? Counter::kWarmWalks : by_reads];
 }
 
-unsigned SharedPart::results_held() const {
-  return results_.size() + (walkers_.any_finishing() ? 1 : 0);
-}
-
 // Maintenance
 
 bool SharedPart::phase_may_end() const {
-  switch (phase_) {
-    case Phase::kSettling:
-      return load_ == 0;
-    case Phase::kSweeping:
-      return results_held() < ResultQueue::kPlaces;
-    case Phase::kFlushing:
-      return commons_.flushing == 0;
-    case Phase::kIdle:
-      break;
-  }
-  return false;
+  return (phase_ != Phase::kSettling || load_ == 0) &&
+         (phase_ != Phase::kFlushing || commons_.flushing == 0);
 }
 
 void SharedPart::end_phase(Cycle now) {

@@ -53,13 +53,12 @@ class SharedPart {
   Question take_hint(Cycle now);
 
   [[nodiscard]] Cycle next_lookup() const;
-  void look_up(Cycle now, unsigned results_held);
+  void look_up(Cycle now);
   void probe_again_or_walk(Cycle now, const TableRoot& root);
   bool choose_next_probe();
   void catch_up_on_probes(Cycle now);
   void finish_walk(Cycle now);
 
-  [[nodiscard]] unsigned results_held() const;
   [[nodiscard]] bool phase_may_end() const;
   void end_phase(Cycle now);
   void invalidate(Cycle now);

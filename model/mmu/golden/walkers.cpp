@@ -72,7 +72,7 @@ void Walkers::step_port(Cycle now, const Inputs& inputs) {
   if (now == pointer_handled_) {
     pointer_handled_ = kNever;
   }
-  outputs_.table_reply_ready = pointer_handled_ == kNever && wants_place_from_ == kNever;
+  outputs_.table_reply_ready = pointer_handled_ == kNever && takes_place_ == kNever;
 
   if (outputs_.table_read_valid && inputs.table_read_ready) {
     walks_[outputs_.table_read.id].awaits_reply = true;
@@ -101,12 +101,12 @@ void Walkers::receive(Cycle now, const TableReply& reply) {
     queue_read(pointer_handled_, reply.id, entry.target, kIndexBits);
   } else {
     replied_ = reply.id;
-    wants_place_from_ = std::max(now + kHandling, next_place_from_);
+    takes_place_ = std::max(now + kHandling, next_place_from_);
   }
 }
 
 void Walkers::take_result_place(Cycle now) {
-  wants_place_from_ = kNever;
+  takes_place_ = kNever;
   next_place_from_ = now + kBetweenFinishes;
   restart_ = now + Cycles(2);
   finish_ = now + Cycles(4);
@@ -141,7 +141,7 @@ void Walkers::drop(const Block& scope) {
 Cycle Walkers::next_event(Cycle now) const {
   const Cycle read = reads_.empty() || outputs_.table_read_valid ? kNever : reads_.front().shown;
   return std::min(
-      {read, pointer_handled_, wants_place_from_, now < restart_ ? restart_ : kNever, finish_});
+      {read, pointer_handled_, takes_place_, now < restart_ ? restart_ : kNever, finish_});
 }
 
 }  // namespace weft::mmu::golden

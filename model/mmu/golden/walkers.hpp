@@ -43,8 +43,8 @@ class Walkers {
   [[nodiscard]] bool finishes(Cycle now) const { return now == finish_; }
   FinishedWalk finish(Cycle now);
 
-  /// Whether a walk has read its last entry and would take a place in the result queue.
-  [[nodiscard]] bool wants_result_place(Cycle now) const { return now >= wants_place_from_; }
+  /// Whether a walk has read its last entry and takes a place in the result queue.
+  [[nodiscard]] bool needs_result_place(Cycle now) const { return now == takes_place_; }
   void take_result_place(Cycle now);
 
   /// Makes this cycle's transfers, and drives the port for the next.
@@ -84,7 +84,7 @@ class Walkers {
 
   Cycle last_start_ = kNever;
   Cycle pointer_handled_ = kNever;
-  Cycle wants_place_from_ = kNever;
+  Cycle takes_place_ = kNever;
   Cycle next_place_from_;
   Cycle restart_ = kNever;
   Cycle finish_ = kNever;
