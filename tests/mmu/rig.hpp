@@ -160,14 +160,12 @@ class MmuTest : public ::testing::TestWithParam<Engine> {
   std::deque<driver::PageTable> tables_;
 };
 
-/// GoogleTest needs a type of its own for each suite.
-template <typename Tag>
-class MmuSuite : public MmuTest {};
-
 }  // namespace weft::test
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name of a class.
 /// Declares a suite whose tests run on every engine and configuration.
 #define WEFT_MMU_SUITE(Suite)                                                        \
-  using Suite = ::weft::test::MmuSuite<struct Suite##Tag>;                           \
+  class Suite : public ::weft::test::MmuTest {};                                     \
   INSTANTIATE_TEST_SUITE_P(Mmu, Suite, ::testing::ValuesIn(::weft::test::engines()), \
                            ::testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
