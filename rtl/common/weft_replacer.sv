@@ -13,11 +13,29 @@ module weft_replacer #(
     input  logic                 choose_i,
     output logic [IndexBits-1:0] victim_o
 );
+  localparam int unsigned Leaves = 2 ** IndexBits;
   typedef logic [IndexBits-1:0] index_t;
 
   // Node 1 is the root, and node n has the halves 2n and 2n+1. A set node points at the upper one.
   // So the nodes above an entry are its index, behind a leading 1, shifted right.
-  logic [2**IndexBits-1:1] tree_q;
+  logic [Leaves-1:1] tree_q;
+  logic [Leaves-1:0] empty;
+
+  // The nodes whose upper half has an entry.
+  function automatic logic [Leaves-1:1] nodes_with_upper_half();
+    logic [2*Leaves-1:1] has_entry;
+    logic [  Leaves-1:1] nodes;
+    for (int unsigned leaf = 0; leaf < Leaves; leaf++) has_entry[Leaves+leaf] = leaf < Entries;
+    for (int unsigned node = Leaves - 1; node > 0; node--) begin
+      has_entry[node] = has_entry[2*node];
+      nodes[node]     = has_entry[2*node+1];
+    end
+    return nodes;
+  endfunction
+
+  localparam logic [Leaves-1:1] HasUpper = nodes_with_upper_half();
+
+  assign empty = Leaves'(in_use_i) ^ Leaves'({Entries{1'b1}});
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
@@ -28,14 +46,22 @@ module weft_replacer #(
       end
     end
 
+    // Each node takes its choice from one half, so the choices meet in log2(Entries) steps.
     if (choose_i) begin
-      automatic index_t entry = '0;
-      for (int unsigned height = IndexBits; height > 0; height--) begin
-        automatic index_t upper = entry | index_t'(1 << (height - 1));
-        if (tree_q[index_t'({1'b1, entry}>>height)] && 32'(upper) < Entries) entry = upper;
+      automatic logic [2*Leaves-1:1] has_empty;
+      automatic index_t choice[2*Leaves];
+      for (int unsigned leaf = 0; leaf < Leaves; leaf++) begin
+        has_empty[Leaves+leaf] = empty[leaf];
+        choice[Leaves+leaf]    = index_t'(leaf);
       end
-      victim_o <= entry;
-      for (int i = Entries - 1; i >= 0; i--) if (!in_use_i[i]) victim_o <= index_t'(i);
+      for (int unsigned node = Leaves - 1; node > 0; node--) begin
+        automatic
+        logic
+        upper = !has_empty[2*node] && (has_empty[2*node+1] || (tree_q[node] && HasUpper[node]));
+        has_empty[node] = has_empty[2*node] || has_empty[2*node+1];
+        choice[node]    = upper ? choice[2*node+1] : choice[2*node];
+      end
+      victim_o <= choice[1];
     end
   end
 endmodule

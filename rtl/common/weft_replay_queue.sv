@@ -27,8 +27,8 @@ module weft_replay_queue #(
   end
 
   // In queue order. The top bit tells a full queue from an empty one.
-  logic [IndexBits:0] oldest_d, oldest_q, send_q, ripe_q, write_q;
-  logic ripens, send;
+  logic [IndexBits:0] oldest_q, next, next_q, ripe_q, write_q;
+  logic ripens, send, sent_q, rewind_q;
 
   if (Delay == 0) begin : g_no_delay
     assign ripens = push_i;
@@ -40,8 +40,11 @@ module weft_replay_queue #(
 
   assign full_o   = (write_q ^ oldest_q) == {1'b1, IndexBits'(0)};
   assign empty_o  = write_q == oldest_q;
-  assign send     = send_q != ripe_q;
-  assign oldest_d = pop_i ? oldest_q + 1'b1 : oldest_q;
+
+  // A rewind is registered before it is used, so that rewind_i may come late in the cycle.
+  assign next    = rewind_q ? oldest_q : next_q;
+  assign send    = rewind_q ? oldest_q != ripe_q : next_q != ripe_q;
+  assign valid_o = sent_q && !rewind_q;
 
   weft_ram #(
       .Width(Width),
@@ -52,24 +55,25 @@ module weft_replay_queue #(
       .write_index_i(write_q[IndexBits-1:0]),
       .write_data_i (data_i),
       .read_i       (send),
-      .read_index_i (send_q[IndexBits-1:0]),
+      .read_index_i (next[IndexBits-1:0]),
       .read_data_o  (data_o)
   );
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
       oldest_q <= '0;
-      send_q   <= '0;
+      next_q   <= '0;
       ripe_q   <= '0;
       write_q  <= '0;
-      valid_o  <= 1'b0;
+      sent_q   <= 1'b0;
+      rewind_q <= 1'b0;
     end else begin
       if (push_i) write_q <= write_q + 1'b1;
       if (ripens) ripe_q <= ripe_q + 1'b1;
-      if (rewind_i) send_q <= oldest_d;
-      else if (send) send_q <= send_q + 1'b1;
-      oldest_q <= oldest_d;
-      valid_o  <= send && !rewind_i;
+      if (pop_i) oldest_q <= oldest_q + 1'b1;
+      next_q   <= send ? next + 1'b1 : next;
+      sent_q   <= send;
+      rewind_q <= rewind_i;
     end
   end
 
@@ -77,7 +81,7 @@ module weft_replay_queue #(
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       pushed_only_with_room : assert (!(push_i && full_o));
-      popped_only_after_sending : assert (!(pop_i && oldest_q == send_q));
+      popped_only_after_sending : assert (!(pop_i && oldest_q == next));
     end
   end
 `endif

@@ -2,7 +2,7 @@
 //
 // Timing: chosen_o is combinational, and 0 unless choose_i. last_o shows the choice from the next
 //   cycle until the next choice.
-// Contract: choose only while there is a candidate.
+// Contract: choose only while there is a candidate, and never in two cycles in a row.
 module weft_round_robin #(
     parameter  int unsigned Width     = 4,
     localparam int unsigned IndexBits = weft_pkg::index_bits(Width)
@@ -14,34 +14,41 @@ module weft_round_robin #(
     output logic [    Width-1:0] chosen_o,
     output logic [IndexBits-1:0] last_o
 );
-  logic [Width-1:0] after_last_q, later, first;
+  logic [Width-1:0] after_last_q, first, wrapped, unwrapped;
   logic [IndexBits-1:0] first_index;
-
-  assign later = candidates_i & after_last_q;
+  logic [weft_pkg::index_bits(2*Width)-1:0] unused_index;
 
   weft_lowest #(
-      .Width(Width)
+      .Width(2 * Width)
   ) u_first (
-      .bits_i   (later != '0 ? later : candidates_i),
-      .one_hot_o(first),
+      .bits_i   ({candidates_i, candidates_i & after_last_q}),
+      .one_hot_o({wrapped, unwrapped}),
+      .index_o  (unused_index)
+  );
+
+  weft_encoder #(
+      .Width(Width)
+  ) u_index (
+      .one_hot_i(first),
       .index_o  (first_index)
   );
 
+  assign first    = wrapped | unwrapped;
   assign chosen_o = choose_i ? first : '0;
 
+  // The mask may follow a cycle late, because no choice comes in the cycle after another.
   always_ff @(posedge clk_i) begin
-    if (rst_i) begin
-      after_last_q <= '0;
-      last_o       <= '0;
-    end else if (choose_i) begin
-      for (int unsigned i = 0; i < Width; i++) after_last_q[i] <= (first << (Width - i)) != '0;
-      last_o <= first_index;
-    end
+    if (rst_i) last_o <= IndexBits'(Width - 1);
+    else if (choose_i) last_o <= first_index;
+    after_last_q <= rst_i ? '0 : ~Width'(1) << last_o;
   end
 
 `ifndef SYNTHESIS
+  logic chose_q;
+
   always_ff @(posedge clk_i) begin
-    if (!rst_i && choose_i) chooses_a_candidate : assert (candidates_i != '0);
+    chose_q <= !rst_i && choose_i;
+    if (!rst_i && choose_i) chooses_a_candidate_in_time : assert (candidates_i != '0 && !chose_q);
   end
 `endif
 endmodule

@@ -104,11 +104,11 @@ module weft_mmu_lookup
   question_t sent, hash_q, fetch_q, probe_q, decide_q;
   kind_t hash_kind_q, fetch_kind_q, probe_kind_q, decide_kind_q;
   size_e hash_size_q, fetch_size_q, probe_size_q, contain_size_q, next_size_q;
-  sizes_t probed_now_q, probed_q, present_q, unprobed, unused_smallest;
+  sizes_t probed_now_q, probed_q, present_q, unprobed, unprobed_q, unused_smallest;
   logic [$bits(size_e)-1:0] smallest_unprobed;
   set_t sweep_set_q;
   mode_e probe_mode_q;
-  logic rewound_q, rejected_q, finish_restart;
+  logic rewound_q, rejected_q, any_unprobed_q, finish_restart;
 
   assign room_o = !queue_full;
 
@@ -137,6 +137,8 @@ module weft_mmu_lookup
   assign probe_valid_o = probe_kind_q != '0;
   assign probe_o = {probe_q.block.context_id, contain_size_q, probe_q.block.page};
   assign span_probe_o = probe_q.block;
+  // probed_q is the oldest question's, so it is not this one's while another is being decided.
+  assign unprobed = present_q & ~(sizes_t'(1) << probe_size_q) & ~(decide_kind_q.lookup ? '0 : probed_q);
 
   always_ff @(posedge clk_i) begin
     hash_q      <= sent;
@@ -160,6 +162,8 @@ module weft_mmu_lookup
     decide_q       <= probe_q;
     mode_o         <= probe_mode_q;
     probed_now_q   <= sizes_t'(1) << probe_size_q;
+    unprobed_q     <= unprobed;
+    any_unprobed_q <= unprobed != '0;
     rejected_q     <= probe_mode_q == ModeOff || too_wide(probe_q.block.page, probe_mode_q);
 
     hash_kind_q    <= '{lookup: sent_valid && !walk_ends_i, finish: walk_ends_i, sweep: sweep_i};
@@ -180,12 +184,11 @@ module weft_mmu_lookup
   logic lookup, misses, probes_again, exhausted;
 
   assign finish_restart = fetch_kind_q.finish;
-  assign unprobed = present_q & ~probed_q & ~probed_now_q;
 
   weft_lowest #(
       .Width(PageSizes)
   ) u_next_size (
-      .bits_i   (unprobed),
+      .bits_i   (unprobed_q),
       .one_hot_o(unused_smallest),
       .index_o  (smallest_unprobed)
   );
@@ -195,8 +198,8 @@ module weft_mmu_lookup
   assign hits_o       = lookup && !rejected_q && l2_hit_i;
   assign joins_o      = lookup && !rejected_q && !l2_hit_i && walker_match_i;
   assign misses       = lookup && !rejected_q && !l2_hit_i && !walker_match_i;
-  assign probes_again = misses && unprobed != '0;
-  assign exhausted    = misses && unprobed == '0;
+  assign probes_again = misses && any_unprobed_q;
+  assign exhausted    = misses && !any_unprobed_q;
   assign starts_o     = exhausted && walker_free_i;
 
   assign leaves       = rejects_o || hits_o || joins_o || starts_o;

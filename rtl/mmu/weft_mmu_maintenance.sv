@@ -46,18 +46,22 @@ module weft_mmu_maintenance
 
   state_e state_d, state_q;
   count_t count_q;
+  logic cleared, flushed;
   logic [1:0] fence_sent_q;  // the fence acts in the stations while bit 1 is set
+
+  assign cleared = count_q == count_t'(ClearCycles - 1);
+  assign flushed = state_q == Flushing && !flushing_i;
 
   always_comb begin
     state_d = state_q;
     case (state_q)
-      Clearing: if (count_q == count_t'(ClearCycles - 1)) state_d = Ready;
+      Clearing: if (cleared) state_d = Ready;
       Ready:    if (start_i) state_d = Emptying;
       Emptying: if (unloaded_i) state_d = Sweeping;
       Sweeping: if (count_q == count_t'(SweepCycles - 1)) state_d = Fencing;
       Fencing:  state_d = Arriving;
       Arriving: if (fence_sent_q[1]) state_d = Flushing;
-      default:  if (!flushing_i) state_d = Ready;
+      default:  if (flushed) state_d = Ready;
     endcase
   end
 
@@ -78,12 +82,12 @@ module weft_mmu_maintenance
       holds_grants_o       <= 1'b0;
       sweep_o              <= 1'b1;
     end else begin
-      state_q        <= state_d;
-      count_q        <= state_q == Clearing || state_q == Sweeping ? count_q + 1'b1 : '0;
-      fence_sent_q   <= {fence_sent_q[0], fence_on_bus_i};
-      open_o         <= state_d != Clearing;
-      busy_o         <= state_d != Clearing && state_d != Ready;
-      holds_grants_o <= state_d == Emptying || state_d == Sweeping || state_d == Fencing;
+      state_q      <= state_d;
+      count_q      <= state_q == Clearing || state_q == Sweeping ? count_q + 1'b1 : '0;
+      fence_sent_q <= {fence_sent_q[0], fence_on_bus_i};
+      if (state_q == Clearing) open_o <= cleared;
+      busy_o         <= start_i || (busy_o && !flushed);
+      holds_grants_o <= start_i || (holds_grants_o && !fence_o);
       sweep_o        <= sweep_o ? count_q != count_t'(Sets - 1) : state_q == Emptying && unloaded_i;
     end
   end

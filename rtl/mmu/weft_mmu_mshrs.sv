@@ -44,16 +44,18 @@ module weft_mmu_mshrs
     // The miss register.
     output logic   miss_valid_o,
     output block_t miss_o,
-    input  logic   miss_taken_i
+    input  logic   miss_taken_i,
+
+    output logic busy_o
 );
   localparam block_t BlockBits = block_bits(Contexts);
   typedef logic [Mshrs-1:0] set_t;
   typedef logic [IndexBits-1:0] index_t;
 
-  set_t in_use_q, closed_q, waiting_q, due_q, filled_q, marked_q, draining_q;
-  set_t probed, overlaps, lowest_free, lowest_waiting, asks, starts_draining;
-  set_t allocated, reached, keeps, retried, freed;
-  index_t lowest_free_index, lowest_waiting_index, match_index, asked_index;
+  set_t in_use_q, open_q, closed_q, waiting_q, due_q, filled_q, marked_q, draining_q, free_q;
+  set_t staying, probed, lowest_free, lowest_waiting, asks, starts_draining;
+  set_t allocated, reached, closing, keeps, retried, freed;
+  index_t free_index_q, lowest_free_index, lowest_waiting_index, match_index, asked_index;
   logic   asked_q;
   block_t question;
 
@@ -67,7 +69,7 @@ module weft_mmu_mshrs
   ) u_blocks (
       .clk_i,
       .write_i      (prepare),
-      .write_index_i(lowest_free_index),
+      .write_index_i(free_index_q),
       .write_block_i(lookup_block_i),
       .in_use_i     (in_use_q),
       .probe_valid_i,
@@ -81,31 +83,29 @@ module weft_mmu_mshrs
   ) u_questions (
       .clk_i,
       .write_i      (prepare || retry_i),
-      .write_index_i(retry_i ? draining_o : lowest_free_index),
+      .write_index_i(retry_i ? draining_o : free_index_q),
       .write_data_i ((retry_i ? retry_block_i : lookup_block_i) & BlockBits),
       .read_index_i (asked_index),
       .read_data_o  (question)
   );
 
-  assign overlaps          = probed & in_use_q;
-  assign open_match_o      = (overlaps & ~closed_q) != '0;
-  assign closed_match_o    = (overlaps & closed_q) != '0;
-  assign any_free_o        = in_use_q != '1;
-  assign any_in_use_o      = in_use_q != '0;
+  assign open_match_o      = (probed & open_q) != '0;
+  assign closed_match_o    = (probed & closed_q) != '0;
+  assign busy_o            = in_use_q != '0 || miss_valid_o;
   assign any_marked_o      = marked_q != '0;
   assign draining_marked_o = (marked_q & draining_q) != '0;
 
   weft_encoder #(
       .Width(Mshrs)
   ) u_match (
-      .one_hot_i(overlaps),
+      .one_hot_i(probed & open_q),
       .index_o  (match_index)
   );
 
   weft_lowest #(
       .Width(Mshrs)
   ) u_free (
-      .bits_i   (~in_use_q),
+      .bits_i   (~staying),
       .one_hot_o(lowest_free),
       .index_o  (lowest_free_index)
   );
@@ -140,20 +140,29 @@ module weft_mmu_mshrs
       .last_o      (draining_o)
   );
 
-  assign allocated = allocate_i ? lowest_free : '0;
-  assign reached   = fill_i ? overlaps : '0;
+  assign allocated = allocate_i ? free_q : '0;
+  assign reached   = fill_i ? probed : '0;
   assign keeps     = fill_i ? lowest_waiting : '0;
+  assign closing   = close_all_i ? in_use_q : reached;
   assign retried   = retry_i ? draining_q : '0;
   assign freed     = drained_i ? draining_q : '0;
+  assign staying   = in_use_q & ~freed;
 
   always_ff @(posedge clk_i) begin
-    looked_up_o <= open_match_o ? match_index : lowest_free_index;
+    looked_up_o <= open_match_o ? match_index : free_index_q;
     kept_by_o   <= lowest_waiting_index;
-    closed_q    <= (closed_q | reached | {Mshrs{close_all_i}}) & in_use_q;
     if (asked_q) miss_o <= question;
+
+    // These see an allocation a cycle late, which the restart that follows it hides.
+    free_q       <= lowest_free;
+    free_index_q <= lowest_free_index;
+    any_free_o   <= staying != '1;
+    any_in_use_o <= staying != '0;
 
     if (rst_i) begin
       in_use_q       <= '0;
+      open_q         <= '0;
+      closed_q       <= '0;
       waiting_q      <= '0;
       due_q          <= '0;
       filled_q       <= '0;
@@ -164,7 +173,9 @@ module weft_mmu_mshrs
       asked_q        <= 1'b0;
       miss_valid_o   <= 1'b0;
     end else begin
-      in_use_q       <= (in_use_q | allocated) & ~freed;
+      in_use_q       <= staying | allocated;
+      open_q         <= (open_q & ~closing) | allocated;
+      closed_q       <= (closed_q | closing) & staying;
       waiting_q      <= (waiting_q & ~keeps) | allocated | retried;
       due_q          <= (((due_q & ~asks) | (reached & waiting_q)) & ~keeps) | allocated | retried;
       filled_q       <= (filled_q & ~starts_draining) | keeps;
@@ -179,10 +190,10 @@ module weft_mmu_mshrs
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
-    if (!rst_i && any_in_use_o) begin
+    if (!rst_i && in_use_q != '0) begin
       in_use_means_one_state :
       assert (in_use_q == (waiting_q ^ filled_q ^ draining_q) && (waiting_q & filled_q) == '0);
-      if (lookup_i) one_open_match : assert ($onehot0(overlaps & ~closed_q));
+      if (lookup_i) one_open_match : assert ($onehot0(probed & open_q));
     end
   end
 `endif

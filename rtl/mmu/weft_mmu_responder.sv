@@ -40,7 +40,7 @@ module weft_mmu_responder
   count_t held_q, owed_q, owed;
 
   assign transferred = response_valid_o && response_ready_i;
-  assign room_o = held_q < count_t'(Places);
+  assign room_o = !held_q[$clog2(Places)];
   assign empty_o = held_q == '0;
   assign owed = owe_q ? held_q : owed_q;
   assign owes_o = owed != '0;

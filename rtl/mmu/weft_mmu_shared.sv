@@ -52,7 +52,7 @@ module weft_mmu_shared
 
   // The pipeline, and the three structures that it probes.
 
-  logic read, probe_valid, room_for_two, results_empty, walk_ends, walk_ok;
+  logic read, probe_valid, room_for_two, results_empty, walk_ends, walk_ok_q;
   logic l2_hit, walker_match, walker_free, rejects, hits, joins, starts, finishes, sweeps, demand;
   logic [SetBits-1:0] set;
   logic [Stations-1:0] stations, wanted;
@@ -72,7 +72,8 @@ module weft_mmu_shared
   mode_e mode_q;
   result_t result_q;
 
-  assign walk_ok = ended_status == StatusOk;
+  // The walk's status holds from three cycles before its finish.
+  always_ff @(posedge clk_i) walk_ok_q <= ended_status == StatusOk;
 
   weft_mmu_lookup #(
       .Stations   (Stations),
@@ -104,7 +105,7 @@ module weft_mmu_shared
       .l2_hit_i      (l2_hit),
       .walker_match_i(walker_match),
       .walker_free_i (walker_free),
-      .walk_ok_i     (walk_ok),
+      .walk_ok_i     (walk_ok_q),
       .block_o       (block),
       .stations_o    (stations),
       .demand_o      (demand),
@@ -132,7 +133,7 @@ module weft_mmu_shared
       .hit_target_o  (l2_target),
       .touch_i       (hits),
       .drop_i        (sweeps),
-      .store_i       (finishes && walk_ok),
+      .store_i       (finishes && walk_ok_q),
       .store_block_i (block),
       .store_target_i(ended_target)
   );
@@ -185,7 +186,7 @@ module weft_mmu_shared
       .pointer_level_i (pointer_level),
       .pointer_i       (pointer),
       .drop_i          (sweeps),
-      .store_i         (finishes && walk_ok),
+      .store_i         (finishes && walk_ok_q),
       .store_walker_i  (ended_walker),
       .store_context_i (ended_walk.context_id),
       .store_page_i    (ended_walk.page),

@@ -141,24 +141,28 @@ module weft_mmu_station
 
   logic l1_hit, open_match, closed_match, any_free, any_in_use, parking_room, response_room;
   logic drain_due, drain_answers, retry;
-  logic interrupted, lookup, answer_path, known, misses;
-  logic refuses, hits, merges, warms, allocates;
+  logic interrupted, lookup, in_order, may_answer, may_park, may_warm, may_allocate;
+  logic refuses, hits, merges, warms, allocates, answers, parks;
 
+  // What each case needs is known early. Which case it is comes late, from the probe.
   assign interrupted = arrives_q || source_write_i.valid;
   assign lookup = lookup_valid_q && !interrupted;
-  assign answer_path = response_room && !drain_due && !(ordered_i && any_in_use);
-  assign known = lookup && lookup_mapped_q && !closed_match;
-  assign misses = known && !l1_hit && !open_match;
+  assign in_order = !(ordered_i && any_in_use);
+  assign may_answer = lookup && response_room && !drain_due && in_order;
+  assign may_park = lookup && lookup_mapped_q && parking_room;
+  assign may_warm = may_answer && lookup_mapped_q && lookup_request_q.translate_only && !hint_valid_o;
+  assign may_allocate = may_park && !lookup_request_q.translate_only && any_free && !retry && in_order;
 
-  assign refuses = lookup && !lookup_mapped_q && answer_path;
-  assign hits = known && l1_hit && answer_path;
-  assign merges = known && !l1_hit && open_match && parking_room;
-  assign warms = misses && lookup_request_q.translate_only && answer_path && !hint_valid_o;
-  assign allocates = misses && !lookup_request_q.translate_only && parking_room && any_free &&
-      !retry && !(ordered_i && any_in_use);
+  assign refuses = may_answer && !lookup_mapped_q;
+  assign hits = !closed_match && l1_hit && may_answer && lookup_mapped_q;
+  assign merges = !closed_match && !l1_hit && open_match && may_park;
+  assign warms = !closed_match && !l1_hit && !open_match && may_warm;
+  assign allocates = !closed_match && !l1_hit && !open_match && may_allocate;
 
-  assign leaves = refuses || hits || merges || warms || allocates;
-  assign restart = interrupted || (lookup_valid_q && !(refuses || hits || merges || warms));
+  assign answers = refuses || hits || warms;
+  assign parks = merges || allocates;
+  assign leaves = answers || parks;
+  assign restart = interrupted || (lookup_valid_q && !answers && !merges);
 
   always_ff @(posedge clk_i) begin
     if (lookup_valid_q && !hint_valid_o) hint_o <= lookup_block;
@@ -168,7 +172,7 @@ module weft_mmu_station
   // The parts that carry it out.
 
   logic l1_stores, kept, drain_starts, drained, draining_marked, any_marked;
-  logic answered_by_drain_q, owes, responses_empty;
+  logic answered_by_drain_q, owes, responses_empty, mshrs_busy;
   logic [MshrBits-1:0] looked_up, kept_by, draining;
   logic [$bits(size_e)-1:0] l1_size;
   target_t l1_target;
@@ -226,7 +230,8 @@ module weft_mmu_station
       .drained_i        (drained),
       .miss_valid_o,
       .miss_o,
-      .miss_taken_i
+      .miss_taken_i,
+      .busy_o           (mshrs_busy)
   );
 
   weft_mmu_parking #(
@@ -237,7 +242,7 @@ module weft_mmu_station
       .clk_i,
       .rst_i,
       .room_o            (parking_room),
-      .park_i            (merges || allocates),
+      .park_i            (parks),
       .begins_list_i     (allocates),
       .request_i         (lookup_request_q),
       .park_in_i         (looked_up),
@@ -264,7 +269,7 @@ module weft_mmu_station
       .rst_i,
       .room_o   (response_room),
       .empty_o  (responses_empty),
-      .answer_i (drain_answers || refuses || hits || warms),
+      .answer_i (drain_answers || answers),
       .request_i(drain_due ? drain_request : lookup_request_q),
       .status_i (drain_due ? drain_translation.status : lookup_status),
       .size_i   (answered_by_drain_q ? drain_translation.block.size : size_e'(l1_size)),
@@ -279,7 +284,7 @@ module weft_mmu_station
   );
 
   assign flushing_o = any_marked || owes;
-  assign busy_o = !queue_empty || !responses_empty || any_in_use || miss_valid_o || hint_valid_o;
+  assign busy_o = !queue_empty || !responses_empty || mshrs_busy || hint_valid_o;
   assign events_o = '{
           l1_hit: hits && !lookup_request_q.translate_only,
           l1_merge: merges && !lookup_request_q.translate_only,

@@ -2,7 +2,7 @@
 // cached only when it finishes well, so a faulting walk fills nothing.
 //
 // Timing, for a probe in cycle n: a start, a store or a drop comes in n+1. After a start, hit_o,
-//   level_o and table_o show the deepest cached pointer in n+2. The walk of a store holds until n+3.
+//   level_o and table_o show the deepest cached pointer in n+2. A store's walk is given from n to n+3.
 module weft_mmu_walk_caches
   import weft_mmu_pkg::*;
 #(
@@ -49,9 +49,10 @@ module weft_mmu_walk_caches
     localparam size_e Size = level_size(level);
 
     frame_t pointer;
-    logic   stores;
+    logic was_read_q, stores;
 
-    assign stores = store_i && last_level_i < level && first_level_i >= level;
+    always_ff @(posedge clk_i) was_read_q <= last_level_i < level && first_level_i >= level;
+    assign stores = store_i && was_read_q;
 
     weft_lutram #(
         .Width($bits(frame_t)),
