@@ -7,17 +7,18 @@ module weft_lowest #(
     output logic [    Width-1:0] one_hot_o,
     output logic [IndexBits-1:0] index_o
 );
-  logic [Width-1:0] above_lowest;
-
-  // A prefix OR in log2(Width) steps.
-  always_comb begin
-    above_lowest = bits_i << 1;
-    for (int unsigned step = 0; step < IndexBits; step++) begin
-      above_lowest |= above_lowest << (1 << step);
+  if (Width <= 16) begin : g_logic
+    // A prefix OR in log2(Width) steps.
+    always_comb begin
+      automatic logic [Width-1:0] above_lowest = bits_i << 1;
+      for (int unsigned step = 0; step < IndexBits; step++) begin
+        above_lowest |= above_lowest << (1 << step);
+      end
+      one_hot_o = bits_i & ~above_lowest;
     end
+  end else begin : g_carry_chain
+    assign one_hot_o = bits_i & -bits_i;
   end
-
-  assign one_hot_o = bits_i & ~above_lowest;
 
   weft_encoder #(
       .Width(Width)
