@@ -16,9 +16,7 @@ weft_read_configs(mmu ${WEFT_MMU_CONFIGS})
 # Includes point one way: sw -> sysc -> tb -> model.
 foreach(folder model/core model/mmu model/fabric model/workloads tb tb/random sysc
                sw/driver sw/formats sw/experiments sw/report sw/cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(WEFT_TESTS)
