@@ -6,7 +6,7 @@ option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 set(WEFT_MMU_CONFIGS "" CACHE STRING
     "Your own Link MMU configurations: a list of files like rtl/mmu/configs/fpga.cfg")
 set(WEFT_MMU_RTL all CACHE STRING
-    "The Link MMU configurations whose RTL is built: all, or a list such as tiny;fpga")
+    "The Link MMU configurations whose RTL is built: all, none, or a list such as tiny;fpga")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Configs.cmake)
@@ -21,5 +21,6 @@ endforeach()
 
 if(WEFT_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

@@ -1,5 +1,5 @@
 # A parameter out of range stops elaboration, with a message that names it.
-if(WEFT_MMU_RTL)
+if(TARGET weft_verilator)
   foreach(size Stations=33 L1Entries=1025 L1LatencyCycles=8 Mshrs=257 ParkedRequests=16385
                L2Entries=96 L2Ways=32 L2LatencyCycles=21 WalkCache4Entries=1025
                WalkCache1Entries=1025 Walkers=257 Contexts=257)
