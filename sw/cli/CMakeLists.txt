@@ -12,3 +12,9 @@ set_source_files_properties(arguments.cpp setting_list.cpp PROPERTIES COMPILE_OP
 add_executable(weft main.cpp)
 target_link_libraries(weft PRIVATE weft_cli)
 weft_warnings(weft)
+
+add_executable(weft-soak soak_main.cpp)
+target_link_libraries(weft-soak PRIVATE weft_soak weft_formats fmt::fmt CLI11::CLI11)
+# Nothing in it is worth optimising, and CLI11 then compiles in half the time.
+target_compile_options(weft-soak PRIVATE -O0)
+weft_warnings(weft-soak)

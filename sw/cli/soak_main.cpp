@@ -2,12 +2,12 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <cstdio>
 #include <exception>
 #include <string>
 
 #include "model/core/errors.hpp"
+#include "sw/formats/number.hpp"
 #include "tb/random/mmu_soak.hpp"
 
 namespace {
@@ -15,12 +15,15 @@ namespace {
 constexpr int kCheckFailed = 1;
 constexpr int kBadInput = 2;
 
-// CLI11 would wrap a negative number and clamp a large one.
-std::string check_whole_number(const std::string& text) {
-  std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool good = error == std::errc() && text == std::to_string(value);
-  return good ? "" : fmt::format("found '{}'; allowed: a decimal number from 0 to 2^64 - 1", text);
+/// Takes the same forms as the counts of `weft`, such as 1e8.
+void add_count(CLI::App& app, const std::string& flag, std::uint64_t& count,
+               const std::string& description) {
+  const auto read = [flag, &count](const std::string& text) {
+    count = weft::formats::parse_count(flag, text);
+  };
+  app.add_option_function<std::string>(flag, read, description)
+      ->type_name("N")
+      ->default_str(std::to_string(count));
 }
 
 void print(const weft::tb::Soak& soak, const weft::tb::SoakSummary& summary) {
@@ -46,10 +49,8 @@ int run(int argc, char** argv) {
       "weft-soak");
   app.option_defaults()->always_capture_default();
   app.add_option("--config", soak.config, "Block sizes: tiny, fpga, paper or your own");
-  app.add_option("--seed", soak.seed, "The same seed gives the same run")
-      ->check(check_whole_number);
-  app.add_option("--cycles", soak.cycles, "Busy cycles to compare, at least")
-      ->check(check_whole_number);
+  add_count(app, "--seed", soak.seed, "The same seed gives the same run");
+  add_count(app, "--cycles", soak.cycles, "Busy cycles to compare, at least");
   app.add_option("--waves", soak.waves, "Write the RTL's waveforms to this FST file")
       ->default_str("")
       ->type_name("F.fst");
