@@ -10,12 +10,12 @@ using workloads::Action;
 
 Executor::Executor(const workloads::Program& program, const Layout& layout,
                    const PodSettings& settings, EventQueue& events, Network& network,
-                   std::span<GpuMemory* const> memories)
+                   std::span<GpuMemory* const> memories, workloads::Machine::OnSteps on_steps)
     : layout_(layout),
       events_(events),
       network_(network),
       memories_(memories),
-      machine_(program),
+      machine_(program, std::move(on_steps)),
       inboxes_(layout.inboxes()),
       local_pace_(settings.local_rate),
       local_free_(program.shape().ranks) {}

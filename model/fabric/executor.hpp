@@ -20,7 +20,8 @@ class Executor {
   /// With a memory for each GPU real bytes move; with none, only their addresses. The chunks are
   /// tracked by symbol either way.
   Executor(const workloads::Program& program, const Layout& layout, const PodSettings& settings,
-           EventQueue& events, Network& network, std::span<GpuMemory* const> memories = {});
+           EventQueue& events, Network& network, std::span<GpuMemory* const> memories = {},
+           workloads::Machine::OnSteps on_steps = {});
 
   void start_at(Picoseconds time);
 

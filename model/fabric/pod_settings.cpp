@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <string_view>
 
@@ -31,15 +32,36 @@ void validate(const PodSettings& settings) {
   check_range("pod.memory_latency", settings.memory_latency, kLatencyRange);
   check_range("pod.table_read_latency", settings.table_read_latency, kTableReadLatencyRange);
   check_power_of_two("pod.store_size", settings.store_size, kStoreSizeRange);
-  check_power_of_two("pod.burst_size", settings.burst_size,
-                     {settings.store_size, settings.store_size * kMaxStoresInBurst});
+  check_power_of_two("pod.burst_size", settings.burst_size, kBurstSizeRange);
 
   const std::uint64_t stores = settings.burst_size / settings.store_size;
+  if (stores == 0 || stores > kMaxStoresInBurst) {
+    throw BadInput(fmt::format(
+        "pod.burst_size is {} and pod.store_size is {}; allowed: 1 to {} stores in a burst",
+        to_text(settings.burst_size), to_text(settings.store_size), kMaxStoresInBurst));
+  }
   if (settings.credits == 0 || settings.credits * stores > mmu::kTags) {
     throw BadInput(fmt::format(
-        "pod.credits is {}; allowed: 1 to {}, because each of a burst's {} stores needs one of a "
-        "station's {} tags",
+        "pod.credits is {}; allowed: 1 to {}, because pod.burst_size is {} times pod.store_size, "
+        "and each store needs one of a station's {} tags",
         settings.credits, mmu::kTags / stores, stores, mmu::kTags));
+  }
+}
+
+void fit_defaults(PodSettings& settings, GivenSizes given) {
+  if (!given.store_size) {
+    settings.store_size =
+        std::min(settings.store_size, Bytes(std::bit_floor(settings.burst_size.value())));
+  }
+  if (!given.burst_size) {
+    const std::uint64_t tags = given.credits ? mmu::kTags / settings.credits : mmu::kTags;
+    const std::uint64_t stores = std::min<std::uint64_t>(std::bit_floor(tags), kMaxStoresInBurst);
+    settings.burst_size = std::min(settings.burst_size, settings.store_size * stores);
+  }
+  if (!given.credits) {
+    const std::uint64_t fitting = settings.store_size * mmu::kTags / settings.burst_size;
+    settings.credits =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(settings.credits, fitting));
   }
 }
 

@@ -53,4 +53,14 @@ struct PodSettings {
 /// Throws `BadInput`, naming the setting and what is allowed.
 void validate(const PodSettings& settings);
 
+/// Which of the settings that limit each other the user chose.
+struct GivenSizes {
+  bool store_size = false;
+  bool burst_size = false;
+  bool credits = false;
+};
+
+/// Lowers those that were not given to the largest that fit. Each must lie in its own range.
+void fit_defaults(PodSettings& settings, GivenSizes given);
+
 }  // namespace weft::fabric

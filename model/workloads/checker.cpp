@@ -5,9 +5,9 @@
 
 namespace weft::workloads {
 
-void check(const Program& program) {
+void check(const Program& program, const Machine::OnSteps& on_steps) {
   validate(program);
-  Machine machine(program);
+  Machine machine(program, on_steps);
   RaceFinder races(program);
   while (const auto started = machine.start_next()) {
     races.add(*started);

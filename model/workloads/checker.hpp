@@ -1,6 +1,7 @@
 // Checks a program on symbols, with no fabric and no data.
 #pragma once
 
+#include "model/workloads/machine.hpp"
 #include "model/workloads/program.hpp"
 
 namespace weft::workloads {
@@ -10,6 +11,6 @@ namespace weft::workloads {
 ///
 /// Throws `BadInput` as `validate` does. Throws `CheckFailed`, naming the step at which it went
 /// wrong or who waits for whom, if it computes something else, has a race or cannot finish.
-void check(const Program& program);
+void check(const Program& program, const Machine::OnSteps& on_steps = {});
 
 }  // namespace weft::workloads

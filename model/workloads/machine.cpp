@@ -12,6 +12,7 @@ namespace weft::workloads {
 namespace {
 
 constexpr std::size_t kMostWaitsShown = 12;
+constexpr std::uint64_t kStepsPerReport = 1024;
 
 std::uint64_t step_key(Machine::LaneId lane, std::uint32_t step) {
   return std::uint64_t{lane} << 32U | step;
@@ -27,7 +28,8 @@ std::uint64_t outbound(StepId id, const Step& step) {
 
 }  // namespace
 
-Machine::Machine(const Program& program) : program_(program), symbols_(program) {
+Machine::Machine(const Program& program, OnSteps on_steps)
+    : program_(program), on_steps_(std::move(on_steps)), symbols_(program) {
   for (std::uint32_t rank = 0; rank < program.shape().ranks; ++rank) {
     first_lanes_.push_back(static_cast<LaneId>(lanes_.size()));
     for (std::uint32_t lane = 0; lane < program.lanes(rank); ++lane) {
@@ -123,6 +125,9 @@ bool Machine::must_wait(LaneId lane, const Step& step) {
 }
 
 Machine::Started Machine::start(LaneId lane, const Step& step) {
+  if (++steps_started_ % kStepsPerReport == 0 && on_steps_) {
+    on_steps_(kStepsPerReport);
+  }
   Started started{.lane = lane, .id = lanes_[lane].next, .step = step};
   const Uses used = uses(step.action);
   result_.clear();

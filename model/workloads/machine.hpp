@@ -1,6 +1,7 @@
 // Runs a program on symbols, at a pace that its caller sets.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -35,8 +36,11 @@ class Machine {
     std::span<const Symbol> result;
   };
 
+  /// Told now and then how many more steps have started. It may be empty.
+  using OnSteps = std::function<void(std::uint64_t)>;
+
   /// The program must have passed `validate`.
-  explicit Machine(const Program& program);
+  explicit Machine(const Program& program, OnSteps on_steps = {});
 
   /// Starts a step that need not wait, if there is one. It reads and writes its chunks at once.
   /// Throws `CheckFailed` if it meets a message that does not fit it.
@@ -81,12 +85,14 @@ class Machine {
   [[nodiscard]] std::string describe_deadlock(LaneId first_stuck) const;
 
   const Program& program_;
+  OnSteps on_steps_;
+  std::uint64_t steps_started_ = 0;
   Symbols symbols_;
   std::vector<LaneId> first_lanes_;  ///< Of each rank, and one more.
   std::vector<Lane> lanes_;
   std::priority_queue<LaneId, std::vector<LaneId>, std::greater<>> ready_;
   std::unordered_map<std::uint64_t, LaneId> step_waiters_;  ///< By the awaited lane and step.
-  std::unordered_map<std::uint64_t, Connection> connections_;
+  boost::unordered_flat_map<std::uint64_t, Connection> connections_;
   Pool<Message> messages_;
   std::vector<Symbol> result_;
 };

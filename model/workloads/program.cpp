@@ -75,7 +75,8 @@ class StepValidator {
                          program_.lanes(id_.rank)));
     }
     if (after.step >= program_.steps(id_.rank, after.lane)) {
-      refuse(fmt::format("it waits for step {} of a lane that has {} steps", after.step,
+      refuse(fmt::format("it waits for step {} of {}, which has {} steps", after.step,
+                         program_.lane_name(id_.rank, after.lane),
                          program_.steps(id_.rank, after.lane)));
     }
   }
@@ -146,7 +147,12 @@ Uses uses(Action action) {
 }
 
 std::string Program::origin(StepId id) const {
-  return fmt::format("{}: rank {}, lane {}, step {}", name(), id.rank, id.lane, id.step);
+  return fmt::format("{}: rank {}, {}, step {}", name(), id.rank, lane_name(id.rank, id.lane),
+                     id.step);
+}
+
+std::string Program::lane_name(std::uint32_t /*rank*/, std::uint32_t lane) const {
+  return fmt::format("lane {}", lane);
 }
 
 void validate(const Shape& shape, std::string_view name) {

@@ -125,6 +125,8 @@ class Program {
   /// For messages: the program's name or file, and where one of its steps came from.
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual std::string origin(StepId id) const;
+  /// What the program's author calls this lane.
+  [[nodiscard]] virtual std::string lane_name(std::uint32_t rank, std::uint32_t lane) const;
 
   /// Calls `visit(id, step)` for every step, by rank, then lane, then in the lane's order.
   template <typename Visit>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "model/workloads/machine.hpp"
@@ -56,7 +56,8 @@ class RaceFinder {
   std::vector<NodeId> senders_;  ///< By message.
   std::vector<Chunk> chunks_;
   std::vector<Read> reads_;
-  std::unordered_map<std::uint64_t, NodeId> last_users_;  ///< Of each end of each connection.
+  boost::unordered_flat_map<std::uint64_t, NodeId>
+      last_users_;  ///< Of each end of each connection.
   std::vector<NodeId> frontier_;
   std::uint32_t searches_ = 0;
   std::uint64_t steps_searched_ = 0;

@@ -28,6 +28,9 @@ class StoredProgram final : public Program {
 
   /// Such as "ring.xml:12: rank 0, thread block 3, step 1".
   [[nodiscard]] std::string origin(StepId id) const override;
+  [[nodiscard]] std::string lane_name(std::uint32_t rank, std::uint32_t lane) const override {
+    return ranks_[rank][lane].label;
+  }
 
  private:
   struct StoredStep {

@@ -81,6 +81,14 @@ Scenario make_scenario(Command command, std::span<const Assignment> assignments)
       }
     }
   }
+  const auto given = [&](std::string_view name) {
+    return std::ranges::any_of(assignments, [&](const Assignment& assignment) {
+      return assignment.setting->name == name;
+    });
+  };
+  fabric::fit_defaults(scenario.run.pod, {.store_size = given("pod.store_size"),
+                                          .burst_size = given("pod.burst_size"),
+                                          .credits = given("pod.credits")});
   return scenario;
 }
 

@@ -1,3 +1,3 @@
 weft_library(weft_experiments
-  SOURCES collective.cpp collective_host.cpp collective_warm_up.cpp translate.cpp
+  SOURCES collective.cpp collective_host.cpp collective_memory.cpp collective_warm_up.cpp translate.cpp
   PUBLIC weft_driver weft_fabric weft_mmu_model weft_sysc)

@@ -12,6 +12,7 @@
 #include "model/fabric/pod.hpp"
 #include "model/workloads/checker.hpp"
 #include "sw/experiments/collective_host.hpp"
+#include "sw/experiments/collective_memory.hpp"
 #include "sw/experiments/collective_warm_up.hpp"
 
 namespace weft::experiments {
@@ -24,15 +25,24 @@ constexpr std::uint64_t kMaxPages = 1U << 27U;
 /// Scratch buffers and inboxes hold data too, so all buffers are held to this many data limits.
 constexpr std::uint64_t kFootprintsInLimit = 8;
 constexpr unsigned kEventsPerReport = 4096;
-constexpr double kIdealRunShare = 0.125;
+
+// What each piece of work roughly costs, in translated stores. Only the progress depends on these.
+constexpr double kStepWork = 16;  ///< In each of the check, the ideal run and the real run.
+constexpr double kIdealStoreWork = 0.125;
+constexpr double kSetUpWork = 4;  ///< For each page and each source, on each GPU.
 
 void validate(const CollectiveSettings& settings) {
   check_range("the size", settings.size, kCollectiveSizeRange);
   mmu::validate(settings.mmu);
   fabric::validate(settings.pod);
-  check_range("tables.page_size", page_bytes(settings.page_size),
-              {std::max(settings.pod.burst_size, page_bytes(mmu::PageSize::k4KiB)),
-               page_bytes(mmu::PageSize::k1GiB)});
+  const Bytes page = page_bytes(settings.page_size);
+  check_range("tables.page_size", page,
+              {page_bytes(mmu::PageSize::k4KiB), page_bytes(mmu::PageSize::k1GiB)});
+  if (settings.pod.burst_size > page) {
+    throw BadInput(fmt::format(
+        "pod.burst_size is {} and tables.page_size is {}; allowed: a burst no larger than a page",
+        to_text(settings.pod.burst_size), to_text(page)));
+  }
   if (settings.table_mode == mmu::TableMode::kOff) {
     throw BadInput("tables.mode is off; allowed: sv39x4, sv48x4, sv57x4");
   }
@@ -41,7 +51,7 @@ void validate(const CollectiveSettings& settings) {
   check_range("check.data_limit", settings.data_limit, kDataLimitRange);
 }
 
-/// Does every check that needs no simulation.
+/// Checks the settings, the form of the program, and the limits on its buffers.
 fabric::Layout checked_layout(const workloads::Program& program,
                               const CollectiveSettings& settings) {
   validate(settings);
@@ -60,19 +70,7 @@ fabric::Layout checked_layout(const workloads::Program& program,
                     "tables.page_size",
                     program.name(), pages, kMaxPages));
   }
-  workloads::check(program);
   return layout;
-}
-
-/// Calls `advance` until the network is quiet, and `report` now and then.
-template <typename Advance, typename Report>
-void run_out(const fabric::Network& network, Advance advance, Report report) {
-  for (unsigned events = 1; !network.quiet(); ++events) {
-    advance();
-    if (events % kEventsPerReport == 0) {
-      report(network.totals().bytes);
-    }
-  }
 }
 
 class CollectiveRun {
@@ -87,9 +85,17 @@ class CollectiveRun {
     const bool small = settings.size * gpus_ <= settings.data_limit &&
                        layout_.footprint() * gpus_ <= settings.data_limit * kFootprintsInLimit;
     result_.check = small ? Check::kData : Check::kAddresses;
+    Bytes to_store;  // If every chunk were full.
     program.for_each_step([&](workloads::StepId /*id*/, const workloads::Step& step) {
-      bytes_to_store_ += layout_.chunk_size() * (uses(step.action).sends ? step.count : 0);
+      to_store += layout_.chunk_size() * (uses(step.action).sends ? step.count : 0);
+      all_work_ += 3 * kStepWork;
     });
+    check_pod_memory(settings, gpus_, to_store);
+
+    all_work_ +=
+        (1 + kIdealStoreWork) * in_stores(to_store) + gpus_ * (table_work() + source_work());
+    report(0);
+    workloads::check(program, on_steps());
   }
 
   CollectiveResult run(std::span<mmu::Port* const> blocks, Timeline& timeline) {
@@ -101,11 +107,13 @@ class CollectiveRun {
     for (unsigned gpu = 0; gpu < gpus_; ++gpu) {
       memories.push_back(&hosts.emplace_back(gpu, layout_, settings_).memory());
       gpus.push_back({blocks[gpu], memories.back()});
+      report(table_work());
     }
     fabric::Pod pod(settings_.pod, settings_.mmu.stations, gpus, timeline);
     std::vector<driver::MmuDriver> drivers;
     for (unsigned gpu = 0; gpu < gpus_; ++gpu) {
       drivers.push_back(hosts[gpu].program_block(pod.registers(gpu), gpus_));
+      report(source_work());
     }
 
     if (result_.check == Check::kData) {
@@ -118,7 +126,7 @@ class CollectiveRun {
     }
     collect(pod, drivers);
     result_.verified = true;
-    report(1, 0, {});
+    report(all_work_);
     return result_;
   }
 
@@ -126,10 +134,9 @@ class CollectiveRun {
   void run_ideal() {
     EventQueue events;
     fabric::Network network(events, settings_.pod, gpus_, settings_.mmu.stations);
-    fabric::Executor executor(program_, layout_, settings_.pod, events, network);
+    fabric::Executor executor(program_, layout_, settings_.pod, events, network, {}, on_steps());
     executor.start_at(Picoseconds(0));
-    run_out(
-        network, [&] { events.run_next(); }, [&](Bytes done) { report(0, kIdealRunShare, done); });
+    run_out(network, kIdealStoreWork, [&] { events.run_next(); });
     result_.ideal_time = executor.finish();
   }
 
@@ -142,14 +149,12 @@ class CollectiveRun {
         period * (fabric::cycle_at(pod.events().now() + lead, period).value() + 1);
 
     fabric::Executor executor(program_, layout_, settings_.pod, pod.events(), pod.network(),
-                              memories);
+                              memories, on_steps());
     executor.start_at(start);
     if (lead > Picoseconds(0)) {
       warm_up(pod, drivers, start);
     }
-    run_out(
-        pod.network(), [&] { pod.advance(); },
-        [&](Bytes done) { report(kIdealRunShare, 1 - kIdealRunShare, done); });
+    run_out(pod.network(), 1, [&] { pod.advance(); });
     result_.time = executor.finish();
   }
 
@@ -175,12 +180,37 @@ class CollectiveRun {
     }
   }
 
-  /// A part of the run that starts at `from` and has this `share` has stored `done`.
-  void report(double from, double share, Bytes done) const {
+  /// Calls `advance` until the network is quiet.
+  template <typename Advance>
+  void run_out(const fabric::Network& network, double store_work, Advance advance) {
+    Bytes reported;
+    for (unsigned events = 1; !network.quiet(); ++events) {
+      advance();
+      if (events % kEventsPerReport == 0) {
+        report(store_work * in_stores(network.totals().bytes - reported));
+        reported = network.totals().bytes;
+      }
+    }
+  }
+
+  [[nodiscard]] double in_stores(Bytes bytes) const {
+    return static_cast<double>(bytes.value()) /
+           static_cast<double>(settings_.pod.store_size.value());
+  }
+  [[nodiscard]] double table_work() const {
+    const std::uint64_t pages = layout_.extent() / page_bytes(settings_.page_size);
+    return kSetUpWork * static_cast<double>(pages);
+  }
+  [[nodiscard]] double source_work() const { return kSetUpWork * gpus_; }
+
+  workloads::Machine::OnSteps on_steps() {
+    return [this](std::uint64_t steps) { report(kStepWork * static_cast<double>(steps)); };
+  }
+
+  void report(double more_work) {
+    work_done_ += more_work;
     if (progress_) {
-      const Bytes all = std::max(bytes_to_store_, Bytes(1));
-      progress_(from +
-                share * static_cast<double>(done.value()) / static_cast<double>(all.value()));
+      progress_(std::min(work_done_ / all_work_, 1.0));
     }
   }
 
@@ -189,7 +219,8 @@ class CollectiveRun {
   const Progress& progress_;
   fabric::Layout layout_;
   unsigned gpus_;
-  Bytes bytes_to_store_;  ///< If every chunk were full.
+  double all_work_ = 0;
+  double work_done_ = 0;
   CollectiveResult result_;
 };
 

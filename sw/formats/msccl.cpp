@@ -31,7 +31,7 @@ constexpr std::array<std::string_view, 3> kBufferLetters{"i", "o", "s"};
 constexpr auto kMaxIndex = static_cast<std::uint32_t>(workloads::kMaxChunks);
 
 struct Gpu {
-  std::uint32_t scratch_chunks;
+  std::array<std::uint32_t, kBufferLetters.size()> chunks;  ///< That its steps may name.
   std::map<std::uint32_t, std::uint32_t> lane_of_id;
 };
 
@@ -71,11 +71,6 @@ workloads::Shape read_shape(const XmlElement& algo, const std::vector<XmlElement
     shape.scratch_chunks = std::max(shape.scratch_chunks, gpu.number("s_chunks", 0, kMaxIndex));
   }
   workloads::validate(shape, algo.place());
-  // Writers give 0 for a buffer that lies in the other, or count only the chunks that they use.
-  for (const XmlElement& gpu : gpus) {
-    static_cast<void>(gpu.number("i_chunks", 0, shape.chunks));
-    static_cast<void>(gpu.number("o_chunks", 0, shape.chunks));
-  }
   return shape;
 }
 
@@ -83,10 +78,10 @@ workloads::Chunks read_chunks(const XmlElement& element, const char* buffer, con
                               std::uint32_t count, const Gpu& gpu) {
   const workloads::Chunks chunks{static_cast<Buffer>(element.choice(buffer, kBufferLetters)),
                                  element.number(offset, 0, kMaxIndex)};
-  // The program's shape knows only the largest scratch buffer.
-  if (chunks.buffer == Buffer::kScratch && chunks.first + count > gpu.scratch_chunks) {
-    element.fail(fmt::format("{} is {} and cnt is {}, but this GPU's s_chunks is {}", offset,
-                             chunks.first, count, gpu.scratch_chunks));
+  const auto index = static_cast<std::size_t>(chunks.buffer);
+  if (chunks.first + count > gpu.chunks.at(index)) {
+    element.fail(fmt::format("{} is {} and cnt is {}, but this GPU's {}_chunks is {}", offset,
+                             chunks.first, count, kBufferLetters.at(index), gpu.chunks.at(index)));
   }
   return chunks;
 }
@@ -130,7 +125,12 @@ workloads::Step read_step(const XmlElement& element, const ThreadBlock& block, c
 }
 
 void read_gpu(const XmlElement& element, std::uint32_t rank, workloads::StoredProgram& program) {
-  Gpu gpu{element.number("s_chunks", 0, kMaxIndex)};
+  const auto declared = [&](const char* attribute) {
+    const std::uint32_t chunks = element.number(attribute, 0, program.shape().chunks);
+    // Writers give 0 for a buffer that lies in the other. The program's shape then bounds it.
+    return chunks == 0 && program.shape().in_place ? kMaxIndex : chunks;
+  };
+  Gpu gpu{{declared("i_chunks"), declared("o_chunks"), element.number("s_chunks", 0, kMaxIndex)}};
   const std::vector<XmlElement> blocks = element.children("tb");
   for (const XmlElement& block : blocks) {
     const std::uint32_t id = block.number("id", 0, kMaxIndex);

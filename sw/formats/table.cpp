@@ -46,6 +46,18 @@ bool looks_numeric(std::string_view cell) {
          cell.find_first_of(":/") == std::string_view::npos && std::ranges::count(cell, '-') < 2;
 }
 
+/// Whether a row starts with a label. A number is one only where nothing else fits, as in
+/// 0,0x1000,read: a decimal before a hexadecimal, in a row that ends with a word.
+bool has_label(const Cells& cells) {
+  const std::size_t width = filled_width(cells);
+  if (width < 2) {
+    return false;
+  }
+  const bool decimal = cells[0].find_first_not_of("0123456789") == std::string_view::npos;
+  return !looks_numeric(cells[0]) ||
+         (decimal && folded(cells[1]).starts_with("0x") && !looks_numeric(cells[width - 1]));
+}
+
 /// A blank row, a rule such as ---|--- or a Markdown fence.
 bool is_decoration(const Cells& cells) {
   const auto is_rule = [](std::string_view cell) {
@@ -163,7 +175,7 @@ class TableReader {
     for (const char separator : kSeparators) {
       const Cells cells = split(line, separator);
       const std::size_t width = filled_width(cells);
-      const std::size_t labels = width > 0 && !looks_numeric(cells[0]) ? 1 : 0;
+      const std::size_t labels = width > columns_.size() && has_label(cells) ? 1 : 0;
       if (width == labels + columns_.size() && looks_numeric(cells[labels])) {
         Layout layout{separator, std::vector<std::size_t>(columns_.size()), width};
         std::iota(layout.places.begin(), layout.places.end(), labels);
@@ -230,6 +242,15 @@ class TableReader {
   }
 
   [[noreturn]] void refuse_start(std::string_view line) const {
+    for (const char separator : kSeparators) {
+      const Cells cells = split(line, separator);
+      if (filled_width(cells) > columns_.size() && looks_numeric(cells[0]) &&
+          looks_numeric(cells[1])) {
+        fail(line, fmt::format("found {}, whose first number may be an index or the {}; add a "
+                               "header that names every column, among them {}",
+                               shown(trimmed(line)), columns_[0][0], names()));
+      }
+    }
     fail(line,
          fmt::format("found {}; allowed: a header that names the columns {}, or a row of "
                      "just those {} cells",

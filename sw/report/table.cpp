@@ -94,9 +94,9 @@ std::string table(std::string_view title, const experiments::CollectiveResult& r
   text += row("ideal time, with free translation", nanoseconds(result.ideal_time), " ns");
   text += row("slowdown", fmt::format("{:.3f}", result.slowdown()), " x");
   text += row("requests", grouped(result.requests));
-  text += row("verified", result.verified
-                              ? experiments::kCheckNames.at(static_cast<std::size_t>(result.check))
-                              : "no");
+  text += row(result.check == experiments::Check::kData ? "verified, by comparing the data"
+                                                        : "verified, by comparing each address",
+              result.verified ? "yes" : "no");
   if (result.requests > 0) {
     text += "\nA store's round trip\n";
     text += row("median", grouped(result.round_trip.p50_ns), " ns");

@@ -5,4 +5,4 @@ weft_test(cli_test
   LIBRARIES weft_cli weft_formats weft_tb Boost::headers)
 target_compile_definitions(cli_test PRIVATE
   WEFT_BIN_DIR="$<TARGET_FILE_DIR:weft>" WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(cli_test weft)
+add_dependencies(cli_test weft weft-soak)

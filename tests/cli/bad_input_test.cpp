@@ -68,11 +68,31 @@ TEST_F(Refuses, AValueOutsideItsRange) {
 
 TEST_F(Refuses, SettingsThatDoNotFitTogether) {
   alltoall("--set mmu.l2_entries=96", "times a power of two");
-  alltoall("--set pod.credits=2048", "pod.credits is 2048");
+  alltoall("--set pod.credits=256 --set pod.burst_size=4KiB",
+           "pod.credits is 256; allowed: 1 to 128, because pod.burst_size is 16 times");
+  alltoall("--set pod.store_size=32 --set pod.burst_size=4KiB",
+           "pod.burst_size is 4096 bytes and pod.store_size is 32 bytes");
+  alltoall("--set tables.page_size=4KiB --set pod.burst_size=8KiB",
+           "pod.burst_size is 8192 bytes and tables.page_size is 4096 bytes");
+  alltoall("--set pod.burst_size=100", "pod.burst_size is 100 bytes; allowed: a power of two");
   alltoall("--size 1GiB --set check.kind=data", "check.data_limit is 64MiB");
   alltoall("--engine rtl --set mmu.walkers=7", "WEFT_MMU_CONFIGS");
   command("weft collective examples/ring_allreduce.xml --gpus 4", "is for 3 GPUs");
   command("weft collective examples/ring_allreduce.xml --algorithm all-pairs", "its own algorithm");
+}
+
+TEST_F(Refuses, APodThatNeedsTooMuchMemoryAndSaysWhatToLower) {
+  alltoall("--gpus 64 --size 0 --set mmu.l2_entries=1048576", "lower gpus or mmu.l2_entries");
+  alltoall("--gpus 512 --set mmu.parked_requests=16384", "lower gpus or mmu.parked_requests");
+  alltoall("--gpus 1024 --size 1GiB --set pod.credits=2048", "mmu.stations or pod.credits");
+}
+
+TEST_F(Refuses, AStepOutsideWhatItsProgramDeclares) {
+  write_changed("ring_allreduce.xml", R"(i_chunks="3")", R"(i_chunks="1")");
+  command("weft collective ring_allreduce.xml",
+          "srcoff is 2 and cnt is 1, but this GPU's i_chunks is 1");
+  write_changed("ring_allreduce.xml", R"(depid="-1" deps="-1")", R"(depid="0" deps="9")");
+  command("weft collective ring_allreduce.xml", "step 9 of thread block 0, which has 5 steps");
 }
 
 TEST_F(Refuses, ABadFileAndNamesItsLine) {

@@ -89,7 +89,39 @@ TEST_F(Collective, ASizeChangesItsConfigurationInAnyOrder) {
   EXPECT_EQ(settings.at("mmu.stations"), 4);
 }
 
+TEST_F(Collective, SizesThatWereNotGivenFollowThoseThatWere) {
+  for (const auto& [given, used] : {std::pair{"store_size=128", R"("128B" "4KiB" 64)"},
+                                    {"store_size=32", R"("32B" "2KiB" 32)"},
+                                    {"burst_size=16KiB", R"("256B" "16KiB" 32)"},
+                                    {"burst_size=64", R"("64B" "64B" 128)"},
+                                    {"credits=200", R"("256B" "2KiB" 200)"},
+                                    {"credits=8", R"("256B" "4KiB" 8)"}}) {
+    const value settings = run_json(fmt::format("{} --set pod.{}", kSmall, given)).at("settings");
+    EXPECT_EQ(fmt::format("{} {} {}", serialize(settings.at("pod.store_size")),
+                          serialize(settings.at("pod.burst_size")),
+                          serialize(settings.at("pod.credits"))),
+              used);
+  }
+}
+
+TEST_F(Collective, AProgramInPlaceMayDeclareNoChunks) {
+  write_changed("ring_allreduce.xml", R"(i_chunks="3")", R"(i_chunks="0")");
+  EXPECT_EQ(run("weft collective ring_allreduce.xml").status, 0);
+}
+
+TEST_F(Shell, TheSoakReadsCountsAsWeftDoes) {
+  EXPECT_EQ(run("weft-soak --cycles 1.5").status, 2);
+  if (rtl_is_built("tiny")) {
+    const Outcome outcome = run("weft-soak --cycles 2e3 --seed 0x10");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.out, run("weft-soak --cycles 2000 --seed 16").out);
+  }
+}
+
 TEST_F(Collective, SaysWhichCheckRan) {
+  EXPECT_THAT(run(kSmall).out, testing::ContainsRegex("verified, by comparing the data +yes"));
+  EXPECT_THAT(run(fmt::format("{} --set check.kind=addresses", kSmall)).out,
+              testing::ContainsRegex("verified, by comparing each address +yes"));
   const auto check = [&](std::string_view flags) {
     return run_json(fmt::format("{} {}", kSmall, flags)).at("settings").at("check.kind");
   };

@@ -1,6 +1,7 @@
 #include "sw/experiments/collective.hpp"
 
 #include <gmock/gmock.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <memory>
@@ -11,6 +12,7 @@
 #include "model/core/errors.hpp"
 #include "model/mmu/model.hpp"
 #include "model/workloads/all_pairs.hpp"
+#include "sw/experiments/collective_memory.hpp"
 #include "tests/workloads/programs.hpp"
 
 namespace weft::experiments {
@@ -63,6 +65,26 @@ TEST(Slowdown, FadesWithSize) {
   const CollectiveResult large = all_to_all(16, {.size = kMiB * 64});
   EXPECT_THAT(large.slowdown(), AllOf(Ge(1), Le(1.05)));
   EXPECT_EQ(large.check, Check::kAddresses);
+}
+
+TEST(Slowdown, HidesTheMissesOfASmallL1UnlessFewRequestsCanPark) {
+  const auto time = [](unsigned l1_entries, unsigned parked_requests) {
+    CollectiveSettings settings{.size = kMiB * 16};
+    settings.mmu.l1_entries = l1_entries;
+    settings.mmu.parked_requests = parked_requests;
+    return all_to_all(8, settings).time.value();
+  };
+  EXPECT_EQ(time(1, 512), time(32, 512));
+  EXPECT_GT(time(1, 8), time(32, 8) * 3 / 2);
+}
+
+TEST(Slowdown, FallsUntilTheL2HoldsAllPrefetchedPages) {
+  CollectiveSettings settings{
+      .page_size = mmu::PageSize::k4KiB, .warm = WarmUp::kPrefetch, .warm_pages = 16};
+  for (const auto& [entries, slowdown] : {std::pair{64U, 1.503}, {128U, 1.281}, {256U, 1.059}}) {
+    settings.mmu.l2_entries = entries;
+    EXPECT_NEAR(all_to_all(16, settings).slowdown(), slowdown, 0.0005);
+  }
 }
 
 TEST(Slowdown, DoesNotDependOnALargeL2With32Gpus) {
@@ -209,6 +231,40 @@ TEST(Collective, ReportsProgressThatRisesToOne) {
   ASSERT_GT(shares.size(), 3);
   EXPECT_TRUE(std::ranges::is_sorted(shares));
   EXPECT_EQ(shares.back(), 1);
+}
+
+TEST(Collective, ReportsProgressInSmallStepsEvenWithNoStores) {
+  sysc::Simulator simulator({});
+  std::vector<double> shares;
+  run_collective(AllPairs(Collective::kAllToAll, 128), {.size = Bytes(0)}, simulator,
+                 [&](double share) { shares.push_back(share); });
+  EXPECT_EQ(shares.at(0), 0);
+  EXPECT_EQ(shares.back(), 1);
+  EXPECT_EQ(
+      std::ranges::adjacent_find(shares, [](double a, double b) { return b < a || b > a + 0.05; }),
+      shares.end());
+}
+
+TEST(PodMemory, AllowsTheLargestPodAndThePapersLargestL2) {
+  CollectiveSettings settings;
+  EXPECT_NO_THROW(check_pod_memory(settings, 1024, kCollectiveSizeRange.max * 1024));
+  settings.mmu.l2_entries = 32'768;
+  EXPECT_NO_THROW(check_pod_memory(settings, 1024, kMiB));
+}
+
+TEST(PodMemory, IsEstimatedAboveWhatTheModelTakesAtEachLargestSize) {
+  const auto in_use = [] {
+    const auto heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+  };
+  for (const mmu::Parameter& size : mmu::parameters()) {
+    mmu::Config config = mmu::named_config("paper");
+    config.parked_requests = 1;  // The model takes their memory only as they are used.
+    config.*size.member = size.max;
+    const std::size_t before = in_use();
+    const auto model = mmu::make_model(config);
+    EXPECT_LE(in_use(), before + block_memory(config).value()) << size.setting;
+  }
 }
 
 TEST(Collective, RefusesWhatIsTooLargeBeforeTakingMemory) {

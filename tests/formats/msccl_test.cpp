@@ -78,7 +78,9 @@ TEST(Msccl, RefusesAStepThatNamesWhatDoesNotExist) {
   expect_refused(changed("deps=\"1", "deps=\"2"), "p.xml:9: rank 1, thread block 3, step 0: it wa");
   expect_refused(changed("send=\"0", "send=\"-1"), "p.xml:10: in <step>, type is 's', but its");
   expect_refused(changed("\"r\" dstbuf=\"o", "\"r\" dstbuf=\"s"), "p.xml:14: in <step>, dstoff is");
-  expect_refused(changed("srcoff=\"0", "srcoff=\"1"), "p.xml:6: rank 1, thread block 7, step 1");
+  expect_refused(changed("srcoff=\"0", "srcoff=\"1"), "p.xml:6: in <step>, srcoff is 1 and");
+  expect_refused(changed("i_chunks=\"1", "i_chunks=\"0"), "p.xml:6: in <step>, srcoff is 0 and");
+  expect_refused(changed("o_chunks=\"1", "o_chunks=\"0"), "p.xml:8: in <step>, dstoff is 0 and");
 }
 
 TEST(Msccl, RefusesTextThatIsNotAProgram) {

@@ -31,7 +31,8 @@ TEST(Quantity, ReadsSizesInEverySpelling) {
              {"1MiB", "1 MiB", "1mib", "1Mi", "1024KiB", "1048576", "1,048,576", "1 048 576 bytes",
               "1_048_576", "0x100000", "1.048576e6", "1.048576MB", "1 mebibyte", " +1.0 MiB ",
               "1\u00a0MiB", "１ＭｉＢ"});
-  expect_all(Dimension::kSize, 1500000, {"1.5MB", "1,5 MB", "1500kB", "1500KB", "1.5 megabytes"});
+  expect_all(Dimension::kSize, 1500000,
+             {"1.5MB", "1.5mb", "1,5 MB", "1500kB", "1500KB", "1.5 megabytes"});
   expect_all(Dimension::kSize, 68719476736, {"64GiB", "0.0625TiB"});
 }
 
@@ -39,8 +40,8 @@ TEST(Quantity, ReadsTimesRatesAndFrequencies) {
   expect_all(Dimension::kTime, 10'000'000,
              {"10us", "10µs", "10μs", "10 usec", "1e-5s", "0.01ms", "10000 NS", "10 microseconds"});
   expect_all(Dimension::kRate, 400'000'000'000,
-             {"400Gbps", "400 Gb/s", "400gbps", "400Gbit/s", "50GB/s", "50GBps", "0.4Tbps",
-              "4e11bps", "50 gigabytes per second"});
+             {"400Gbps", "400 Gb/s", "400gbps", "400gb/s", "50gB/s", "400Gbit/s", "50GB/s",
+              "50GBps", "0.4Tbps", "4e11bps", "50 gigabytes per second"});
   expect_all(Dimension::kFrequency, 250'000'000, {"250MHz", "0.25 GHz", "250mhz"});
 }
 

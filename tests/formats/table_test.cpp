@@ -71,6 +71,14 @@ TEST(Table, FindsColumnsByNameOrElseByPlace) {
                    "# access address\nread 0x3e8\nwrite 0x2000\n"});
 }
 
+TEST(Table, PassesOverAnIndexOnlyWhereItCanBeNothingElse) {
+  expect_as_clean({"0,0x3e8,read\n1,0x2000,write\n", "1 0X3E8 r\n2 8192 w\n"});
+  expect_refused("1,000,read\n", "r.csv:1: found '1,000,read', whose first number may be an index");
+  expect_refused("0x10,0x40,read\n", "r.csv:1: found '0x10,0x40,read', whose first number");
+  EXPECT_THAT(refusal([] { read_memory(TextFile("m.csv", "0,0x8,0x1\n")); }),
+              HasSubstr("may be an index or the address; add a header"));
+}
+
 TEST(Table, ReadsQuotedCells) {
   expect_as_clean(
       {"\"address\",\"access\",note\n\"1,000\",\"read\",\"a \"\"b\"\",\n# c\"\n8192,'write',it's\n",

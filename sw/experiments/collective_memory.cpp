@@ -1,0 +1,65 @@
+#include "sw/experiments/collective_memory.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/core/errors.hpp"
+
+namespace weft::experiments {
+namespace {
+
+using mmu::Config;
+
+constexpr Bytes kMiB{1U << 20U};
+constexpr Bytes kMaxBlockMemory = kMiB * 4096;
+constexpr std::uint64_t kMaxBurstsInFlight = 1U << 24U;
+
+Bytes memory_for(const Config& config, const mmu::Parameter& size) {
+  const auto is = [&](auto... members) { return ((size.member == members) || ...); };
+  Bytes each(128);
+  if (is(&Config::l2_entries, &Config::parked_requests)) {
+    each = Bytes(64);
+  } else if (is(&Config::mshrs, &Config::walkers)) {
+    each = Bytes(256);
+  } else if (is(&Config::stations)) {
+    each = Bytes(4096);
+  }
+  const bool in_each_station =
+      is(&Config::l1_entries, &Config::l1_latency_cycles, &Config::mshrs, &Config::parked_requests);
+  return each * (config.*size.member) * (in_each_station ? config.stations : 1);
+}
+
+}  // namespace
+
+Bytes block_memory(const Config& config) {
+  Bytes total(64U << 10U);
+  for (const mmu::Parameter& size : mmu::parameters()) {
+    total += memory_for(config, size);
+  }
+  return total;
+}
+
+void check_pod_memory(const CollectiveSettings& settings, unsigned gpus, Bytes bytes_to_store) {
+  const Config& config = settings.mmu;
+  const Bytes blocks = block_memory(config) * gpus;
+  if (blocks > kMaxBlockMemory) {
+    const mmu::Parameter largest = std::ranges::max(
+        mmu::parameters(), {}, [&](const auto& size) { return memory_for(config, size); });
+    throw BadInput(fmt::format(
+        "{} Link MMUs of these sizes may take {} MiB of memory; allowed: at most {} MiB, so lower "
+        "gpus or mmu.{}, which takes the most",
+        gpus, (blocks + kMiB - Bytes(1)) / kMiB, kMaxBlockMemory / kMiB, largest.setting));
+  }
+  const std::uint64_t bursts =
+      std::min(std::uint64_t{gpus} * config.stations * settings.pod.credits,
+               bytes_to_store / settings.pod.burst_size);
+  if (bursts > kMaxBurstsInFlight) {
+    throw BadInput(
+        fmt::format("{} bursts may be in flight; allowed: at most {}, so lower gpus, mmu.stations "
+                    "or pod.credits",
+                    bursts, kMaxBurstsInFlight));
+  }
+}
+
+}  // namespace weft::experiments
