@@ -50,16 +50,15 @@ module weft_replacer #(
     if (choose_i) begin
       automatic logic [2*Leaves-1:1] has_empty;
       automatic index_t choice[2*Leaves];
+      automatic logic upper;
       for (int unsigned leaf = 0; leaf < Leaves; leaf++) begin
         has_empty[Leaves+leaf] = empty[leaf];
         choice[Leaves+leaf]    = index_t'(leaf);
       end
       for (int unsigned node = Leaves - 1; node > 0; node--) begin
-        automatic
-        logic
-        upper = !has_empty[2*node] && (has_empty[2*node+1] || (tree_q[node] && HasUpper[node]));
+        upper = has_empty[2*node+1] || (tree_q[node] && HasUpper[node]);
         has_empty[node] = has_empty[2*node] || has_empty[2*node+1];
-        choice[node]    = upper ? choice[2*node+1] : choice[2*node];
+        choice[node]    = upper && !has_empty[2*node] ? choice[2*node+1] : choice[2*node];
       end
       victim_o <= choice[1];
     end

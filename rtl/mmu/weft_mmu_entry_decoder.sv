@@ -27,7 +27,7 @@ module weft_mmu_entry_decoder
   } entry_t;
 
   entry_t entry;
-  logic well_formed, aligned, good_leaf, unused_ignored;
+  logic well_formed, aligned, good_leaf, has_leaf_bits, unused_ignored;
 
   assign entry = entry_i;
   assign unused_ignored = ^{entry.software, entry.is_global};
@@ -38,9 +38,10 @@ module weft_mmu_entry_decoder
       (level_i < 2 || entry.frame[17:9] == '0) && (level_i < 3 || entry.frame[26:18] == '0) &&
       (level_i < 4 || entry.frame[35:27] == '0);
   assign good_leaf = well_formed && entry.readable && entry.user && entry.accessed && aligned;
+  assign has_leaf_bits = entry.readable || entry.writable || entry.executable || entry.accessed ||
+      entry.dirty || entry.user;
 
-  assign pointer_o = well_formed && level_i != 0 &&
-      {entry.readable, entry.writable, entry.executable, entry.accessed, entry.dirty, entry.user} == '0;
+  assign pointer_o = well_formed && level_i != 0 && !has_leaf_bits;
   assign status_o = bus_error_i ? StatusAccessFault : good_leaf ? StatusOk : StatusPageFault;
   assign size_o = good_leaf && entry.napot ? Size64KiB : level_size(level_i);
   assign target_o = '{frame: entry.frame, writable: entry.writable && entry.dirty};

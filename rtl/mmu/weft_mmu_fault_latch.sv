@@ -1,4 +1,4 @@
-// Keeps the first fault until it is cleared. Of several in one cycle, it keeps the lowest station's.
+// Keeps the first fault until it is cleared. Of several in one cycle, the lowest station's wins.
 module weft_mmu_fault_latch
   import weft_mmu_pkg::*;
 #(

@@ -138,7 +138,8 @@ module weft_mmu_lookup
   assign probe_o = {probe_q.block.context_id, contain_size_q, probe_q.block.page};
   assign span_probe_o = probe_q.block;
   // probed_q is the oldest question's, so it is not this one's while another is being decided.
-  assign unprobed = present_q & ~(sizes_t'(1) << probe_size_q) & ~(decide_kind_q.lookup ? '0 : probed_q);
+  assign unprobed = present_q & ~(sizes_t'(1) << probe_size_q) &
+      ~(decide_kind_q.lookup ? '0 : probed_q);
 
   always_ff @(posedge clk_i) begin
     hash_q      <= sent;

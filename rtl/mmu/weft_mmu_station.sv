@@ -141,17 +141,18 @@ module weft_mmu_station
 
   logic l1_hit, open_match, closed_match, any_free, any_in_use, parking_room, response_room;
   logic drain_due, drain_answers, retry;
-  logic interrupted, lookup, in_order, may_answer, may_park, may_warm, may_allocate;
+  logic interrupted, lookup, demand, in_order, may_answer, may_park, may_warm, may_allocate;
   logic refuses, hits, merges, warms, allocates, answers, parks;
 
   // What each case needs is known early. Which case it is comes late, from the probe.
   assign interrupted = arrives_q || source_write_i.valid;
   assign lookup = lookup_valid_q && !interrupted;
+  assign demand = !lookup_request_q.translate_only;
   assign in_order = !(ordered_i && any_in_use);
   assign may_answer = lookup && response_room && !drain_due && in_order;
   assign may_park = lookup && lookup_mapped_q && parking_room;
-  assign may_warm = may_answer && lookup_mapped_q && lookup_request_q.translate_only && !hint_valid_o;
-  assign may_allocate = may_park && !lookup_request_q.translate_only && any_free && !retry && in_order;
+  assign may_warm = may_answer && lookup_mapped_q && !demand && !hint_valid_o;
+  assign may_allocate = may_park && demand && any_free && !retry && in_order;
 
   assign refuses = may_answer && !lookup_mapped_q;
   assign hits = !closed_match && l1_hit && may_answer && lookup_mapped_q;
@@ -286,11 +287,11 @@ module weft_mmu_station
   assign flushing_o = any_marked || owes;
   assign busy_o = !queue_empty || !responses_empty || mshrs_busy || hint_valid_o;
   assign events_o = '{
-          l1_hit: hits && !lookup_request_q.translate_only,
-          l1_merge: merges && !lookup_request_q.translate_only,
+          l1_hit: hits && demand,
+          l1_merge: merges && demand,
           l1_miss: allocates,
           retry: retry,
-          pretranslation: leaves && lookup_request_q.translate_only,
+          pretranslation: leaves && !demand,
           fault: fault_valid_o
       };
 endmodule

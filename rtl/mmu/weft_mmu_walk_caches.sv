@@ -2,7 +2,8 @@
 // cached only when it finishes well, so a faulting walk fills nothing.
 //
 // Timing, for a probe in cycle n: a start, a store or a drop comes in n+1. After a start, hit_o,
-//   level_o and table_o show the deepest cached pointer in n+2. A store's walk is given from n to n+3.
+//   level_o and table_o show the deepest cached pointer in n+2. The walk to be stored is given from
+//   n to n+3.
 module weft_mmu_walk_caches
   import weft_mmu_pkg::*;
 #(
