@@ -27,9 +27,10 @@ enum class Counter : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 15> kCounterNames{
-    "l1_hits",          "l1_merges",        "l1_misses",        "retries",
-    "l2_hits",          "l2_merges",        "walks_of_1_read",  "walks_of_2_reads",
-    "walks_of_3_reads", "walks_of_4_reads", "walks_of_5_reads", "pretranslations",
+    "l1_hits",          "l1_merges",        "l1_misses",
+    "retries",          "l2_hits",          "l2_merges",
+    "walks_of_1_read",  "walks_of_2_reads", "walks_of_3_reads",
+    "walks_of_4_reads", "walks_of_5_reads", "pretranslations",
     "prefetches",       "warm_walks",       "faults"};
 
 /// A value for each counter. In the hardware each is 48 bits wide and wraps.
