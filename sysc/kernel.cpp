@@ -124,12 +124,10 @@ Kernel::~Kernel() {
 
 std::unique_ptr<mmu::Port> Kernel::mount(const std::string& name, std::unique_ptr<mmu::Port> block,
                                          Picoseconds period) {
-  sc_core::sc_curr_simcontext = context_->own.get();
   return std::make_unique<MmuModule>(name.c_str(), std::move(block), period);
 }
 
 void Kernel::run(const std::function<void(Timeline&)>& body) {
-  sc_core::sc_curr_simcontext = context_->own.get();
   Runner runner("run", body);
   sc_core::sc_start();
   runner.rethrow_any_failure();

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "model/core/errors.hpp"
+#include "model/core/limits.hpp"
 #include "model/mmu/port.hpp"
 
 namespace weft::mmu {
@@ -53,11 +54,8 @@ const Config& named_config(std::string_view name) {
 
 void validate(const Config& config) {
   for (const Parameter& parameter : kParameters) {
-    const unsigned value = config.*parameter.member;
-    if (value < parameter.min || value > parameter.max) {
-      throw BadInput(fmt::format("mmu.{} is {}; allowed: {} to {}", parameter.setting, value,
-                                 parameter.min, parameter.max));
-    }
+    check_range(fmt::format("mmu.{}", parameter.setting), config.*parameter.member,
+                {parameter.min, parameter.max});
   }
   if (config.l2_entries % config.l2_ways != 0 ||
       !std::has_single_bit(config.l2_entries / config.l2_ways)) {
