@@ -7,14 +7,19 @@ set(WEFT_MMU_CONFIGS "" CACHE STRING
     "Your own Link MMU configurations: a list of files like rtl/mmu/configs/fpga.cfg")
 set(WEFT_MMU_RTL all CACHE STRING
     "The Link MMU configurations whose RTL is built: all, none, or a list such as tiny;fpga")
+set(WEFT_NIC_CONFIGS "" CACHE STRING
+    "Your own NIC rate limiter configurations: a list of files like rtl/nic/configs/fpga.cfg")
+set(WEFT_NIC_RTL all CACHE STRING
+    "The NIC rate limiter configurations whose RTL is built: all, none, or a list")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Configs.cmake)
 
 weft_read_configs(mmu ${WEFT_MMU_CONFIGS})
+weft_read_configs(nic ${WEFT_NIC_CONFIGS})
 
 # Includes point one way: sw -> sysc -> tb -> model.
-foreach(folder model/core model/mmu model/fabric model/workloads tb tb/random sysc
+foreach(folder model/core model/mmu model/nic model/fabric model/workloads tb tb/random sysc
                sw/driver sw/formats sw/experiments sw/report sw/cli)
   add_subdirectory(${folder})
 endforeach()

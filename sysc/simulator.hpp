@@ -9,6 +9,8 @@
 #include "model/core/timeline.hpp"
 #include "model/mmu/config.hpp"
 #include "model/mmu/port.hpp"
+#include "model/nic/config.hpp"
+#include "model/nic/port.hpp"
 
 namespace weft::sysc {
 
@@ -34,6 +36,7 @@ class Simulator {
 
   /// Cycle n of this block must be stepped while the time line stands at n times `period`.
   mmu::Port& add_mmu(const mmu::Config& config, Picoseconds period);
+  nic::Port& add_nic(const nic::Config& config, const nic::Clock& clock);
 
   /// Calls `body`, in a SystemC thread unless the engine is `kModel`. Its exceptions pass through.
   void run(const std::function<void(Timeline&)>& body);

@@ -1,0 +1,54 @@
+// The sizes of a NIC rate limiter: run-time values in the model, parameters in the RTL.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace weft::nic {
+
+/// As `flow_setup.protocol` numbers them.
+enum class Protocol : std::uint8_t { kFixed, kReno, kCubic, kDctcp, kDcqcn, kSwift, kHoma };
+
+inline constexpr unsigned kSmallestPacket = 64;
+inline constexpr unsigned kLargestPacket = 9216;
+
+struct Config {
+  unsigned flows = 0;
+  unsigned jobs = 0;
+  /// Bit n is set if protocol n is built. Bit 0, the fixed rate, always is.
+  unsigned protocols = 0;
+
+  [[nodiscard]] constexpr bool has(Protocol protocol) const {
+    return (protocols >> static_cast<unsigned>(protocol) & 1U) != 0;
+  }
+
+  friend bool operator==(const Config&, const Config&) = default;
+};
+
+/// One member of `Config`, under its two names, with its legal range.
+struct Parameter {
+  std::string_view setting;   ///< After "nic." in `--set`.
+  std::string_view rtl_name;  ///< In `weft_nic` and in a configuration file.
+  unsigned Config::*member;
+  unsigned min;
+  unsigned max;
+};
+
+struct NamedConfig {
+  std::string_view name;
+  Config config;
+};
+
+std::span<const Parameter> parameters();
+
+/// `tiny`, `fpga`, `paper`, and any that the build added.
+std::span<const NamedConfig> named_configs();
+
+/// Throws `BadInput` if there is none of that name.
+const Config& named_config(std::string_view name);
+
+/// Throws `BadInput`, naming the setting and what is allowed, unless the block can be built.
+void validate(const Config& config);
+
+}  // namespace weft::nic

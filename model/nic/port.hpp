@@ -1,0 +1,116 @@
+// The NIC rate limiter's ports in C++. The model, the RTL and lockstep all stand behind this
+// interface.
+#pragma once
+
+#include <cstdint>
+
+#include "model/core/axi_lite.hpp"
+#include "model/core/units.hpp"
+
+namespace weft::nic {
+
+inline constexpr unsigned kDelayBits = 28;
+
+struct Doorbell {
+  std::uint32_t bytes = 0;
+  std::uint16_t flow = 0;
+};
+
+enum class FeedbackKind : std::uint8_t { kAck, kCnp, kLoss, kTimeout };
+
+struct Feedback {
+  std::uint32_t bytes = 0;     ///< What is no longer in flight: acknowledged, or given up as lost.
+  std::uint32_t delay_ns = 0;  ///< An ACK's round trip, in `kDelayBits` bits.
+  std::uint16_t flow = 0;
+  FeedbackKind kind = FeedbackKind::kAck;
+  bool ecn = false;
+};
+
+struct Grant {
+  std::uint16_t flow = 0;
+  std::uint16_t bytes = 0;
+  std::uint8_t priority = 0;
+
+  friend bool operator==(const Grant&, const Grant&) = default;
+};
+
+/// What drives `time_i`: in cycle n it is `start_ns` + n × `period` in whole nanoseconds, plus every
+/// jump so far, modulo 2^32.
+struct Clock {
+  Picoseconds period{1000};  ///< At most `kLongestPeriod`.
+  std::uint32_t start_ns = 0;
+};
+
+inline constexpr Picoseconds kLongestPeriod{32000};
+
+/// What the surroundings drive. Values hold until they are changed.
+struct Inputs {
+  bool doorbell_valid = false;
+  bool feedback_valid = false;
+  bool grant_ready = false;
+  Doorbell doorbell;
+  Feedback feedback;
+  /// Each cycle that is stepped with this set has its time moved on by so much. Below 2^31.
+  std::uint32_t time_jump_ns = 0;
+  AxiLiteInputs registers;
+};
+
+/// What the block drives. A payload has meaning only while its valid bit is set.
+struct Outputs {
+  bool doorbell_ready = false;
+  bool feedback_ready = false;
+  bool grant_valid = false;
+  Grant grant;
+  AxiLiteOutputs registers;
+};
+
+/// `idle_o` and `wake_time_o`. The time is 0 unless the block is idle.
+struct Rest {
+  bool idle = false;
+  std::uint32_t wake_time_ns = 0;
+
+  friend bool operator==(const Rest&, const Rest&) = default;
+};
+
+/// One NIC rate limiter, just out of reset.
+///
+/// No output depends on an input of the same cycle. So in each cycle the caller reads `outputs()`,
+/// sets `inputs()`, and calls `step`; a transfer happens wherever valid and ready are both set.
+/// The caller may leave out any cycle before `next_event()` that has no transfer and no jump, and
+/// the outputs hold through such cycles. Stepping them anyway changes nothing.
+///
+/// The engines may differ in `next_event()`, so nothing that a caller does may depend on it.
+class Port {
+ public:
+  Port() = default;
+  Port(const Port&) = delete;
+  Port& operator=(const Port&) = delete;
+  virtual ~Port() = default;
+
+  [[nodiscard]] Inputs& inputs() { return inputs_; }
+  [[nodiscard]] const Inputs& inputs() const { return inputs_; }
+
+  /// The outputs in every cycle after the last one stepped, up to and including the next.
+  [[nodiscard]] const Outputs& outputs() const { return outputs_; }
+
+  /// The first cycle that must be stepped even if nothing is transferred, or `kNever`.
+  [[nodiscard]] Cycle next_event() const { return next_event_; }
+
+  /// Gives the clock edge that ends cycle `now`, which is later than the last cycle stepped and
+  /// no later than `next_event()`.
+  virtual void step(Cycle now) = 0;
+
+  /// The two outputs that change with time alone, in a cycle that could be stepped next.
+  [[nodiscard]] virtual Rest rest(Cycle cycle) const = 0;
+
+ protected:
+  [[nodiscard]] Outputs& driven_outputs() { return outputs_; }
+  void set_next_event(Cycle cycle) { next_event_ = cycle; }
+
+ private:
+  Cycle next_event_{0};
+  Inputs inputs_;
+  Outputs outputs_;
+};
+
+}  // namespace weft::nic
