@@ -7,6 +7,7 @@
 #include "model/core/errors.hpp"
 #include "model/mmu/registers.hpp"
 #include "sw/driver/address_checks.hpp"
+#include "sw/driver/identify.hpp"
 
 namespace weft::driver {
 namespace {
@@ -29,22 +30,8 @@ std::uint32_t maintain_command(Operation operation, ContextId id = {}, mmu::Page
          reg::maintain::kContextId.put(number(id)) | reg::maintain::kSize.put(number(size));
 }
 
-void identify(RegisterBus& bus) {
-  const std::uint32_t type = bus.read(reg::block_type::kOffset);
-  if (type != reg::block_type::kFixed) {
-    throw CheckFailed(fmt::format("the block's type word is {:#010x}; a Link MMU's is {:#010x}",
-                                  type, reg::block_type::kFixed));
-  }
-  const std::uint32_t major = reg::version::kMajor.get(bus.read(reg::version::kOffset));
-  const std::uint32_t known = reg::version::kMajor.get(reg::version::kFixed);
-  if (major != known) {
-    throw CheckFailed(
-        fmt::format("the Link MMU's major version is {}; this driver knows {}", major, known));
-  }
-}
-
 mmu::Config read_config(RegisterBus& bus) {
-  identify(bus);
+  identify(bus, "Link MMU", reg::block_type::kFixed, reg::version::kFixed);
   const std::uint32_t block = bus.read(reg::block_size::kOffset);
   const std::uint32_t l1 = bus.read(reg::l1_size::kOffset);
   const std::uint32_t miss = bus.read(reg::miss_size::kOffset);
