@@ -1,0 +1,67 @@
+// Runs training jobs over a packet network, with every sender's rate from a NIC rate limiter.
+#pragma once
+
+#include <cstdint>
+
+#include "model/network/settings.hpp"
+#include "model/network/totals.hpp"
+#include "model/nic/config.hpp"
+#include "model/training/result.hpp"
+#include "model/training/settings.hpp"
+#include "sw/driver/nic_annealer.hpp"
+#include "sw/driver/nic_driver.hpp"
+#include "sw/experiments/progress.hpp"
+#include "sysc/simulator.hpp"
+
+namespace weft::experiments {
+
+inline constexpr Range kNicClockRange{Hertz(31'250'000), Hertz(10'000'000'000)};
+
+/// The comments give the settings' names. Set the protocol, the DCQCN profile, `training`,
+/// `network.links` and `network.transport.message_size`; call `derive_defaults`; then change the
+/// rest.
+struct MlccSettings {
+  nic::Protocol protocol = nic::Protocol::kReno;  ///< protocol: any but the fixed rate.
+  bool plain = false;                             ///< plain: turns MLCC off.
+  /// dcqcn.profile: only `derive_defaults` reads it.
+  driver::DcqcnProfile dcqcn_profile = driver::DcqcnProfile::kShortIterations;
+
+  nic::Config nic = nic::named_config("paper");  ///< nic.*
+  Hertz clock{1'000'000'000};                    ///< nic.clock: `kNicClockRange`.
+
+  training::Settings training;
+  /// Its `seed` is the setting of that name, and seeds the whole run.
+  network::Settings network;
+
+  /// Under the names in `driver::nic_constants()`.
+  driver::NicProfile profile;
+  /// mlcc.slope, mlcc.intercept, mlcc.scales_increase, mlcc.scales_decrease, mlcc.scales_timer,
+  /// mlcc.max_bytes and mlcc.max_gap. With `plain`, F scales nothing.
+  driver::JobSettings mlcc;
+
+  bool anneal = false;          ///< annealing.enabled
+  driver::Annealing annealing;  ///< annealing.period, annealing.cooling
+};
+
+/// Sets what follows from the protocol, the DCQCN profile, the iteration, the link rate and the
+/// message size: `profile`, `mlcc`, `network.switches` and `network.transport.cnp_spacing`.
+void derive_defaults(MlccSettings& settings);
+
+struct MlccResult {
+  /// `ideal_iteration_ns` is the longest of the jobs' own.
+  training::Result training;
+  network::Totals network;
+  /// The share of the run for which the busiest link was sending, from 0 to 1.
+  double link_use = 0;
+  /// How often annealing made a job wait.
+  std::uint64_t annealing_waits = 0;
+  /// Summed over the hosts.
+  driver::NicCounters counters;
+};
+
+/// Checks the settings, adds a block for each host to a new simulator, and runs it.
+/// Throws `BadInput` before it takes memory, or `CheckFailed`.
+MlccResult run_mlcc(const MlccSettings& settings, sysc::Simulator& simulator,
+                    const Progress& progress = {});
+
+}  // namespace weft::experiments
