@@ -28,4 +28,13 @@ struct AxiLiteOutputs {
   std::uint32_t rdata = 0;
 };
 
+/// The bits that a write with this `wstrb` may change.
+constexpr std::uint32_t strobed_bits(std::uint8_t strobes) {
+  std::uint32_t bits = 0;
+  for (unsigned byte = 0; byte < 4; ++byte) {
+    bits |= ((strobes >> byte) & 1U) * (0xffU << (8 * byte));
+  }
+  return bits;
+}
+
 }  // namespace weft

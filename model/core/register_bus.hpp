@@ -21,6 +21,11 @@ struct RegisterField {
   }
 };
 
+template <typename... Fields>
+constexpr std::uint32_t masks(Fields... fields) {
+  return (fields.mask() | ...);
+}
+
 /// One block's 32-bit registers, by byte offset. A write may be posted, but accesses take effect
 /// in the order of the calls, so a read sees every earlier write.
 class RegisterBus {

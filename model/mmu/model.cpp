@@ -7,22 +7,15 @@
 #include <vector>
 
 #include "model/core/errors.hpp"
-#include "model/mmu/golden/register_port.hpp"
+#include "model/core/register_port.hpp"
+#include "model/core/step_order.hpp"
+#include "model/mmu/golden/register_file.hpp"
 
 namespace weft::mmu {
 namespace golden {
 namespace {
 
 constexpr Cycles kQuietBeforeIdle{16};
-
-[[noreturn]] void refuse_step(Cycle now, Cycle first, Cycle last) {
-  throw CheckFailed(now < first
-                        ? fmt::format("the Link MMU was stepped in cycle {}, after cycle {}",
-                                      now.value(), first.value() - 1)
-                        : fmt::format("the Link MMU was stepped in cycle {}, past its next "
-                                      "event in cycle {}",
-                                      now.value(), last.value()));
-}
 
 [[noreturn, gnu::noinline]] void refuse_request(Cycle now, unsigned station,
                                                 const Request& request) {
@@ -65,7 +58,7 @@ class Model final : public Port {
 
   void step(Cycle now) override {
     if (now < first_unstepped_ || now > next_event()) [[unlikely]] {
-      refuse_step(now, first_unstepped_, next_event());
+      refuse_step("the Link MMU", now, first_unstepped_, next_event());
     }
     first_unstepped_ = now + Cycles(1);
     const StationMask accepted = inputs().request_valid & outputs().request_ready;

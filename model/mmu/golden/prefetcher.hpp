@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "model/mmu/golden/fifo.hpp"
+#include "model/core/fifo.hpp"
 #include "model/mmu/golden/translation.hpp"
 
 namespace weft::mmu::golden {

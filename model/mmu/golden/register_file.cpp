@@ -3,17 +3,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "model/core/axi_lite.hpp"
 #include "model/mmu/registers.hpp"
 
 namespace weft::mmu::golden {
 namespace {
 
 enum class Operation : std::uint8_t { kEverything, kContext, kRange, kSetContext };
-
-template <typename... Fields>
-constexpr std::uint32_t masks(Fields... fields) {
-  return (fields.mask() | ...);
-}
 
 constexpr std::uint32_t writable_bits(std::uint32_t offset) {
   using namespace reg;
@@ -41,14 +37,6 @@ constexpr std::uint32_t writable_bits(std::uint32_t offset) {
     default:
       return 0;
   }
-}
-
-constexpr std::uint32_t strobed_bits(std::uint8_t strobes) {
-  std::uint32_t bits = 0;
-  for (unsigned byte = 0; byte < 4; ++byte) {
-    bits |= ((strobes >> byte) & 1U) * (0xffU << (8 * byte));
-  }
-  return bits;
 }
 
 constexpr std::uint32_t flag(RegisterField field, bool set) { return set ? field.mask() : 0; }

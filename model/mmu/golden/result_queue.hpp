@@ -5,7 +5,7 @@
 #include <array>
 #include <span>
 
-#include "model/mmu/golden/fifo.hpp"
+#include "model/core/fifo.hpp"
 #include "model/mmu/golden/station.hpp"
 
 namespace weft::mmu::golden {

@@ -3,10 +3,10 @@
 
 #include <array>
 
+#include "model/core/fifo.hpp"
 #include "model/mmu/config.hpp"
 #include "model/mmu/golden/block_cache.hpp"
 #include "model/mmu/golden/commons.hpp"
-#include "model/mmu/golden/fifo.hpp"
 #include "model/mmu/golden/mshr_file.hpp"
 
 namespace weft::mmu::golden {

@@ -4,9 +4,9 @@
 #include <array>
 #include <vector>
 
+#include "model/core/fifo.hpp"
 #include "model/mmu/config.hpp"
 #include "model/mmu/golden/block_cache.hpp"
-#include "model/mmu/golden/fifo.hpp"
 #include "model/mmu/golden/index_set.hpp"
 #include "model/mmu/golden/table_entry.hpp"
 

@@ -1,13 +1,13 @@
-// The AXI4-Lite port in front of the registers: three holders and two responses.
+// The AXI4-Lite port in front of a golden model's registers: three holders and two responses.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 
 #include "model/core/axi_lite.hpp"
-#include "model/mmu/golden/register_file.hpp"
+#include "model/core/units.hpp"
 
-namespace weft::mmu::golden {
+namespace weft {
 
 /// A holder is full while its ready signal is low, once the port has been opened.
 class RegisterPort {
@@ -23,6 +23,8 @@ class RegisterPort {
     return host.awvalid || host.wvalid || host.arvalid || wires_.bvalid || wires_.rvalid;
   }
 
+  /// `file` has `read(now, address)` and `write(now, address, data, strobes)`.
+  template <typename RegisterFile>
   void step(Cycle now, const AxiLiteInputs& host, RegisterFile& file) {
     const AxiLiteOutputs before = wires_;
     execute(now, file);
@@ -34,6 +36,7 @@ class RegisterPort {
   }
 
  private:
+  template <typename RegisterFile>
   void execute(Cycle now, RegisterFile& file) {
     if (now == write_executes_) {
       file.write(now, write_address_, write_data_, write_strobes_);
@@ -90,4 +93,4 @@ class RegisterPort {
   Cycle read_executes_ = kNever;
 };
 
-}  // namespace weft::mmu::golden
+}  // namespace weft

@@ -4,7 +4,7 @@
 #include <bit>
 #include <vector>
 
-namespace weft::mmu::golden {
+namespace weft {
 
 /// The caller pushes only while there is room, and pops only what is there.
 template <typename Item>
@@ -20,6 +20,10 @@ class Fifo {
 
   [[nodiscard]] Item& front() { return items_[popped_ & last_]; }
   [[nodiscard]] const Item& front() const { return items_[popped_ & last_]; }
+  /// Counts from the front.
+  [[nodiscard]] const Item& operator[](unsigned index) const {
+    return items_[(popped_ + index) & last_];
+  }
 
   /// Returns the new place, for the caller to fill.
   Item& push() { return items_[pushed_++ & last_]; }
@@ -33,4 +37,4 @@ class Fifo {
   unsigned popped_ = 0;
 };
 
-}  // namespace weft::mmu::golden
+}  // namespace weft

@@ -1,0 +1,36 @@
+// DCQCN, whose timers catch up when the flow is touched.
+#pragma once
+
+#include "model/nic/golden/job.hpp"
+
+namespace weft::nic::golden {
+
+class Dcqcn {
+ public:
+  explicit Dcqcn(const Constants::Dcqcn& constants)
+      : rate_(constants.maximum), target_(constants.maximum) {}
+
+  void catch_up(Word elapsed, Word acknowledged, const Factors& factors,
+                const Constants::Dcqcn& constants);
+  /// A CNP, after `catch_up`.
+  void cut(const Factors& factors, const Constants::Dcqcn& constants);
+
+  [[nodiscard]] Word rate() const { return rate_; }
+  [[nodiscard]] Word target() const { return target_; }
+  [[nodiscard]] Word alpha() const { return alpha_; }
+  [[nodiscard]] Word pace(const Constants::Dcqcn& constants) const {
+    return rate_ < constants.maximum ? ex(36, 46 * kOctave - lg(rate_)) : 0;
+  }
+
+ private:
+  Word rate_;    ///< R_C.
+  Word target_;  ///< R_T.
+  Word alpha_ = kWhole;
+  Word quiet_ = 0;
+  Word phase_ = 0;
+  Word counted_ = 0;
+  Word timer_stage_ = 0;
+  Word byte_stage_ = 0;
+};
+
+}  // namespace weft::nic::golden

@@ -1,0 +1,51 @@
+// The numbers in docs/nic-timing.md.
+#pragma once
+
+#include <cstdint>
+
+#include "model/core/units.hpp"
+
+namespace weft::nic::golden {
+
+// Events.
+inline constexpr Cycles kTransferToStart{2};
+inline constexpr Cycles kSpacing{4};
+inline constexpr Cycles kHold{40};
+inline constexpr Cycles kLatency{80};
+inline constexpr Cycles kDrain{88};
+
+// From a pick.
+inline constexpr Cycles kPickToPick{2};
+inline constexpr Cycles kPickToLastMessageSeen{2};
+inline constexpr Cycles kPickToSentSeen{7};
+inline constexpr Cycles kPickToMove{7};
+inline constexpr Cycles kPickToRelease{8};
+inline constexpr Cycles kPickToOffer{9};
+
+inline constexpr Cycles kMessageToMove{3};
+inline constexpr Cycles kMoveToReadySeen{4};
+inline constexpr Cycles kTimeToTick{2};
+
+// Idle.
+inline constexpr Cycles kQuietBeforeIdle{16};
+inline constexpr Cycles kTimeToWakeTime{5};
+inline constexpr Cycles kWatchedToWakeTime{2};
+inline constexpr unsigned kUnwatchedSlotBits = 30;
+
+inline constexpr unsigned kPlaces = 6;
+inline constexpr unsigned kLevels = 21;
+inline constexpr unsigned kWaitingLists = 9;
+inline constexpr unsigned kOverdueAge = 7;
+
+/// Bit l stands for level l.
+using LevelMask = std::uint32_t;
+
+/// A slot of `level` lasts 2 to the power of this, in nanoseconds.
+constexpr unsigned slot_bits(unsigned level) { return level + 5; }
+
+/// `cycle` + `delay`, where never stays never.
+constexpr Cycle after(Cycle cycle, Cycles delay) {
+  return cycle == kNever ? kNever : cycle + delay;
+}
+
+}  // namespace weft::nic::golden
