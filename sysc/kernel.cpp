@@ -33,32 +33,45 @@ class KernelTimeline final : public Timeline {
   }
 };
 
-class MmuModule final : public sc_core::sc_module, public mmu::Port {
+template <typename Port>
+class BlockModule : public sc_core::sc_module, public Port {
  public:
-  MmuModule(const sc_core::sc_module_name& name, std::unique_ptr<mmu::Port> block,
-            Picoseconds period)
+  BlockModule(const sc_core::sc_module_name& name, std::unique_ptr<Port> block, Picoseconds period)
       : sc_module(name), block_(std::move(block)), period_(period) {
     publish();
   }
 
   void step(Cycle now) override {
-    if (kernel_time() != period_ * now.value() || now > next_event()) {
+    if (kernel_time() != period_ * now.value() || now > this->next_event()) {
       throw CheckFailed(fmt::format("{}: cycle {} was clocked out of turn, at {} ps", name(),
                                     now.value(), kernel_time().value()));
     }
-    block_->inputs() = inputs();
+    block_->inputs() = this->inputs();
     block_->step(now);
     publish();
   }
 
+ protected:
+  [[nodiscard]] const Port& block() const { return *block_; }
+
  private:
   void publish() {
-    driven_outputs() = block_->outputs();
-    set_next_event(block_->next_event());
+    this->driven_outputs() = block_->outputs();
+    this->set_next_event(block_->next_event());
   }
 
-  std::unique_ptr<mmu::Port> block_;
+  std::unique_ptr<Port> block_;
   Picoseconds period_;
+};
+
+class NicModule final : public BlockModule<nic::Port> {
+ public:
+  // The kernel takes a module's name from an argument of the outermost constructor.
+  NicModule(const sc_core::sc_module_name& name, std::unique_ptr<nic::Port> block,
+            Picoseconds period)
+      : BlockModule(name, std::move(block), period) {}
+
+  [[nodiscard]] nic::Rest rest(Cycle cycle) const override { return block().rest(cycle); }
 };
 
 class Runner final : public sc_core::sc_module {
@@ -124,7 +137,12 @@ Kernel::~Kernel() {
 
 std::unique_ptr<mmu::Port> Kernel::mount(const std::string& name, std::unique_ptr<mmu::Port> block,
                                          Picoseconds period) {
-  return std::make_unique<MmuModule>(name.c_str(), std::move(block), period);
+  return std::make_unique<BlockModule<mmu::Port>>(name.c_str(), std::move(block), period);
+}
+
+std::unique_ptr<nic::Port> Kernel::mount(const std::string& name, std::unique_ptr<nic::Port> block,
+                                         Picoseconds period) {
+  return std::make_unique<NicModule>(name.c_str(), std::move(block), period);
 }
 
 void Kernel::run(const std::function<void(Timeline&)>& body) {

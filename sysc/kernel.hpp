@@ -7,6 +7,7 @@
 
 #include "model/core/timeline.hpp"
 #include "model/mmu/port.hpp"
+#include "model/nic/port.hpp"
 
 namespace weft::sysc {
 
@@ -23,6 +24,8 @@ class Kernel {
   /// the kernel but its cycle's. Edges are calls, because an `sc_signal` for each pin would take
   /// most of a run's time.
   std::unique_ptr<mmu::Port> mount(const std::string& name, std::unique_ptr<mmu::Port> block,
+                                   Picoseconds period);
+  std::unique_ptr<nic::Port> mount(const std::string& name, std::unique_ptr<nic::Port> block,
                                    Picoseconds period);
 
   /// Calls `body` in an `SC_THREAD`, on a time line that waits in the kernel. Its exceptions pass

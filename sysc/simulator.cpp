@@ -2,14 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "model/core/errors.hpp"
 #include "model/mmu/model.hpp"
+#include "model/nic/model.hpp"
 #include "sysc/kernel.hpp"
 #include "tb/mmu_lockstep.hpp"
 #include "tb/mmu_rtl.hpp"
+#include "tb/nic_lockstep.hpp"
+#include "tb/nic_rtl.hpp"
 
 namespace weft::sysc {
 
@@ -17,7 +21,27 @@ struct Simulator::State {
   SimulatorOptions options;
   std::unique_ptr<Kernel> kernel;  ///< Outlives the blocks, which are its modules.
   std::vector<std::unique_ptr<mmu::Port>> mmus;
-  std::vector<const tb::MmuLockstep*> locksteps;
+  std::vector<std::unique_ptr<nic::Port>> nics;
+  std::vector<std::function<std::uint64_t()>> cycles_compared;
+
+  /// Makes a block on the chosen engine, from a maker of its model and one of its RTL.
+  template <typename Lockstep, typename MakeModel, typename MakeRtl>
+  auto make(std::string_view kind, Picoseconds period, MakeModel make_model, MakeRtl make_rtl) {
+    if (options.engine == Engine::kModel) {
+      return make_model();
+    }
+    const auto instance = static_cast<unsigned>(mmus.size() + nics.size());
+    auto block =
+        make_rtl(tb::RtlOptions{.seed = options.seed + instance,
+                                .waves = instance == options.waves_instance ? options.waves : "",
+                                .period = period});
+    if (options.engine == Engine::kLockstep) {
+      auto lockstep = std::make_unique<Lockstep>(make_model(), std::move(block), instance);
+      cycles_compared.emplace_back([pair = lockstep.get()] { return pair->cycles_compared(); });
+      block = std::move(lockstep);
+    }
+    return kernel->mount(fmt::format("{}{}", kind, instance), std::move(block), period);
+  }
 };
 
 Simulator::Simulator(SimulatorOptions options) : state_(std::make_unique<State>()) {
@@ -32,24 +56,15 @@ Simulator::Simulator(SimulatorOptions options) : state_(std::make_unique<State>(
 Simulator::~Simulator() = default;
 
 mmu::Port& Simulator::add_mmu(const mmu::Config& config, Picoseconds period) {
-  const SimulatorOptions& options = state_->options;
-  if (options.engine == Engine::kModel) {
-    return *state_->mmus.emplace_back(mmu::make_model(config));
-  }
+  return *state_->mmus.emplace_back(state_->make<tb::MmuLockstep>(
+      "mmu", period, [&] { return mmu::make_model(config); },
+      [&](const tb::RtlOptions& options) { return tb::make_mmu_rtl(config, options); }));
+}
 
-  const auto instance = static_cast<unsigned>(state_->mmus.size());
-  std::unique_ptr<mmu::Port> block =
-      tb::make_mmu_rtl(config, {.seed = options.seed + instance,
-                                .waves = instance == options.waves_instance ? options.waves : "",
-                                .period = period});
-  if (options.engine == Engine::kLockstep) {
-    auto lockstep =
-        std::make_unique<tb::MmuLockstep>(mmu::make_model(config), std::move(block), instance);
-    state_->locksteps.push_back(lockstep.get());
-    block = std::move(lockstep);
-  }
-  return *state_->mmus.emplace_back(
-      state_->kernel->mount(fmt::format("mmu{}", instance), std::move(block), period));
+nic::Port& Simulator::add_nic(const nic::Config& config, const nic::Clock& clock) {
+  return *state_->nics.emplace_back(state_->make<tb::NicLockstep>(
+      "nic", clock.period, [&] { return nic::make_model(config, clock); },
+      [&](const tb::RtlOptions& options) { return tb::make_nic_rtl(config, clock, options); }));
 }
 
 void Simulator::run(const std::function<void(Timeline&)>& body) {
@@ -63,8 +78,8 @@ void Simulator::run(const std::function<void(Timeline&)>& body) {
 
 std::uint64_t Simulator::cycles_compared() const {
   std::uint64_t cycles = 0;
-  for (const tb::MmuLockstep* lockstep : state_->locksteps) {
-    cycles += lockstep->cycles_compared();
+  for (const auto& of_one_block : state_->cycles_compared) {
+    cycles += of_one_block();
   }
   return cycles;
 }

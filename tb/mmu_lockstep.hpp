@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "model/mmu/port.hpp"
-#include "tb/mismatch.hpp"
+#include "tb/comparison.hpp"
 
 namespace weft::tb {
 
@@ -18,19 +18,15 @@ class MmuLockstep final : public mmu::Port {
 
   void step(Cycle now) override;
 
-  /// Busy cycles only: not those that were skipped, idle, or spent clearing RAMs after reset.
-  [[nodiscard]] std::uint64_t cycles_compared() const { return cycles_compared_; }
+  [[nodiscard]] std::uint64_t cycles_compared() const { return busy_.total(); }
 
  private:
-  static constexpr std::uint64_t kCyclesBeforeIdle = 16;
-
   void compare_and_publish(Cycle cycle);
 
   std::unique_ptr<mmu::Port> model_;
   std::unique_ptr<mmu::Port> rtl_;
   unsigned instance_;
-  bool out_of_reset_ = false;
-  std::uint64_t cycles_compared_ = 0;
+  BusyCycles busy_;
 };
 
 }  // namespace weft::tb

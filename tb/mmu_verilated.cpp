@@ -7,6 +7,7 @@
 
 #include "model/mmu/config.hpp"
 #include "model/mmu/port.hpp"
+#include "tb/register_pins.hpp"
 #include "tb/verilated_top.hpp"
 #include "tb/wires.hpp"
 
@@ -15,16 +16,8 @@ namespace {
 
 using mmu::StationMask;
 
-constexpr unsigned kRegisterAddressBits = 9;
-constexpr std::uint8_t kAxiOkay = 0;
 constexpr std::uint8_t kAxiSlaveError = 2;
 constexpr std::uint8_t kAxiDecodeError = 3;
-
-/// Verilator expects the bits above a pin's width to be 0.
-template <typename Pin>
-void drive(Pin& pin, std::uint64_t value, std::uint64_t mask) {
-  pin = static_cast<Pin>(value & mask);
-}
 
 class VerilatedMmu final : public mmu::Port {
  public:
@@ -38,7 +31,7 @@ class VerilatedMmu final : public mmu::Port {
   void step(Cycle now) override {
     drive_stations();
     drive_table_port();
-    drive_register_port();
+    drive_registers(top_, inputs().registers);
     top_.tick(now);
     sample();
     set_next_event(outputs().idle ? kNever : now + Cycles(1));
@@ -74,19 +67,6 @@ class VerilatedMmu final : public mmu::Port {
     top_->table_rresp_i = in.table_reply.error ? error : kAxiOkay;
   }
 
-  void drive_register_port() {
-    const AxiLiteInputs& in = inputs().registers;
-    top_->csr_awvalid_i = in.awvalid;
-    top_->csr_wvalid_i = in.wvalid;
-    top_->csr_bready_i = in.bready;
-    top_->csr_arvalid_i = in.arvalid;
-    top_->csr_rready_i = in.rready;
-    top_->csr_wdata_i = in.wdata;
-    drive(top_->csr_wstrb_i, in.wstrb, kLowBits<4>);
-    drive(top_->csr_awaddr_i, in.awaddr, kLowBits<kRegisterAddressBits>);
-    drive(top_->csr_araddr_i, in.araddr, kLowBits<kRegisterAddressBits>);
-  }
-
   void sample() {
     mmu::Outputs& out = driven_outputs();
     out.request_ready = top_->request_ready_o;
@@ -105,16 +85,14 @@ class VerilatedMmu final : public mmu::Port {
     out.table_reply_ready = top_->table_rready_o != 0;
     out.interrupt = top_->interrupt_o != 0;
     out.idle = top_->idle_o != 0;
-    out.registers = {top_->csr_awready_o != 0, top_->csr_wready_o != 0, top_->csr_bvalid_o != 0,
-                     top_->csr_arready_o != 0, top_->csr_rvalid_o != 0, top_->csr_rdata_o};
+    out.registers = sample_registers(top_);
     check_constant_pins();
   }
 
   /// The C++ port leaves out the pins that never change, so they are checked here.
   void check_constant_pins() {
     if (top_->table_arlen_o != 0 || top_->table_arsize_o != 3 || top_->table_arburst_o != 1 ||
-        top_->table_arprot_o != 3 || top_->csr_bresp_o != kAxiOkay ||
-        top_->csr_rresp_o != kAxiOkay) {
+        top_->table_arprot_o != 3) {
       throw CheckFailed("a constant AXI output of the RTL has the wrong value");
     }
   }

@@ -64,6 +64,9 @@ struct Outputs {
   AxiLiteOutputs registers;
 };
 
+/// `wake_time_o` is never further ahead. Any other value has been reached.
+inline constexpr std::uint32_t kLongestSleepNs = 1U << 30U;
+
 /// `idle_o` and `wake_time_o`. The time is 0 unless the block is idle.
 struct Rest {
   bool idle = false;

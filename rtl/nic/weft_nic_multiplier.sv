@@ -1,0 +1,48 @@
+// (a_i * b_i) >> Shift, unsigned and cut to Width bits, from 18-bit products that each fit a DSP.
+//
+// Timing: the result comes Cycles cycles after the operands.
+module weft_nic_multiplier #(
+    parameter int unsigned WidthA = 18,
+    parameter int unsigned WidthB = 18,
+    parameter int unsigned Shift  = 0,
+    parameter int unsigned Width  = WidthA + WidthB - Shift,
+    parameter int unsigned Cycles = 3                         // 2 or 3
+) (
+    input  logic              clk_i,
+    input  logic [WidthA-1:0] a_i,
+    input  logic [WidthB-1:0] b_i,
+    output logic [ Width-1:0] product_o
+);
+  localparam int unsigned Digit = 18;
+  localparam int unsigned DigitsA = (WidthA + Digit - 1) / Digit;
+  localparam int unsigned DigitsB = (WidthB + Digit - 1) / Digit;
+  typedef logic [WidthA+WidthB-1:0] product_t;
+
+  logic [DigitsA-1:0][Digit-1:0] a;
+  logic [DigitsB-1:0][Digit-1:0] b;
+  logic [2*Digit-1:0] parts_q[DigitsA*DigitsB];
+  product_t sum;
+
+  if (Cycles == 3) begin : g_registered
+    always_ff @(posedge clk_i) begin
+      a <= (DigitsA * Digit)'(a_i);
+      b <= (DigitsB * Digit)'(b_i);
+    end
+  end else begin : g_direct
+    assign a = (DigitsA * Digit)'(a_i);
+    assign b = (DigitsB * Digit)'(b_i);
+  end
+
+  for (genvar part = 0; part < DigitsA * DigitsB; part++) begin : g_part
+    always_ff @(posedge clk_i) parts_q[part] <= a[part%DigitsA] * b[part/DigitsA];
+  end
+
+  always_comb begin
+    sum = '0;
+    for (int unsigned part = 0; part < DigitsA * DigitsB; part++) begin
+      sum += product_t'(parts_q[part]) << (Digit * (part % DigitsA + part / DigitsA));
+    end
+  end
+
+  always_ff @(posedge clk_i) product_o <= Width'(sum >> Shift);
+endmodule

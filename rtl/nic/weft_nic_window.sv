@@ -1,0 +1,324 @@
+// The congestion window of Reno, Cubic, DCTCP and Swift: slow start, growth, cuts and recovery.
+//
+// Timing: index_i is valid at stages 21 to 24; event_i and factors_i at 25 to 28; outcome_o and
+//   log_interval_o at 60.
+module weft_nic_window
+  import weft_nic_pkg::*;
+#(
+    parameter int unsigned FlowBits  = 2,
+    parameter int unsigned Protocols = 127
+) (
+    input logic                             clk_i,
+    input logic                             rst_i,
+    input stages_t                          at_i,
+    input window_constants_t                constants_i,
+    input cubic_constants_t                 cubic_constants_i,
+    input logic              [        15:0] dctcp_gain_i,
+    input swift_constants_t                 swift_constants_i,
+    input logic              [FlowBits-1:0] index_i,
+    input event_t                           event_i,
+    input factors_t                         factors_i,
+
+    output outcome_t  outcome_o,
+    output exponent_t log_interval_o  // Swift's lg(rtt) - lg(P) + 42 * 1024
+);
+  function automatic logic uses(protocol_e protocol);
+    return Protocols[5'(protocol)] && event_i.protocol == protocol;
+  endfunction
+
+  function automatic window_t packets(logic [15:0] count);
+    return {count, 20'b0};
+  endfunction
+
+  typedef struct packed {
+    window_t     window;
+    window_t     threshold;
+    logic [31:0] recovery;
+  } state_t;
+
+  state_t state_25, state_60;
+  logic [FlowBits-1:0] index_25, index_60;
+  logic mine_60, unused_inputs;
+
+  assign unused_inputs = ^{factors_i.timer, event_i.cnp, plan_57.ack, plan_57.may_grow};
+
+  weft_nic_table #($bits(state_t), FlowBits) u_states (
+      .clk_i,
+      .write_i      (at_i[60] && mine_60),
+      .write_index_i(index_60),
+      .write_data_i (state_60),
+      .read_i       (at_i[23]),
+      .read_index_i (index_i),
+      .read_data_o  (state_25)
+  );
+
+  weft_nic_carry #(FlowBits, 24, 25) u_index_25 (.*, .data_i(index_i), .data_o(index_25));
+  weft_nic_carry #(FlowBits, 28, 60) u_index_60 (.*, .data_i(index_25), .data_o(index_60));
+
+  // What the event asks for.
+
+  typedef struct packed {
+    logic mine;
+    logic cubic;
+    logic dctcp;
+    logic swift;
+    logic opens;
+    logic restarts;
+    logic ack;
+    logic timeout;
+    logic cuts;
+    logic may_grow;    // if the window limits
+    logic slow_start;
+    logic above_one;
+  } plan_t;
+
+  plan_t plan_28, plan_29, plan_40, plan_57;
+  logic recovering_26, slow_start_26, long_idle_26, above_one_26, has_bytes_26;
+  logic late_26, early_26, cuts_27, limited_30, limited_31, grows_32, grows_57;
+  logic [15:0] whole_packets_26, slack_26;
+  logic [32:0] recovery_left_26, nearly_27, nearly_29;
+  logic [31:0] flight_left_26, recovery_28, recovery_60, flight_29;
+  logic [29:0] allowed_29;
+
+  weft_nic_multiplier #(16, 14) u_allowed (.clk_i, .a_i(whole_packets_26), .b_i(event_i.packet), .product_o(allowed_29));
+  weft_nic_carry #(33, 27, 29) u_nearly (.*, .data_i(nearly_27), .data_o(nearly_29));
+  weft_nic_carry #(32, 28, 29) u_flight (.*, .data_i(event_i.flight), .data_o(flight_29));
+  weft_nic_carry #(32, 28, 60) u_recovery (.*, .data_i(recovery_28), .data_o(recovery_60));
+  weft_nic_carry #($bits(plan_t), 28, 29) u_plan_29 (.*, .data_i(plan_28), .data_o(plan_29));
+  weft_nic_carry #($bits(plan_t), 32, 40) u_plan_40 (.*, .data_i(plan_29), .data_o(plan_40));
+  weft_nic_carry #($bits(plan_t), 40, 57) u_plan_57 (.*, .data_i(plan_40), .data_o(plan_57));
+  weft_nic_carry #(1, 32, 57) u_grows (.*, .data_i(grows_32), .data_o(grows_57));
+
+  logic grows_now;
+  assign grows_now = uses(Swift) ? early_26
+      : !recovering_26 || (uses(Dctcp) && constants_i.dctcp_grows_in_recovery);
+
+  always_ff @(posedge clk_i) begin
+    recovering_26    <= state_25.recovery != '0;
+    slow_start_26    <= state_25.window < state_25.threshold;
+    long_idle_26     <= event_i.elapsed > 32'(constants_i.idle_time);
+    above_one_26     <= state_25.window > OnePacket;
+    has_bytes_26     <= event_i.bytes != '0;
+    whole_packets_26 <= state_25.window[35:20] | 16'(state_25.window[35:20] == '0);
+    slack_26         <= 16'(event_i.packet) + 16'({event_i.packet, 1'b0});
+    recovery_left_26 <= 33'(state_25.recovery) - 33'(event_i.bytes);
+    flight_left_26   <= event_i.flight - event_i.bytes;
+
+    nearly_27 <= 33'(event_i.flight) + 33'(slack_26);
+    cuts_27 <= event_i.timeout ||
+        (!recovering_26 && (event_i.loss || (uses(Swift) ? event_i.ack && late_26 : event_i.ecn)));
+
+    if (cuts_27) recovery_28 <= flight_left_26;
+    else recovery_28 <= recovery_left_26[32] || event_i.opens ? '0 : recovery_left_26[31:0];
+    plan_28 <= '{
+        mine: uses(Reno) || uses(Cubic) || uses(Dctcp) || uses(Swift),
+        cubic: uses(Cubic),
+        dctcp: uses(Dctcp),
+        swift: uses(Swift),
+        opens: event_i.opens,
+        restarts: event_i.wakes && constants_i.restart && long_idle_26,
+        ack: event_i.ack,
+        timeout: event_i.timeout,
+        cuts: cuts_27,
+        may_grow: event_i.ack && has_bytes_26 && !cuts_27 && grows_now,
+        slow_start: slow_start_26,
+        above_one: above_one_26
+    };
+
+    limited_30 <= nearly_29 > 33'(allowed_29) ||
+        (plan_29.slow_start && {flight_29, 1'b0} > 33'(allowed_29));
+    limited_31 <= limited_30;
+    grows_32 <= plan_29.may_grow && limited_31;
+  end
+
+  // Growth.
+
+  window_t window_37, threshold_37, window_45, window_49, window_57, threshold_57;
+  window_t acked_34, acked_37, share_34, cubic_raised_55, raised_39, raised_40, raised_55, raised_56;
+  log_t log_bytes_29, log_packet_29, log_window_29;
+  exponent_t log_packets_30, log_window_30, acked_exponent_31, share_exponent_31;
+  logic [18:0] swift_gain_28;
+  logic [17:0] gain_34;
+  logic [41:0] step_37;
+  logic [42:0] stepped_38;
+  logic [36:0] doubled_38;
+  logic beyond_threshold_39, cubic_curve_55;
+  logic slow_start_37, cubic_37;
+
+  weft_nic_log #(32) u_log_bytes (.clk_i, .value_i(event_i.bytes), .log_o(log_bytes_29));
+  weft_nic_log #(14) u_log_packet (.clk_i, .value_i(event_i.packet), .log_o(log_packet_29));
+  weft_nic_log #(36) u_log_window (.clk_i, .value_i(state_25.window), .log_o(log_window_29));
+  weft_nic_exp #(36) u_acked (.clk_i, .exponent_i(acked_exponent_31), .power_o(acked_34));
+  weft_nic_exp #(36) u_share (.clk_i, .exponent_i(share_exponent_31), .power_o(share_34));
+  weft_nic_multiplier #(15, 12, 8) u_swift_gain (.clk_i, .a_i(factors_i.up), .b_i(constants_i.swift_increase), .product_o(swift_gain_28));
+  weft_nic_carry #(18, 28, 34) u_gain (.*, .data_i(!plan_28.swift ? 18'(factors_i.up) : swift_gain_28[18] ? '1 : swift_gain_28[17:0]), .data_o(gain_34));
+  weft_nic_multiplier #(36, 18, 12) u_step (.clk_i, .a_i(share_34), .b_i(gain_34), .product_o(step_37));
+  weft_nic_carry #(36, 34, 37) u_acked_37 (.*, .data_i(acked_34), .data_o(acked_37));
+  weft_nic_carry #(74, 28, 37) u_state_37 (.*, .data_i({state_25.window, state_25.threshold, plan_28.slow_start, plan_28.cubic}), .data_o({window_37, threshold_37, slow_start_37, cubic_37}));
+  weft_nic_carry #(36, 40, 45) u_window_45 (.*, .data_i(window_37), .data_o(window_45));
+  weft_nic_carry #(36, 48, 49) u_window_49 (.*, .data_i(window_45), .data_o(window_49));
+  weft_nic_carry #(36, 52, 57) u_window_57 (.*, .data_i(window_49), .data_o(window_57));
+  weft_nic_carry #(36, 40, 57) u_threshold_57 (.*, .data_i(threshold_37), .data_o(threshold_57));
+  weft_nic_carry #(37, 40, 55) u_raised_55 (.*, .data_i({raised_40, cubic_37 && !slow_start_37}), .data_o({raised_55, cubic_curve_55}));
+
+  logic beyond_maximum_57;
+  window_t raised_57, raised_58;
+
+  always_ff @(posedge clk_i) begin
+    log_packets_30 <= log_ratio(log_bytes_29, log_packet_29, 20);
+    // A window below one packet counts as one.
+    log_window_30 <= log_window_29[15:10] < 20 ? '0 : exponent_t'(log_window_29) - 19'(20 * 1024);
+    acked_exponent_31 <= log_packets_30;
+    share_exponent_31 <= log_packets_30 - log_window_30;
+
+    stepped_38 <= 43'(window_37) + 43'(step_37);
+    doubled_38 <= 37'(window_37) + 37'(acked_37);
+    beyond_threshold_39 <= doubled_38 > 37'(threshold_37);
+    if (slow_start_37) raised_39 <= doubled_38[35:0];
+    else raised_39 <= stepped_38[42:36] != '0 ? '1 : stepped_38[35:0];
+    raised_40 <= slow_start_37 && beyond_threshold_39 ? threshold_37 : raised_39;
+
+    raised_56 <= cubic_curve_55 ? cubic_raised_55 : raised_55;
+    raised_57 <= raised_56;
+    beyond_maximum_57 <= raised_56[35:20] >= constants_i.maximum;
+    raised_58 <= beyond_maximum_57 ? packets(constants_i.maximum) : raised_57;
+  end
+
+  // Cuts.
+
+  share_t dctcp_alpha_25, dctcp_alpha_40, dctcp_alpha_60, swift_keep_40, keep_41, keep_45;
+  factor_t down_41;
+  logic [19:0] keep_44;
+  window_t kept_48, kept_49, floor_48, floor_49, lower_50, lower_51, cut_52, lower_58, cut_58;
+  logic swift_47, below_floor_49, lowers_51;
+
+  weft_nic_carry #(17, 28, 40) u_alpha (.*, .data_i(dctcp_alpha_25), .data_o(dctcp_alpha_40));
+  weft_nic_carry #(15, 28, 41) u_down (.*, .data_i(factors_i.down), .data_o(down_41));
+  weft_nic_multiplier #(17, 15, 12) u_keep (.clk_i, .a_i(keep_41), .b_i(down_41), .product_o(keep_44));
+  weft_nic_multiplier #(36, 17, 16, 36) u_kept (.clk_i, .a_i(window_45), .b_i(keep_45), .product_o(kept_48));
+  weft_nic_carry #(1, 40, 47) u_swift_47 (.*, .data_i(plan_40.swift), .data_o(swift_47));
+  weft_nic_carry #(36, 50, 58) u_lower (.*, .data_i(lower_50), .data_o(lower_58));
+  weft_nic_carry #(36, 52, 58) u_cut (.*, .data_i(cut_52), .data_o(cut_58));
+
+  always_ff @(posedge clk_i) begin
+    if (plan_40.swift) keep_41 <= swift_keep_40;
+    else if (plan_40.cubic) keep_41 <= 17'(constants_i.cubic_keep);
+    else if (plan_40.dctcp && plan_40.ack) keep_41 <= Whole - (dctcp_alpha_40 >> 1);
+    else keep_41 <= 17'(constants_i.reno_keep);
+    keep_45 <= at_most_whole(32'(keep_44));
+
+    floor_48 <= swift_47 ? 36'({constants_i.swift_minimum, 4'b0}) : packets(constants_i.minimum);
+    floor_49 <= floor_48;
+    kept_49 <= kept_48;
+    below_floor_49 <= kept_48 < floor_48;
+    lower_50 <= below_floor_49 ? floor_49 : kept_49;
+    lower_51 <= lower_50;
+    lowers_51 <= lower_50 < window_49;
+    cut_52 <= lowers_51 ? lower_51 : window_49;
+  end
+
+  // The new state.
+
+  logic takes_first_58;
+  window_t window_59, threshold_59, window_60, threshold_60;
+
+  always_ff @(posedge clk_i) begin
+    takes_first_58 <= plan_57.opens || (plan_57.restarts && window_57[35:20] >= constants_i.first);
+
+    if (takes_first_58) window_59 <= packets(constants_i.first);
+    else if (plan_57.cuts) window_59 <= plan_57.timeout && !plan_57.swift ? OnePacket : cut_58;
+    else window_59 <= grows_57 ? raised_58 : window_57;
+
+    if (plan_57.swift) threshold_59 <= '0;
+    else if (plan_57.opens) threshold_59 <= packets(constants_i.threshold);
+    else if (plan_57.cuts && (!plan_57.timeout || plan_57.above_one)) threshold_59 <= lower_58;
+    else threshold_59 <= threshold_57;
+
+    window_60    <= plan_57.mine ? window_59 : '0;
+    threshold_60 <= plan_57.mine ? threshold_59 : '0;
+  end
+
+  assign mine_60 = plan_57.mine;
+  assign state_60 = '{window: window_60, threshold: threshold_60, recovery: recovery_60};
+  assign outcome_o = '{
+          level: window_60,
+          target: threshold_60[35:4],
+          alpha: plan_57.dctcp ? dctcp_alpha_60 : '0,
+          cut: plan_57.mine && plan_57.cuts
+      };
+
+  // What only one protocol needs.
+
+  if (Protocols[5'(Cubic)]) begin : g_cubic
+    weft_nic_cubic #(FlowBits) u_cubic (
+        .clk_i,
+        .rst_i,
+        .at_i,
+        .constants_i  (cubic_constants_i),
+        .read_index_i (index_i),
+        .write_index_i(index_60),
+        .write_i      (plan_57.cubic),
+        .elapsed_i    (event_i.elapsed),
+        .delay_i      (event_i.delay),
+        .factor_i     (factors_i.up),
+        .window_i     (state_25.window),
+        .share_i      (share_34),
+        .cut_window_i (cut_52),
+        .forgets_i    (plan_57.opens || plan_57.timeout),
+        .restarts_i   (plan_57.restarts),
+        .cuts_i       (plan_57.cuts),
+        .grows_i      (grows_57 && !plan_57.slow_start),
+        .raised_o     (cubic_raised_55)
+    );
+  end else begin : g_no_cubic
+    logic unused;
+    assign unused = ^cubic_constants_i;
+    assign cubic_raised_55 = '0;
+  end
+
+  if (Protocols[5'(Dctcp)]) begin : g_dctcp
+    weft_nic_dctcp #(FlowBits) u_dctcp (
+        .clk_i,
+        .rst_i,
+        .at_i,
+        .gain_i      (dctcp_gain_i),
+        .read_index_i(index_i),
+        .index_i     (index_25),
+        .mine_i      (uses(Dctcp)),
+        .opens_i     (event_i.opens),
+        .ack_i       (event_i.ack),
+        .ecn_i       (event_i.ecn),
+        .bytes_i     (event_i.bytes),
+        .flight_i    (flight_left_26),
+        .before_o    (dctcp_alpha_25),
+        .after_o     (dctcp_alpha_60)
+    );
+  end else begin : g_no_dctcp
+    logic unused;
+    assign unused = ^dctcp_gain_i;
+    assign {dctcp_alpha_25, dctcp_alpha_60} = '0;
+  end
+
+  if (Protocols[5'(Swift)]) begin : g_swift
+    weft_nic_swift #(FlowBits) u_swift (
+        .clk_i,
+        .rst_i,
+        .at_i,
+        .constants_i (swift_constants_i),
+        .index_i     (index_25),
+        .mine_i      (plan_29.swift),
+        .opens_i     (plan_29.opens),
+        .ack_i       (plan_29.ack),
+        .delay_i     (event_i.delay),
+        .log_packet_i(log_packet_29),
+        .late_o      (late_26),
+        .early_o     (early_26),
+        .keep_o      (swift_keep_40),
+        .log_interval_o
+    );
+  end else begin : g_no_swift
+    logic unused;
+    assign unused = ^{swift_constants_i, event_i.delay};
+    assign {late_26, early_26, swift_keep_40, log_interval_o} = '0;
+  end
+endmodule

@@ -1,0 +1,87 @@
+// What the lockstep of every block shares: comparing ports, and counting the cycles compared.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+#include "model/core/axi_lite.hpp"
+#include "model/core/units.hpp"
+#include "tb/mismatch.hpp"
+
+namespace weft::tb {
+
+inline bool any_offer(const AxiLiteInputs& host) {
+  return host.awvalid || host.wvalid || host.arvalid;
+}
+
+inline bool any_transfer(const AxiLiteInputs& host, const AxiLiteOutputs& block) {
+  return (host.awvalid && block.awready) || (host.wvalid && block.wready) ||
+         (host.bready && block.bvalid) || (host.arvalid && block.arready) ||
+         (host.rready && block.rvalid);
+}
+
+/// Compares the two sides' outputs of one cycle, under the RTL's port names. Throws `Mismatch`.
+class Comparison {
+ public:
+  Comparison(std::string_view block, unsigned instance, Cycle cycle)
+      : block_(block), instance_(instance), cycle_(cycle) {}
+
+  void registers(const AxiLiteOutputs& model, const AxiLiteOutputs& rtl) const {
+    port("csr_awready_o", model.awready, rtl.awready);
+    port("csr_wready_o", model.wready, rtl.wready);
+    port("csr_bvalid_o", model.bvalid, rtl.bvalid);
+    port("csr_arready_o", model.arready, rtl.arready);
+    port("csr_rvalid_o", model.rvalid, rtl.rvalid);
+    if (rtl.rvalid) {
+      port("csr_rdata_o", model.rdata, rtl.rdata);
+    }
+  }
+
+  template <typename Value>
+  void port(std::string_view name, Value model, Value rtl) const {
+    if (model != rtl) {
+      differ(name, static_cast<std::uint64_t>(model), static_cast<std::uint64_t>(rtl));
+    }
+  }
+
+ private:
+  [[noreturn]] void differ(std::string_view name, std::uint64_t model, std::uint64_t rtl) const {
+    throw Mismatch(instance_,
+                   fmt::format("lockstep mismatch in cycle {} of {} {}: {} is {:#x} in the "
+                               "model and {:#x} in the RTL",
+                               cycle_.value(), block_, instance_, name, model, rtl));
+  }
+
+  std::string_view block_;
+  unsigned instance_;
+  Cycle cycle_;
+};
+
+/// Counts busy cycles only: not those that were skipped, idle, or spent clearing RAMs after reset.
+class BusyCycles {
+ public:
+  /// One cycle: whether the block took input in it or was idle, and whether it is idle after it.
+  void count(bool ready, bool offered, bool was_idle, bool is_idle) {
+    out_of_reset_ = out_of_reset_ || ready;
+    if (out_of_reset_ && (!was_idle || offered)) {
+      ++total_;
+    }
+    // `idle_o` rises only after a run of cycles that were not busy, and those do not count.
+    if (!was_idle && is_idle) {
+      total_ -= std::min(total_, kCyclesBeforeIdle);
+    }
+  }
+
+  [[nodiscard]] std::uint64_t total() const { return total_; }
+
+ private:
+  static constexpr std::uint64_t kCyclesBeforeIdle = 16;
+
+  bool out_of_reset_ = false;
+  std::uint64_t total_ = 0;
+};
+
+}  // namespace weft::tb
