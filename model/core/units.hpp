@@ -71,6 +71,11 @@ using NetworkAddress = Position<struct NetworkAddressTag, Bytes>;
 /// A system physical address (SPA): a place in the receiver's memory.
 using SystemAddress = Position<struct SystemAddressTag, Bytes>;
 
+/// Rounded to the nearest picosecond.
+constexpr Picoseconds period_of(Hertz clock) {
+  return Picoseconds((1'000'000'000'000 + clock.value() / 2) / clock.value());
+}
+
 inline constexpr Cycle kNever{std::numeric_limits<std::uint64_t>::max()};
 
 }  // namespace weft

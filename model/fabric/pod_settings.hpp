@@ -40,9 +40,7 @@ struct PodSettings {
   /// The bursts that a sending station may have unacknowledged.
   std::uint32_t credits = 128;
 
-  [[nodiscard]] Picoseconds period() const {
-    return Picoseconds((1'000'000'000'000 + clock.value() / 2) / clock.value());
-  }
+  [[nodiscard]] Picoseconds period() const { return period_of(clock); }
 
   /// Rounded up.
   [[nodiscard]] Cycles cycles(Picoseconds time) const {

@@ -30,6 +30,10 @@ bool is_positional(const Flag& flag) { return !flag.name.starts_with('-'); }
 void declare(CLI::App& app, Command command, Typed& typed) {
   app.allow_extras();
   for (const Flag& flag : flags(command)) {
+    if (!is_positional(flag) && flag.placeholder.empty()) {
+      app.add_flag(std::string(flag.name), typed.flags[flag.name]);
+      continue;
+    }
     CLI::Option* option = app.add_option(std::string(flag.name), typed.flags[flag.name]);
     option->allow_extra_args(false);
     if (is_positional(flag)) {
@@ -107,7 +111,7 @@ std::variant<Invocation, std::string> parse_command(Command command,
   typed.options.engine =
       static_cast<sysc::Engine>(formats::parse_choice("--engine", typed.engine, kEngineNames));
   typed.options.waves_block = static_cast<unsigned>(
-      formats::parse_count("--waves-block", typed.waves_block, 0, workloads::kMaxRanks - 1));
+      formats::parse_count("--waves-block", typed.waves_block, 0, network::kHostsRange.max - 1));
   return Invocation{make_scenario(command, assignments_of(command, typed)), typed.options};
 }
 

@@ -3,9 +3,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "model/core/limits.hpp"
 #include "sw/cli/settings.hpp"
@@ -17,12 +21,20 @@ namespace weft::cli {
 template <typename Value>
 using Field = std::function<Value&(Scenario&)>;
 
+/// The member at the end of this path.
+template <typename First, typename... Rest>
+auto field(First Scenario::*first, Rest... rest) {
+  const auto reach = [=](Scenario & scenario) -> auto& { return ((scenario.*first).*....*rest); };
+  return Field<std::remove_reference_t<decltype(reach(std::declval<Scenario&>()))>>(reach);
+}
+
 /// `parse` reads back what `show` gives.
 template <typename Value>
 struct Kind {
   std::string allowed;
   std::function<Value(std::string_view what, std::string_view text)> parse;
-  std::function<report::Value(const Value&)> show;
+  /// Nothing for an empty list.
+  std::function<std::optional<report::Value>(const Value&)> show;
 };
 
 /// The field is a `Value`, or an optional one.
@@ -34,7 +46,7 @@ Binding stored(const Field<Stored>& field, const Kind<Value>& kind) {
           },
           [=](Scenario scenario) {
             const std::optional<Value> value = field(scenario);
-            return value ? std::optional(kind.show(*value)) : std::nullopt;
+            return value ? kind.show(*value) : std::nullopt;
           }};
 }
 
@@ -47,34 +59,68 @@ Kind<Count> count(Range<Count> range) {
           [](Count value) { return std::uint64_t{value}; }};
 }
 
-constexpr formats::Dimension dimension_of(Bytes /*size*/) { return formats::Dimension::kSize; }
-constexpr formats::Dimension dimension_of(Picoseconds /*time*/) {
-  return formats::Dimension::kTime;
-}
-constexpr formats::Dimension dimension_of(BitsPerSecond /*rate*/) {
-  return formats::Dimension::kRate;
-}
-constexpr formats::Dimension dimension_of(Hertz /*clock*/) {
-  return formats::Dimension::kFrequency;
+inline Kind<double> real(Range<double> range) {
+  return {fmt::format("{} to {}", range.min, range.max),
+          [=](std::string_view what, std::string_view text) {
+            return formats::parse_real(what, text, range.min, range.max);
+          },
+          [](double value) { return value; }};
 }
 
-template <typename Quantity>
-std::string quantity_text(Quantity value) {
-  return formats::format_quantity(value.value(), dimension_of(value));
+inline Kind<bool> truth() {
+  constexpr std::array<std::string_view, 8> kWords{"false", "true", "no", "yes",
+                                                   "off",   "on",   "0",  "1"};
+  return {"true, false",
+          [=](std::string_view what, std::string_view text) {
+            const auto* word = std::ranges::find(kWords, formats::folded(text));
+            if (word == kWords.end() || text.starts_with('-')) {
+              formats::refuse(what, text, "true, false");
+            }
+            return (word - kWords.begin()) % 2 == 1;
+          },
+          [](bool value) { return value; }};
+}
+
+inline Kind<std::string> words(const std::string& allowed) {
+  return {allowed,
+          [=](std::string_view what, std::string_view text) {
+            if (text.empty()) {
+              formats::refuse(what, text, allowed);
+            }
+            return std::string(text);
+          },
+          [](const std::string& text) { return text; }};
 }
 
 template <typename Quantity>
 Kind<Quantity> quantity(Range<Quantity> range) {
-  const std::string allowed = quantity_text(range.min) + " to " + quantity_text(range.max);
-  return {allowed,
+  return {formats::format_range(range),
           [=](std::string_view what, std::string_view text) {
-            const Quantity value(formats::parse_quantity(what, text, dimension_of(range.min)));
-            if (value < range.min || value > range.max) {
-              formats::refuse(what, text, allowed);
-            }
-            return value;
+            return formats::parse_quantity(what, text, range);
           },
-          quantity_text<Quantity>};
+          [](Quantity value) { return formats::format_quantity(value); }};
+}
+
+/// One value or more, with commas between.
+template <typename Value>
+Kind<std::vector<Value>> list_of(const Kind<Value>& item) {
+  return {"a list of " + item.allowed,
+          [=](std::string_view what, std::string_view text) {
+            std::vector<Value> values;
+            for (std::size_t start = 0; start <= text.size();) {
+              const std::size_t end = std::min(text.find(',', start), text.size());
+              values.push_back(item.parse(what, formats::trimmed(text.substr(start, end - start))));
+              start = end + 1;
+            }
+            return values;
+          },
+          [=](const std::vector<Value>& values) {
+            std::string text;
+            for (const Value& value : values) {
+              text += (text.empty() ? "" : ",") + text_of(item.show(value).value_or(""));
+            }
+            return text.empty() ? std::nullopt : std::optional<report::Value>(text);
+          }};
 }
 
 /// `names` outlives the setting, and names the enumerators from `first` on.
@@ -87,6 +133,26 @@ Kind<Enum> choice(formats::Names names, Enum first = {}) {
         return static_cast<Enum>(formats::parse_choice(what, text, names) + skipped);
       },
       [=](Enum value) { return std::string(names[static_cast<std::size_t>(value) - skipped]); }};
+}
+
+inline Binding seed() {
+  return stored(field(&Scenario::run, &experiments::CollectiveSettings::seed),
+                count<std::uint64_t>({0, std::numeric_limits<std::uint64_t>::max()}));
+}
+
+/// `adopt` sets every size of the block, so this comes before them.
+template <typename NamedConfig>
+Binding configuration(std::span<const NamedConfig> configs, void (*adopt)(Scenario&)) {
+  std::vector<std::string_view> names;
+  for (const NamedConfig& named : configs) {
+    names.push_back(named.name);
+  }
+  return {fmt::to_string(fmt::join(names, ", ")),
+          [=](Scenario& scenario, std::string_view what, std::string_view text) {
+            scenario.config = names.at(formats::parse_choice(what, text, names));
+            adopt(scenario);
+          },
+          [](const Scenario& scenario) { return scenario.config; }};
 }
 
 }  // namespace weft::cli

@@ -3,15 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <filesystem>
 #include <memory>
 
 #include "model/core/errors.hpp"
 #include "model/workloads/all_pairs.hpp"
-#include "sw/cli/output_file.hpp"
-#include "sw/cli/progress_bar.hpp"
+#include "sw/cli/nic_commands.hpp"
 #include "sw/cli/settings.hpp"
+#include "sw/cli/simulate.hpp"
 #include "sw/experiments/translate.hpp"
 #include "sw/formats/msccl.hpp"
 #include "sw/formats/names.hpp"
@@ -24,59 +23,6 @@ namespace {
 namespace fs = std::filesystem;
 using experiments::Check;
 using experiments::Progress;
-
-std::string size_text(Bytes size) {
-  return formats::format_quantity(size.value(), formats::Dimension::kSize);
-}
-
-void check_waves(const RunOptions& options, std::uint32_t blocks) {
-  if (options.engine == sysc::Engine::kModel) {
-    throw BadInput("--waves records the RTL, so it needs --engine rtl or --engine lockstep");
-  }
-  if (formats::folded(fs::path(options.waves).extension().string()) != ".fst") {
-    formats::refuse("--waves", options.waves, "a name that ends in .fst");
-  }
-  if (options.waves_block >= blocks) {
-    formats::refuse("--waves-block", std::to_string(options.waves_block),
-                    fmt::format("0 to {}", blocks - 1));
-  }
-}
-
-/// Gives `experiment` a simulator for `blocks` blocks and a progress bar, and looks after the
-/// waves.
-report::RunFacts simulate(
-    const Scenario& scenario, const RunOptions& options, std::uint32_t blocks,
-    const std::function<void(sysc::Simulator&, const Progress&)>& experiment) {
-  std::unique_ptr<OutputFile> waves;
-  if (!options.waves.empty()) {
-    check_waves(options, blocks);
-    waves = std::make_unique<OutputFile>(options.waves);
-  }
-  const auto keep_waves = [&] {
-    if (waves) {
-      waves->keep();
-    }
-  };
-
-  report::RunFacts facts{.engine = kEngineNames.at(static_cast<std::size_t>(options.engine))};
-  const auto start = std::chrono::steady_clock::now();
-  try {  // The waves are complete once the simulator is gone.
-    sysc::Simulator simulator(
-        {options.engine, scenario.run.seed, waves ? waves->draft() : "", options.waves_block});
-    ProgressBar bar;
-    experiment(simulator, [&](double share) { bar.show(share); });
-    if (options.engine == sysc::Engine::kLockstep) {
-      facts.cycles_compared = simulator.cycles_compared();
-    }
-  } catch (const CheckFailed&) {
-    keep_waves();
-    throw;
-  }
-  keep_waves();
-  facts.wall_seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  return facts;
-}
 
 std::vector<mmu::Request> load_requests(const std::string& path) {
   std::vector<mmu::Request> requests;
@@ -154,7 +100,8 @@ experiments::CollectiveSettings with_chosen_check(const Scenario& scenario, std:
   } else if (scenario.check == Check::kData && settings.size * gpus > settings.data_limit) {
     throw BadInput(
         fmt::format("check.kind is data, but the GPUs hold {} and check.data_limit is {}",
-                    size_text(settings.size * gpus), size_text(settings.data_limit)));
+                    formats::format_quantity(settings.size * gpus),
+                    formats::format_quantity(settings.data_limit)));
   }
   return settings;
 }
@@ -176,7 +123,8 @@ std::string collective(Scenario& scenario, const RunOptions& options) {
   }
   return report::table(
       fmt::format("{} of {} on {} GPU{}, configuration {}, warm-up {}", scenario.program,
-                  size_text(settings.size), gpus, gpus == 1 ? "" : "s", scenario.config,
+                  formats::format_quantity(settings.size), gpus, gpus == 1 ? "" : "s",
+                  scenario.config,
                   experiments::kWarmUpNames.at(static_cast<std::size_t>(settings.warm))),
       result, facts);
 }
@@ -184,6 +132,12 @@ std::string collective(Scenario& scenario, const RunOptions& options) {
 }  // namespace
 
 std::string run_scenario(Scenario scenario, const RunOptions& options) {
+  if (scenario.command == Command::kPace) {
+    return pace(scenario, options);
+  }
+  if (scenario.command == Command::kMlcc) {
+    return mlcc(scenario, options);
+  }
   mmu::validate(scenario.run.mmu);
   return scenario.command == Command::kTranslate ? translate(scenario, options)
                                                  : collective(scenario, options);

@@ -24,6 +24,19 @@ constexpr std::array kCollectiveFlags{
     Flag{"--gpus", "N", "gpus"},          Flag{"--algorithm", "NAME", "algorithm"},
     Flag{"--warm", "KIND", "warm.kind"},  Flag{"--config", "NAME", "config"},
     Flag{"--seed", "N", "seed"}};
+constexpr std::array kPaceFlags{Flag{"FLOWS", "", "flows", true},
+                                Flag{"--duration", "TIME", "duration"},
+                                Flag{"--line-rate", "RATE", "line_rate"},
+                                Flag{"--config", "NAME", "config"}, Flag{"--seed", "N", "seed"}};
+constexpr std::array kMlccFlags{Flag{"--protocol", "NAME", "protocol"},
+                                Flag{"--jobs", "N", "jobs"},
+                                Flag{"--iteration", "TIME", "iteration"},
+                                Flag{"--duty", "SHARE", "duty"},
+                                Flag{"--iterations", "N", "iterations"},
+                                Flag{"--plain", "", "plain"},
+                                Flag{"--compare", "", "compare"},
+                                Flag{"--config", "NAME", "config"},
+                                Flag{"--seed", "N", "seed"}};
 
 struct Description {
   std::span<const Flag> flags;
@@ -39,7 +52,13 @@ constexpr std::array<Description, kCommandNames.size()> kDescriptions{
                 "  weft collective alltoall --gpus 16 --size 1MiB\n"
                 "  weft collective allreduce --warm prefetch --set mmu.l2_entries=64 --json\n"
                 "  weft collective examples/ring_allreduce.xml --size 64KiB --config fpga --engine "
-                "lockstep\n"}};
+                "lockstep\n"},
+    Description{kPaceFlags, "Pace flows at fixed rates through one NIC rate limiter.",
+                "  weft pace examples/flows.csv --duration 10ms --line-rate 100Gbps\n"},
+    Description{kMlccFlags, "Run training jobs on a packet network, with or without MLCC.",
+                "  weft mlcc --protocol dctcp --jobs 2 --iterations 20 --compare\n"
+                "  weft mlcc --protocol swift --iteration 1ms --iterations 3 --config fpga "
+                "--engine lockstep\n"}};
 
 constexpr std::string_view kExitStatus = "\nExit status: 0 done, 1 a check failed, 2 bad input.\n";
 
@@ -103,7 +122,7 @@ std::string command_help(Command command) {
   text += entry("--set KEY=VALUE", "Change a setting. May be given many times.");
   text += entry("--json", "Print one JSON object in place of the table.");
   text += entry("--waves FILE.fst", "Record one block's RTL waveforms, on rtl or lockstep.");
-  text += entry("--waves-block N", "Which block: the number of its GPU. [default 0]");
+  text += entry("--waves-block N", "Which block: the number of its GPU or host. [default 0]");
   text += "\nSettings:\n";
   for (const Setting& setting : settings()) {
     if (setting.serves(command) &&

@@ -9,7 +9,8 @@
 
 namespace weft::cli {
 
-/// Another way to give a setting. A name without dashes is the command's positional argument.
+/// Another way to give a setting. A name without dashes is the command's positional argument. A
+/// flag with no placeholder takes no value, and makes its setting true.
 struct Flag {
   std::string_view name;
   std::string_view placeholder;

@@ -8,12 +8,15 @@
 #include <string_view>
 
 #include "sw/experiments/collective.hpp"
+#include "sw/experiments/mlcc.hpp"
+#include "sw/experiments/pace.hpp"
 
 namespace weft::cli {
 
-enum class Command : std::uint8_t { kTranslate, kCollective };
+enum class Command : std::uint8_t { kTranslate, kCollective, kPace, kMlcc };
 
-inline constexpr std::array<std::string_view, 2> kCommandNames{"translate", "collective"};
+inline constexpr std::array<std::string_view, 4> kCommandNames{"translate", "collective", "pace",
+                                                               "mlcc"};
 
 enum class Algorithm : std::uint8_t { kAllPairs };
 
@@ -24,7 +27,8 @@ inline constexpr std::array<std::string_view, 1> kAlgorithmNames{"all-pairs"};
 struct Scenario {
   Command command = Command::kCollective;
   std::string config = "paper";
-  /// `translate` takes the block's sizes, the clock, the table latency and the mode from here too.
+  /// `translate` takes the block's sizes, the clock, the table latency and the mode from here too,
+  /// and every command its seed.
   experiments::CollectiveSettings run;
 
   std::string program;
@@ -36,6 +40,13 @@ struct Scenario {
   std::string memory;
   SystemAddress root;
   std::optional<mmu::PageSize> merge_size;
+
+  /// `pace` takes the block's sizes and the clock from here too.
+  experiments::MlccSettings mlcc;
+  bool compare = false;
+
+  std::string flows;
+  experiments::PaceSettings pace;
 };
 
 inline constexpr std::uint32_t kDefaultGpus = 16;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include "model/core/errors.hpp"
 #include "sw/cli/bindings.hpp"
+#include "sw/cli/setting_list.hpp"
 #include "sw/driver/address_checks.hpp"
 
 namespace weft::cli {
@@ -13,7 +13,6 @@ namespace {
 
 using experiments::CollectiveSettings;
 using fabric::PodSettings;
-using List = std::vector<Setting>;
 
 constexpr std::array kTranslate{Command::kTranslate};
 constexpr std::array kCollective{Command::kCollective};
@@ -22,35 +21,23 @@ constexpr std::array kBoth{Command::kTranslate, Command::kCollective};
 constexpr std::array<std::string_view, 3> kModeNames{"sv39x4", "sv48x4", "sv57x4"};
 
 template <typename Value>
-Field<Value> field(Value Scenario::*member) {
-  return [=](Scenario& scenario) -> Value& { return scenario.*member; };
-}
-template <typename Value>
 Field<Value> field(Value CollectiveSettings::*member) {
-  return [=](Scenario& scenario) -> Value& { return scenario.run.*member; };
+  return cli::field(&Scenario::run, member);
 }
 template <typename Value>
 Field<Value> field(Value PodSettings::*member) {
-  return [=](Scenario& scenario) -> Value& { return scenario.run.pod.*member; };
+  return cli::field(&Scenario::run, &CollectiveSettings::pod, member);
 }
 Field<unsigned> field(unsigned mmu::Config::*member) {
-  return [=](Scenario& scenario) -> unsigned& { return scenario.run.mmu.*member; };
+  return cli::field(&Scenario::run, &CollectiveSettings::mmu, member);
 }
-
-Kind<std::string> words(const std::string& allowed) {
-  return {allowed,
-          [=](std::string_view what, std::string_view text) {
-            if (text.empty()) {
-              formats::refuse(what, text, allowed);
-            }
-            return std::string(text);
-          },
-          [](const std::string& text) { return text; }};
-}
+using cli::field;
 
 Kind<mmu::PageSize> page_size(mmu::PageSize largest) {
   const auto sizes = std::span(mmu::kPageSizes).first(static_cast<std::size_t>(largest) + 1);
-  const auto show = [](mmu::PageSize size) { return quantity_text(mmu::page_bytes(size)); };
+  const auto show = [](mmu::PageSize size) {
+    return formats::format_quantity(mmu::page_bytes(size));
+  };
   std::string allowed;
   for (const mmu::PageSize size : sizes) {
     allowed += (allowed.empty() ? "" : ", ") + show(size);
@@ -77,21 +64,7 @@ Kind<SystemAddress> root_address() {
           [](SystemAddress address) { return fmt::format("{:#x}", address.value()); }};
 }
 
-/// Sets every size of the block, so it comes before them.
-Binding configuration() {
-  std::vector<std::string_view> names;
-  for (const mmu::NamedConfig& named : mmu::named_configs()) {
-    names.push_back(named.name);
-  }
-  return {fmt::to_string(fmt::join(names, ", ")),
-          [=](Scenario& scenario, std::string_view what, std::string_view text) {
-            scenario.config = names.at(formats::parse_choice(what, text, names));
-            scenario.run.mmu = mmu::named_config(scenario.config);
-          },
-          [](const Scenario& scenario) { return scenario.config; }};
-}
-
-void add_workloads(List& list) {
+void add_workloads(SettingList& list) {
   list.insert(
       list.end(),
       {{"requests", kTranslate, "The requests, with the columns address and access.",
@@ -109,11 +82,10 @@ void add_workloads(List& list) {
        {"size", kCollective, "The larger of one GPU's input and output.",
         stored(field(&CollectiveSettings::size), quantity(experiments::kCollectiveSizeRange))},
        {"seed", kBoth, "Chooses the data, where pages lie, and the RTL's state before reset.",
-        stored(field(&CollectiveSettings::seed),
-               count<std::uint64_t>({0, std::numeric_limits<std::uint64_t>::max()}))}});
+        seed()}});
 }
 
-void add_mmu(List& list) {
+void add_mmu(SettingList& list) {
   using mmu::Config;
   constexpr std::array<std::pair<unsigned Config::*, std::string_view>, 14> kDescriptions{{
       {&Config::stations, "Stations, each with a link and an L1."},
@@ -133,8 +105,10 @@ void add_mmu(List& list) {
   }};
   static_assert(sizeof(Config) == kDescriptions.size() * sizeof(unsigned));
 
-  list.push_back(
-      {"config", kBoth, "The named set of Link MMU sizes to start from.", configuration()});
+  list.push_back({"config", kBoth, "The named set of Link MMU sizes to start from.",
+                  configuration(mmu::named_configs(), [](Scenario& scenario) {
+                    scenario.run.mmu = mmu::named_config(scenario.config);
+                  })});
   for (const mmu::Parameter& parameter : mmu::parameters()) {
     const auto* described = std::ranges::find(kDescriptions, parameter.member,
                                               [](const auto& entry) { return entry.first; });
@@ -144,7 +118,7 @@ void add_mmu(List& list) {
   }
 }
 
-void add_tables(List& list) {
+void add_tables(SettingList& list) {
   list.insert(
       list.end(),
       {{"tables.memory", kTranslate,
@@ -162,7 +136,7 @@ void add_tables(List& list) {
         stored(field(&CollectiveSettings::page_size), page_size(mmu::PageSize::k1GiB))}});
 }
 
-void add_pod(List& list) {
+void add_pod(SettingList& list) {
   const Kind<Picoseconds> latency = quantity(fabric::kLatencyRange);
   list.insert(
       list.end(),
@@ -191,7 +165,7 @@ void add_pod(List& list) {
         stored(field(&PodSettings::credits), count(fabric::kCreditsRange))}});
 }
 
-void add_warm_up_and_check(List& list) {
+void add_warm_up_and_check(SettingList& list) {
   list.insert(
       list.end(),
       {{"warm.kind", kCollective, "How the TLBs are warmed before the first store.",
@@ -213,10 +187,17 @@ void add_warm_up_and_check(List& list) {
 }  // namespace
 
 std::span<const Setting> settings() {
-  static const List list = [] {
-    List all;
-    for (const auto add : {add_workloads, add_mmu, add_tables, add_pod, add_warm_up_and_check}) {
+  static const SettingList list = [] {
+    SettingList all;
+    for (const auto add : {add_workloads, add_mmu, add_tables, add_pod, add_warm_up_and_check,
+                           add_pace, add_mlcc, add_nic, add_jobs, add_network}) {
       add(all);
+    }
+    const std::size_t first_derived = all.size();
+    add_switches(all);
+    add_protocols(all);
+    for (Setting& setting : std::span(all).subspan(first_derived)) {
+      setting.derived = true;
     }
     return all;
   }();

@@ -20,35 +20,64 @@ std::optional<report::Value> value_of(const Assignment& assignment) {
   return assignment.setting->binding.get(scratch);
 }
 
+/// Applies the settings that are `derived`, or those that are not.
+void apply_stage(Scenario& scenario, std::span<const Assignment> assignments, bool derived) {
+  for (const Setting& setting : settings()) {
+    const Assignment* first = nullptr;
+    for (const Assignment& assignment : assignments) {
+      if (assignment.setting != &setting || setting.derived != derived) {
+        continue;
+      }
+      if (first == nullptr) {
+        first = &assignment;
+        setting.binding.set(scenario, assignment.what, assignment.text);
+      } else if (value_of(*first) != value_of(assignment)) {
+        throw BadInput(fmt::format("{} is given as {} and as {}; allowed: one value", setting.name,
+                                   formats::shown(first->text), formats::shown(assignment.text)));
+      }
+    }
+  }
+}
+
+/// Unless it is given, the jobs together would fill this share of one link.
+double default_duty(std::uint32_t jobs) { return std::max(0.9 / jobs, training::kDutyRange.min); }
+
 }  // namespace
+
+std::string text_of(const report::Value& value) {
+  return std::visit([](const auto& content) { return fmt::format("{}", content); }, value);
+}
 
 bool Setting::serves(Command command) const {
   return std::ranges::find(commands, command) != commands.end();
 }
 
 std::string Setting::default_text() const {
-  const std::optional<report::Value> value = binding.get(Scenario{});
+  const std::optional<report::Value> value = binding.get(make_scenario(commands.front(), {}));
   if (!default_note.empty() || !value) {
     return std::string(default_note);
   }
-  return std::visit([](const auto& content) { return fmt::to_string(content); }, *value);
+  return text_of(*value);
 }
 
 const Setting& find_setting(Command command, std::string_view name) {
   std::vector<std::string_view> names;
+  const Setting* of_another = nullptr;
   for (const Setting& setting : settings()) {
     const bool matches = formats::folded(setting.name) == formats::folded(name);
-    if (matches && setting.serves(command)) {
-      return setting;
-    }
-    if (matches) {
-      throw BadInput(fmt::format("{} is a setting of `weft {}`, and has no effect on `weft {}`",
-                                 setting.name, name_of(setting.commands.front()),
-                                 name_of(command)));
-    }
     if (setting.serves(command)) {
+      if (matches) {
+        return setting;
+      }
       names.emplace_back(setting.name);
+    } else if (matches) {
+      of_another = &setting;
     }
+  }
+  if (of_another != nullptr) {
+    throw BadInput(fmt::format("{} is a setting of `weft {}`, and has no effect on `weft {}`",
+                               of_another->name, name_of(of_another->commands.front()),
+                               name_of(command)));
   }
   throw BadInput(fmt::format("there is no setting {}{}; `weft {} --help` lists them",
                              formats::shown(name), formats::suggestion(name, names),
@@ -66,21 +95,7 @@ Assignment parse_assignment(Command command, std::string_view text) {
 
 Scenario make_scenario(Command command, std::span<const Assignment> assignments) {
   Scenario scenario{.command = command};
-  for (const Setting& setting : settings()) {
-    const Assignment* first = nullptr;
-    for (const Assignment& assignment : assignments) {
-      if (assignment.setting != &setting) {
-        continue;
-      }
-      if (first == nullptr) {
-        first = &assignment;
-        setting.binding.set(scenario, assignment.what, assignment.text);
-      } else if (value_of(*first) != value_of(assignment)) {
-        throw BadInput(fmt::format("{} is given as {} and as {}; allowed: one value", setting.name,
-                                   formats::shown(first->text), formats::shown(assignment.text)));
-      }
-    }
-  }
+  apply_stage(scenario, assignments, false);
   const auto given = [&](std::string_view name) {
     return std::ranges::any_of(assignments, [&](const Assignment& assignment) {
       return assignment.setting->name == name;
@@ -89,6 +104,13 @@ Scenario make_scenario(Command command, std::span<const Assignment> assignments)
   fabric::fit_defaults(scenario.run.pod, {.store_size = given("pod.store_size"),
                                           .burst_size = given("pod.burst_size"),
                                           .credits = given("pod.credits")});
+  if (command == Command::kMlcc) {
+    if (!given("duty")) {
+      scenario.mlcc.training.duty = default_duty(scenario.mlcc.training.jobs);
+    }
+    experiments::derive_defaults(scenario.mlcc);
+  }
+  apply_stage(scenario, assignments, true);
   return scenario;
 }
 

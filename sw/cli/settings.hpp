@@ -30,12 +30,18 @@ struct Setting {
   Binding binding;
   /// For help, where the default is no one value.
   std::string_view default_note;
+  /// Its default follows from other settings, so it applies after them.
+  bool derived = false;
 
   [[nodiscard]] bool serves(Command command) const;
   [[nodiscard]] std::string default_text() const;
 };
 
+/// Two commands may each have a setting of their own under one name.
 std::span<const Setting> settings();
+
+/// As `--set` takes it.
+std::string text_of(const report::Value& value);
 
 /// Throws `BadInput`, with the nearest name, unless the command has this setting.
 const Setting& find_setting(Command command, std::string_view name);

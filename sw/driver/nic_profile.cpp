@@ -20,9 +20,8 @@ constexpr Range kPeriod{Picoseconds(500'000), kMillisecond * 10};
 constexpr Range kIncrease{BitsPerSecond(0), kRateRange.max};
 
 constexpr std::array kConstants{
-    // With the longest packet and the longest burst, this still fits the block's 30 bits.
     NicConstant{"pacer.credit", "How far a backlogged flow may fall behind and still catch up.",
-                in(&P::pacer_credit, {Picoseconds(0), kMillisecond * 400})},
+                in(&P::pacer_credit, kCreditRange)},
     NicConstant{"phase.gap", "A longer silence starts a phase.",
                 in(&P::phase_gap, {kMicrosecond, kMillisecond * 3'600'000})},
     NicConstant{"phase.iteration_share",

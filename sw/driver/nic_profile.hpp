@@ -19,6 +19,8 @@ inline constexpr BitsPerSecond kMegabit{1'000'000};
 inline constexpr BitsPerSecond kGigabit = kMegabit * 1000;
 
 inline constexpr Range kRateRange{kMegabit, kGigabit * 1000};
+/// With the longest packet and the longest burst, this still fits the block's 30 bits.
+inline constexpr Range kCreditRange{Picoseconds(0), kMillisecond * 400};
 inline constexpr Range kHomaCutoffRange{Bytes(0), Bytes((1U << 24U) - 1)};
 
 /// The defaults are the RFCs', and DCQCN's of SIGCOMM 2015. `nic_constants()` describes each member

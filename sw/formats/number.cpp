@@ -8,6 +8,7 @@
 
 #include "model/core/errors.hpp"
 #include "sw/formats/names.hpp"
+#include "sw/formats/text_file.hpp"
 
 namespace weft::formats {
 namespace {
@@ -119,6 +120,22 @@ bool may_be_rounded(std::string_view text, std::uint64_t value) {
   return value > std::uint64_t{1} << 53U || written < std::ssize(std::to_string(value));
 }
 
+std::optional<double> take_real(std::string_view what, std::string_view& text) {
+  std::optional<Decimal> number = take_number(what, text);
+  if (!number) {
+    return std::nullopt;
+  }
+  text = trimmed(text);
+  if (text.starts_with('%')) {
+    text.remove_prefix(1);
+    number->exponent -= 2;
+  }
+  const std::string plain = fmt::format("{}e{}", number->digits, number->exponent);
+  double value = 0;
+  const std::errc error = std::from_chars(plain.data(), plain.data() + plain.size(), value).ec;
+  return error == std::errc{} ? std::optional(value) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::uint64_t> Decimal::times(std::uint64_t factor) const {
@@ -170,6 +187,26 @@ std::uint64_t parse_count(std::string_view what, std::string_view text, std::uin
     refuse(what, text, fmt::format("a whole number from {} to {}", min, max));
   }
   return *value;
+}
+
+double parse_real(std::string_view what, std::string_view text, double min, double max) {
+  const std::string plain = with_plain_punctuation(std::string(text));
+  std::string_view rest = trimmed(plain);
+  const bool negative = rest.starts_with('-');
+  rest.remove_prefix(negative ? 1 : 0);
+  const std::optional<double> numerator = take_real(what, rest);
+  std::optional<double> denominator = 1;
+  if (rest.starts_with('/')) {
+    rest = trimmed(rest.substr(1));
+    denominator = take_real(what, rest);
+  }
+  if (numerator && denominator && *denominator > 0 && rest.empty()) {
+    const double value = (negative ? 0 - *numerator : *numerator) / *denominator;
+    if (value >= min && value <= max) {
+      return value;
+    }
+  }
+  refuse(what, text, fmt::format("a number from {} to {}", min, max));
 }
 
 std::uint64_t parse_word(std::string_view what, std::string_view text, unsigned bits,

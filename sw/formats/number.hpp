@@ -1,4 +1,4 @@
-// Reads numbers exactly, with no floating point on the way.
+// Reads numbers exactly. Only `parse_real` rounds.
 #pragma once
 
 #include <cstdint>
@@ -35,6 +35,9 @@ std::optional<Decimal> take_number(std::string_view what, std::string_view& text
 std::uint64_t parse_count(std::string_view what, std::string_view text, std::uint64_t min = 0,
                           std::uint64_t max = std::numeric_limits<std::uint64_t>::max(),
                           Notation notation = Notation::kUnknown);
+
+/// Such as -1.75, 4e13, 15% or 1/16, rounded to a double. Throws `BadInput` outside the range.
+double parse_real(std::string_view what, std::string_view text, double min, double max);
 
 /// An address or a memory word of `bits` bits. Every digit matters, so this also refuses forms that
 /// may have been rounded (1.23457E+14) or may be hexadecimal without saying so (00001000).

@@ -143,6 +143,13 @@ std::string format_quantity(std::uint64_t value, Dimension dimension) {
       best = prefix;
     }
   }
+  if (dimension == Dimension::kSize && value != 0) {  // 200kB has no exact form in KiB.
+    for (const Prefix& prefix : kDecimalPrefixes) {
+      if (best.factor * 2 <= prefix.factor && value % prefix.factor == 0) {
+        best = prefix;
+      }
+    }
+  }
   return fmt::format("{}{}{}", value / best.factor, best.symbol, description.base);
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "model/core/limits.hpp"
+#include "sw/formats/names.hpp"
 #include "sw/formats/number.hpp"
 
 namespace weft::formats {
@@ -20,5 +22,31 @@ std::uint64_t parse_quantity(std::string_view what, std::string_view text, Dimen
 
 /// In the largest unit that leaves a whole number, so that `parse_quantity` gives `value` back.
 std::string format_quantity(std::uint64_t value, Dimension dimension);
+
+constexpr Dimension dimension_of(Bytes /*size*/) { return Dimension::kSize; }
+constexpr Dimension dimension_of(Picoseconds /*time*/) { return Dimension::kTime; }
+constexpr Dimension dimension_of(BitsPerSecond /*rate*/) { return Dimension::kRate; }
+constexpr Dimension dimension_of(Hertz /*clock*/) { return Dimension::kFrequency; }
+
+template <typename Tag>
+std::string format_quantity(Amount<Tag> value) {
+  return format_quantity(value.value(), dimension_of(value));
+}
+
+template <typename Tag>
+std::string format_range(Range<Amount<Tag>> range) {
+  return format_quantity(range.min) + " to " + format_quantity(range.max);
+}
+
+/// Also refuses a value outside the range.
+template <typename Tag>
+Amount<Tag> parse_quantity(std::string_view what, std::string_view text, Range<Amount<Tag>> range,
+                           Notation notation = Notation::kUnknown) {
+  const Amount<Tag> value(parse_quantity(what, text, dimension_of(range.min), notation));
+  if (value < range.min || value > range.max) {
+    refuse(what, text, format_range(range));
+  }
+  return value;
+}
 
 }  // namespace weft::formats

@@ -17,11 +17,12 @@ namespace {
 constexpr std::string_view kSeparators = "\t;,| ";
 /// The header or the first row must be among this many lines that are neither blank nor comments.
 constexpr std::size_t kMostTitleLines = 100;
+constexpr std::size_t kAbsent = std::string_view::npos;
 
 /// How the rows are to be read.
 struct Layout {
   char separator = ',';
-  std::vector<std::size_t> places;  ///< Of each column that was asked for.
+  std::vector<std::size_t> places;  ///< Of each column that was asked for, or `kAbsent`.
   std::size_t width = 0;
   Cells header;
   std::string_view body;
@@ -42,6 +43,7 @@ Cells split(std::string_view line, char separator) {
 /// Also true of a damaged number, such as -5 or 0x1g, but not of a date.
 bool looks_numeric(std::string_view cell) {
   cell.remove_prefix(std::min(cell.find_first_not_of("+-."), cell.size()));
+  cell = cell.substr(0, cell.find("/s"));  // A rate's unit.
   return !cell.empty() && cell[0] >= '0' && cell[0] <= '9' &&
          cell.find_first_of(":/") == std::string_view::npos && std::ranges::count(cell, '-') < 2;
 }
@@ -68,12 +70,14 @@ bool is_decoration(const Cells& cells) {
 
 class TableReader {
  public:
-  TableReader(const TextFile& file, std::span<const Column> columns)
-      : file_(file), columns_(columns) {}
+  TableReader(const TextFile& file, std::span<const Column> columns,
+              std::span<const Column> optional)
+      : file_(file), columns_(columns), optional_(optional) {}
 
   void read(const std::function<void(const Row&)>& on_row) const {
     const Layout layout = find_layout();
-    Row row{std::vector<std::string_view>(columns_.size()), notation_of(layout.separator)};
+    Row row{std::vector<std::string_view>(columns_.size() + optional_.size()),
+            notation_of(layout.separator)};
     Cells cells;
     for (std::string_view rest = layout.body; !rest.empty();) {
       const std::string_view start = rest;
@@ -84,8 +88,9 @@ class TableReader {
       if (cells.size() < layout.width || filled_width(cells) > layout.width) {
         refuse_width(start, filled_width(cells), layout.width);
       }
-      std::ranges::transform(layout.places, row.cells.begin(),
-                             [&](std::size_t place) { return cells[place]; });
+      std::ranges::transform(layout.places, row.cells.begin(), [&](std::size_t place) {
+        return place == kAbsent ? std::string_view() : cells[place];
+      });
       try {
         on_row(row);
       } catch (const BadInput& error) {
@@ -135,6 +140,9 @@ class TableReader {
         }
       }
       if (layout.places.size() == columns_.size()) {
+        for (const Column& column : optional_) {
+          layout.places.push_back(place_of(column, layout.header).value_or(kAbsent));
+        }
         refuse_repeated_headings(line, layout);
         return layout;
       }
@@ -155,6 +163,9 @@ class TableReader {
 
   void refuse_repeated_headings(std::string_view line, const Layout& layout) const {
     for (const std::size_t place : layout.places) {
+      if (place == kAbsent) {
+        continue;
+      }
       const std::string_view heading = layout.header[place];
       if (std::ranges::count(layout.header, folded(heading), folded) > 1) {
         fail(line, fmt::format("two columns are named {}; allowed: one", shown(heading)));
@@ -294,13 +305,14 @@ class TableReader {
 
   const TextFile& file_;
   std::span<const Column> columns_;
+  std::span<const Column> optional_;
 };
 
 }  // namespace
 
 void read_table(const TextFile& file, std::span<const Column> columns,
-                const std::function<void(const Row&)>& on_row) {
-  TableReader(file, columns).read(on_row);
+                const std::function<void(const Row&)>& on_row, std::span<const Column> optional) {
+  TableReader(file, columns, optional).read(on_row);
 }
 
 }  // namespace weft::formats

@@ -25,7 +25,10 @@ struct Row {
 /// rules and other columns are passed over. Without a header the columns stand in the order given,
 /// perhaps after a label, and the first must hold numbers. Anything that may be a damaged row is
 /// an error, and so is a file with neither a header nor a row.
+///
+/// The cells of the `optional` columns follow the others, and are empty unless a header names them.
 void read_table(const TextFile& file, std::span<const Column> columns,
-                const std::function<void(const Row&)>& on_row);
+                const std::function<void(const Row&)>& on_row,
+                std::span<const Column> optional = {});
 
 }  // namespace weft::formats

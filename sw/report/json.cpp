@@ -31,6 +31,58 @@ js::object counters_object(const mmu::Counters& counters) {
   return object;
 }
 
+js::object counters_object(const driver::NicCounters& counters) {
+  js::object object;
+  for (const auto& [name, member] : driver::kNicCounters) {
+    object[name] = counters.*member;
+  }
+  return object;
+}
+
+js::object job_object(const training::JobResult& job) {
+  js::object object{{"ideal_iteration_ns", nanoseconds(job.ideal_iteration)},
+                    {"start_ns", nanoseconds(job.start)}};
+  js::array& times = object["iteration_ns"].emplace_array();
+  for (const Picoseconds time : job.iterations) {
+    times.push_back(nanoseconds(time));
+  }
+  return object;
+}
+
+js::object mlcc_object(const experiments::MlccResult& result) {
+  const training::Result& training = result.training;
+  const network::Totals& network = result.network;
+  js::object object{{"ideal_iteration_ns", nanoseconds(ideal_iteration(training))},
+                    {"mean_iteration_ns", nanoseconds(training.iteration.mean)},
+                    {"p99_iteration_ns", nanoseconds(training.iteration.p99)},
+                    {"slowdown", to_millionths(training.slowdown)},
+                    {"final_slowdown", to_millionths(training.final_slowdown)},
+                    {"settled_iteration", nullptr},
+                    {"time_ns", nanoseconds(training.time)},
+                    {"packets", network.packets},
+                    {"marks", network.marks},
+                    {"drops", network.drops},
+                    {"resent", network.resent},
+                    {"timeouts", network.timeouts},
+                    {"cnps", network.cnps},
+                    {"pauses", network.pauses},
+                    {"link_use", to_millionths(result.link_use)},
+                    {"annealing_waits", result.annealing_waits},
+                    {"background",
+                     {{"transfers", training.background.count},
+                      {"mean_ns", nanoseconds(training.background.mean)},
+                      {"p99_ns", nanoseconds(training.background.p99)}}},
+                    {"nic", counters_object(result.counters)}};
+  if (training.settled_iteration) {
+    object["settled_iteration"] = *training.settled_iteration;
+  }
+  js::array& jobs = object["jobs"].emplace_array();
+  for (const training::JobResult& job : training.jobs) {
+    jobs.push_back(job_object(job));
+  }
+  return object;
+}
+
 js::object settings_object(std::span<const UsedSetting> settings) {
   js::object object;
   for (const auto& [name, value] : settings) {
@@ -38,7 +90,7 @@ js::object settings_object(std::span<const UsedSetting> settings) {
       // A file's name may hold bytes that are not UTF-8, which JSON cannot.
       object[name] = boost::locale::conv::utf_to_utf<char>(*text);
     } else {
-      object[name] = std::get<std::uint64_t>(value);
+      object[name] = std::visit([](const auto& plain) { return js::value_from(plain); }, value);
     }
   }
   return object;
@@ -123,6 +175,25 @@ std::string json(std::span<const UsedSetting> settings, const experiments::Colle
                    {"translation_share", to_millionths(result.translation_share)},
                    {"mmu", counters_object(result.counters)}},
                   run);
+}
+
+std::string json(std::span<const UsedSetting> settings, const experiments::PaceResult& result,
+                 const RunFacts& run) {
+  js::object object;
+  js::array& flows = object["flows"].emplace_array();
+  for (const Bytes bytes : result.bytes) {
+    flows.push_back(js::object{{"bytes", bytes.value()}});
+  }
+  object["nic"] = counters_object(result.counters);
+  return document(settings, std::move(object), run);
+}
+
+std::string json(std::span<const UsedSetting> settings, const MlccRuns& runs, const RunFacts& run) {
+  js::object object = mlcc_object(runs.asked);
+  if (runs.plain) {
+    object["plain"] = mlcc_object(*runs.plain);
+  }
+  return document(settings, std::move(object), run);
 }
 
 }  // namespace weft::report

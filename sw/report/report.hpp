@@ -10,12 +10,14 @@
 #include <vector>
 
 #include "sw/experiments/collective.hpp"
+#include "sw/experiments/mlcc.hpp"
+#include "sw/experiments/pace.hpp"
 #include "sw/experiments/translate.hpp"
 
 namespace weft::report {
 
-/// A count, or any other value as the text that `--set` takes.
-using Value = std::variant<std::uint64_t, std::string>;
+/// A count, a number, a truth, or any other value as the text that `--set` takes.
+using Value = std::variant<std::uint64_t, double, bool, std::string>;
 
 struct UsedSetting {
   std::string_view name;
@@ -27,17 +29,45 @@ struct RunFacts {
   std::string_view engine;
   double wall_seconds = 0;
   std::optional<std::uint64_t> cycles_compared;
+
+  /// Adds another run on the same engine.
+  RunFacts& operator+=(const RunFacts& other) {
+    engine = other.engine;
+    wall_seconds += other.wall_seconds;
+    if (other.cycles_compared) {
+      cycles_compared = cycles_compared.value_or(0) + *other.cycles_compared;
+    }
+    return *this;
+  }
+};
+
+struct MlccRuns {
+  experiments::MlccResult asked;
+  /// The same run without MLCC, if the two are compared.
+  std::optional<experiments::MlccResult> plain;
 };
 
 std::string json(std::span<const UsedSetting> settings, const experiments::TranslateResult& result,
                  const RunFacts& run);
 std::string json(std::span<const UsedSetting> settings, const experiments::CollectiveResult& result,
                  const RunFacts& run);
+std::string json(std::span<const UsedSetting> settings, const experiments::PaceResult& result,
+                 const RunFacts& run);
+std::string json(std::span<const UsedSetting> settings, const MlccRuns& runs, const RunFacts& run);
 
 std::string table(std::span<const mmu::Request> requests,
                   const experiments::TranslateResult& result, const RunFacts& run);
 std::string table(std::string_view title, const experiments::CollectiveResult& result,
                   const RunFacts& run);
+std::string table(std::span<const driver::FlowSettings> flows,
+                  const experiments::PaceSettings& settings, const experiments::PaceResult& result,
+                  const RunFacts& run);
+/// `heading` stands above the run that was asked for.
+std::string table(std::string_view title, std::string_view heading, const MlccRuns& runs,
+                  const RunFacts& run);
+
+/// The longest of the jobs' own.
+Picoseconds ideal_iteration(const training::Result& result);
 
 /// "0x…" or "page_fault".
 std::string response_text(const std::optional<SystemAddress>& response);

@@ -1,26 +1,13 @@
 #include <fmt/format.h>
 
-#include "sw/report/report.hpp"
+#include "sw/report/rows.hpp"
 
 namespace weft::report {
 namespace {
 
 using mmu::Counter;
 
-/// 1,234,567 in every locale.
-std::string grouped(std::uint64_t number) {
-  std::string text = std::to_string(number);
-  for (std::size_t end = text.size(); end > 3; end -= 3) {
-    text.insert(end - 3, 1, ',');
-  }
-  return text;
-}
-
 std::string nanoseconds(Picoseconds time) { return grouped((time.value() + 500) / 1000); }
-
-std::string row(std::string_view label, std::string_view value, std::string_view after = "") {
-  return fmt::format("  {:<38}{:>12}{}\n", label, value, after);
-}
 
 /// The rows add up to the requests: each one hit, waited behind an earlier miss, or missed. A miss
 /// that is retried asks the L2 again, so the L2's rows are counted apart.
@@ -56,14 +43,6 @@ std::string where_served(const mmu::Counters& counters) {
     add_if_any("walks that they started", Counter::kWarmWalks);
   }
   return text;
-}
-
-std::string footer(const RunFacts& run) {
-  const std::string compared =
-      run.cycles_compared ? fmt::format("; the RTL and the model agreed in all {} busy cycles",
-                                        grouped(*run.cycles_compared))
-                          : "";
-  return fmt::format("\nEngine {}, {:.2f} s{}\n", run.engine, run.wall_seconds, compared);
 }
 
 }  // namespace

@@ -1,0 +1,74 @@
+#include "sw/cli/nic_commands.hpp"
+
+#include <fmt/format.h>
+
+#include "sw/cli/settings.hpp"
+#include "sw/cli/simulate.hpp"
+#include "sw/formats/flow_file.hpp"
+#include "sw/formats/quantity.hpp"
+
+namespace weft::cli {
+namespace {
+
+using experiments::Progress;
+using formats::format_quantity;
+
+std::string mlcc_title(const Scenario& scenario) {
+  const experiments::MlccSettings& settings = scenario.mlcc;
+  const std::uint32_t jobs = settings.training.jobs;
+  return fmt::format(
+      "{} {} job{} on a {} of {}, configuration {}", jobs,
+      driver::kProtocolNames.at(static_cast<std::size_t>(settings.protocol)), jobs == 1 ? "" : "s",
+      network::kShapeNames.at(static_cast<std::size_t>(settings.network.links.shape)),
+      format_quantity(settings.network.links.link_rate), scenario.config);
+}
+
+}  // namespace
+
+std::string pace(const Scenario& scenario, const RunOptions& options) {
+  experiments::PaceSettings settings = scenario.pace;
+  settings.nic = scenario.mlcc.nic;
+  settings.clock.period = period_of(scenario.mlcc.clock);
+  nic::validate(settings.nic);
+  const std::vector<driver::FlowSettings> flows =
+      formats::read_flows(formats::TextFile::read(scenario.flows), settings.nic.flows);
+
+  experiments::PaceResult result;
+  const report::RunFacts facts =
+      simulate(scenario, options, 1, [&](sysc::Simulator& simulator, const Progress& progress) {
+        result = experiments::run_pace(flows, settings, simulator, progress);
+      });
+  return options.json ? report::json(used_settings(scenario), result, facts)
+                      : report::table(flows, settings, result, facts);
+}
+
+std::string mlcc(const Scenario& scenario, const RunOptions& options) {
+  if (scenario.compare && scenario.mlcc.plain) {
+    throw BadInput("--compare runs both with and without MLCC; leave out --plain");
+  }
+  experiments::MlccSettings settings = scenario.mlcc;
+  settings.network.seed = scenario.run.seed;
+
+  report::RunFacts facts;
+  const auto run = [&](bool plain) {
+    settings.plain = plain;
+    experiments::MlccResult result;
+    facts += simulate(scenario, options, network::kHostsRange.max,
+                      [&](sysc::Simulator& simulator, const Progress& progress) {
+                        result = experiments::run_mlcc(settings, simulator, progress);
+                      });
+    return result;
+  };
+  // The waves that stay are those of the last run: the one that failed, or the one with MLCC.
+  report::MlccRuns runs;
+  if (scenario.compare) {
+    runs.plain = run(true);
+  }
+  runs.asked = run(scenario.mlcc.plain);
+  if (options.json) {
+    return report::json(used_settings(scenario), runs, facts);
+  }
+  return report::table(mlcc_title(scenario), scenario.mlcc.plain ? "plain" : "MLCC", runs, facts);
+}
+
+}  // namespace weft::cli

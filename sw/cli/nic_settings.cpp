@@ -1,0 +1,139 @@
+// The settings of the NIC rate limiter itself, and of `weft pace`.
+
+#include <array>
+#include <limits>
+
+#include "sw/cli/bindings.hpp"
+#include "sw/cli/setting_list.hpp"
+
+namespace weft::cli {
+namespace {
+
+using experiments::MlccSettings;
+using experiments::PaceSettings;
+
+constexpr std::array kPace{Command::kPace};
+constexpr std::array kBoth{Command::kPace, Command::kMlcc};
+
+constexpr Hertz kPaperClock{1'000'000'000};
+constexpr Hertz kFpgaClock{100'000'000};
+
+Kind<bool> kind_of(Range<bool> /*range*/) { return truth(); }
+Kind<unsigned> kind_of(Range<unsigned> range) { return count(range); }
+Kind<double> kind_of(Range<double> range) { return real(range); }
+template <typename Tag>
+Kind<Amount<Tag>> kind_of(Range<Amount<Tag>> range) {
+  return quantity(range);
+}
+
+/// For the constants that `derive_defaults` does not always give the same value.
+std::string_view default_note(std::string_view constant) {
+  if (constant == "phase.gap") {
+    return "a tenth of the shortest iteration";
+  }
+  return constant == "dcqcn.maximum" ? "the link rate" : "";
+}
+
+void add_constants(SettingList& list) {
+  for (const driver::NicConstant& constant : driver::nic_constants()) {
+    const auto bind = [](const auto& place) {
+      return stored(field(&Scenario::mlcc, &MlccSettings::profile, place.member),
+                    kind_of(place.range));
+    };
+    list.push_back({std::string(constant.name), kMlcc, constant.description,
+                    std::visit(bind, constant.place), default_note(constant.name)});
+  }
+
+  Kind<std::vector<Bytes>> cutoffs = list_of(quantity(driver::kHomaCutoffRange));
+  const std::string allowed =
+      "7 sizes with commas between, each " + formats::format_range(driver::kHomaCutoffRange);
+  list.push_back(
+      {"homa.cutoffs",
+       kMlcc,
+       "Without MLCC, each that a flow's backlog does not exceed raises its priority by one.",
+       {allowed,
+        [=](Scenario& scenario, std::string_view what, std::string_view text) {
+          const std::vector<Bytes> sizes = cutoffs.parse(what, text);
+          if (sizes.size() != scenario.mlcc.profile.homa_cutoffs.size()) {
+            formats::refuse(what, text, allowed);
+          }
+          std::ranges::copy(sizes, scenario.mlcc.profile.homa_cutoffs.begin());
+        },
+        [=](const Scenario& scenario) {
+          const auto& sizes = scenario.mlcc.profile.homa_cutoffs;
+          return cutoffs.show({sizes.begin(), sizes.end()});
+        }}});
+}
+
+void add_factor(SettingList& list) {
+  using driver::JobSettings;
+  const auto job = [](auto member) { return field(&Scenario::mlcc, &MlccSettings::mlcc, member); };
+  list.insert(
+      list.end(),
+      {{"mlcc.slope", kMlcc, "S in F = S r + I, where r is the share of the phase that is done.",
+        stored(job(&JobSettings::slope), real(driver::kFactorRange)), "the protocol's"},
+       {"mlcc.intercept", kMlcc, "I in that equation.",
+        stored(job(&JobSettings::intercept), real(driver::kFactorRange)), "the protocol's"},
+       {"mlcc.scales_increase", kMlcc, "F scales the increase, Cubic's time and Homa's priority.",
+        stored(job(&JobSettings::scales_increase), truth())},
+       {"mlcc.scales_decrease", kMlcc, "F scales what a cut keeps.",
+        stored(job(&JobSettings::scales_decrease), truth())},
+       {"mlcc.scales_timer", kMlcc, "F scales the speed of DCQCN's increase timer.",
+        stored(job(&JobSettings::scales_timer), truth())},
+       {"mlcc.max_bytes", kMlcc, "What a block's share of a job sends in its largest phase.",
+        stored(job(&JobSettings::max_bytes), quantity(driver::kPhaseBytesRange)), "learnt"},
+       {"mlcc.max_gap", kMlcc, "A job's longest silence.",
+        stored(job(&JobSettings::max_gap), quantity(driver::kPhaseGapRange)), "learnt"}});
+}
+
+}  // namespace
+
+void add_pace(SettingList& list) {
+  const auto pace = [](auto member) { return field(&Scenario::pace, member); };
+  list.insert(
+      list.end(),
+      {{"flows", kPace, "The flows, with the columns rate and packet_bytes.",
+        stored(field(&Scenario::flows), words("a table's file")), "none"},
+       {"duration", kPace, "How long each flow is measured, from its own start.",
+        stored(pace(&PaceSettings::duration), quantity(experiments::kPaceDurationRange))},
+       {"line_rate", kPace, "Of the line that all flows share.",
+        stored(pace(&PaceSettings::line_rate), quantity(driver::kRateRange))},
+       {"pacer.credit", kPace, "How far a backlogged flow may fall behind and still catch up.",
+        stored(pace(&PaceSettings::credit), quantity(driver::kCreditRange))}});
+}
+
+void add_nic(SettingList& list) {
+  using nic::Config;
+  constexpr std::array<std::pair<unsigned Config::*, std::string_view>, 3> kDescriptions{{
+      {&Config::flows, "Flows that a block can hold."},
+      {&Config::jobs, "Jobs that a block can hold: no more than flows."},
+      {&Config::protocols, "An odd mask of the protocols that are built; 127 is all."},
+  }};
+  static_assert(sizeof(Config) == kDescriptions.size() * sizeof(unsigned));
+
+  list.push_back(
+      {"seed", kBoth, "Chooses all that is random, and the RTL's state before reset.", seed()});
+  list.push_back({"config", kBoth, "The named set of NIC rate limiter sizes to start from.",
+                  configuration(nic::named_configs(), [](Scenario& scenario) {
+                    scenario.mlcc.nic = nic::named_config(scenario.config);
+                    scenario.mlcc.clock = scenario.config == "paper" ? kPaperClock : kFpgaClock;
+                  })});
+  for (const nic::Parameter& parameter : nic::parameters()) {
+    const auto* described = std::ranges::find(kDescriptions, parameter.member,
+                                              [](const auto& entry) { return entry.first; });
+    list.push_back({fmt::format("nic.{}", parameter.setting), kBoth, described->second,
+                    stored(field(&Scenario::mlcc, &MlccSettings::nic, parameter.member),
+                           count<unsigned>({parameter.min, parameter.max}))});
+  }
+  list.push_back(
+      {"nic.clock", kBoth, "The block's clock.",
+       stored(field(&Scenario::mlcc, &MlccSettings::clock), quantity(experiments::kNicClockRange)),
+       "1GHz for paper, else 100MHz"});
+}
+
+void add_protocols(SettingList& list) {
+  add_factor(list);
+  add_constants(list);
+}
+
+}  // namespace weft::cli

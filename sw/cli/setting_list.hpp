@@ -1,0 +1,25 @@
+// The parts of the list of settings that have a file of their own.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "sw/cli/settings.hpp"
+
+namespace weft::cli {
+
+using SettingList = std::vector<Setting>;
+
+inline constexpr std::array kMlcc{Command::kMlcc};
+
+void add_pace(SettingList& list);
+void add_mlcc(SettingList& list);
+void add_nic(SettingList& list);
+void add_jobs(SettingList& list);
+void add_network(SettingList& list);
+
+// The defaults of these follow from the settings above.
+void add_switches(SettingList& list);
+void add_protocols(SettingList& list);
+
+}  // namespace weft::cli

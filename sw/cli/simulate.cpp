@@ -1,0 +1,65 @@
+#include "sw/cli/simulate.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+
+#include "model/core/errors.hpp"
+#include "sw/cli/output_file.hpp"
+#include "sw/cli/progress_bar.hpp"
+#include "sw/formats/names.hpp"
+
+namespace weft::cli {
+namespace {
+
+void check_waves(const RunOptions& options, std::uint32_t blocks) {
+  if (options.engine == sysc::Engine::kModel) {
+    throw BadInput("--waves records the RTL, so it needs --engine rtl or --engine lockstep");
+  }
+  if (formats::folded(std::filesystem::path(options.waves).extension().string()) != ".fst") {
+    formats::refuse("--waves", options.waves, "a name that ends in .fst");
+  }
+  if (options.waves_block >= blocks) {
+    formats::refuse("--waves-block", std::to_string(options.waves_block),
+                    fmt::format("0 to {}", blocks - 1));
+  }
+}
+
+}  // namespace
+
+report::RunFacts simulate(const Scenario& scenario, const RunOptions& options, std::uint32_t blocks,
+                          const Experiment& experiment) {
+  std::unique_ptr<OutputFile> waves;
+  if (!options.waves.empty()) {
+    check_waves(options, blocks);
+    waves = std::make_unique<OutputFile>(options.waves);
+  }
+  const auto keep_waves = [&] {
+    if (waves) {
+      waves->keep();
+    }
+  };
+
+  report::RunFacts facts{.engine = kEngineNames.at(static_cast<std::size_t>(options.engine))};
+  const auto start = std::chrono::steady_clock::now();
+  try {  // The waves are complete once the simulator is gone.
+    sysc::Simulator simulator(
+        {options.engine, scenario.run.seed, waves ? waves->draft() : "", options.waves_block});
+    ProgressBar bar;
+    experiment(simulator, [&](double share) { bar.show(share); });
+    if (options.engine == sysc::Engine::kLockstep) {
+      facts.cycles_compared = simulator.cycles_compared();
+    }
+  } catch (const CheckFailed&) {
+    keep_waves();
+    throw;
+  }
+  keep_waves();
+  facts.wall_seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return facts;
+}
+
+}  // namespace weft::cli

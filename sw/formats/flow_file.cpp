@@ -1,0 +1,49 @@
+#include "sw/formats/flow_file.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "sw/formats/quantity.hpp"
+#include "sw/formats/table.hpp"
+
+namespace weft::formats {
+namespace {
+
+driver::FlowSettings flow_in(const Row& row) {
+  driver::FlowSettings flow;
+  flow.limit.rate = parse_quantity("rate", row.cells[0], driver::kRateRange, row.notation);
+  flow.packet = parse_quantity("packet_bytes", row.cells[1], driver::kPacketRange, row.notation);
+  if (!row.cells[2].empty()) {
+    flow.limit.burst =
+        parse_quantity("burst_bytes", row.cells[2],
+                       driver::burst_range(flow.packet, flow.limit.rate), row.notation);
+  }
+  if (!row.cells[3].empty()) {
+    flow.overhead =
+        parse_quantity("overhead_bytes", row.cells[3], driver::kOverheadRange, row.notation);
+  }
+  return flow;
+}
+
+}  // namespace
+
+std::vector<driver::FlowSettings> read_flows(const TextFile& file, unsigned max_flows) {
+  const std::array columns{Column{"rate"}, Column{"packet_bytes", "packet_size", "packet"}};
+  const std::array optional{Column{"burst_bytes", "burst"}, Column{"overhead_bytes", "overhead"}};
+  std::vector<driver::FlowSettings> flows;
+  const auto add = [&](const Row& row) {
+    if (flows.size() == max_flows) {
+      throw BadInput(fmt::format("this is flow {}; allowed: 1 to {} flows, as nic.flows says",
+                                 flows.size() + 1, max_flows));
+    }
+    flows.push_back(flow_in(row));
+  };
+  read_table(file, columns, add, optional);
+  if (flows.empty()) {
+    file.fail_at(0, fmt::format("the table has no rows; allowed: 1 to {} flows", max_flows));
+  }
+  return flows;
+}
+
+}  // namespace weft::formats

@@ -1,0 +1,27 @@
+#include "sw/report/rows.hpp"
+
+#include <fmt/format.h>
+
+namespace weft::report {
+
+std::string grouped(std::uint64_t number) {
+  std::string text = std::to_string(number);
+  for (std::size_t end = text.size(); end > 3; end -= 3) {
+    text.insert(end - 3, 1, ',');
+  }
+  return text;
+}
+
+std::string row(std::string_view label, std::string_view value, std::string_view after) {
+  return fmt::format("  {:<38}{:>12}{}\n", label, value, after);
+}
+
+std::string footer(const RunFacts& run) {
+  const std::string compared =
+      run.cycles_compared ? fmt::format("; the RTL and the model agreed in all {} busy cycles",
+                                        grouped(*run.cycles_compared))
+                          : "";
+  return fmt::format("\nEngine {}, {:.2f} s{}\n", run.engine, run.wall_seconds, compared);
+}
+
+}  // namespace weft::report
