@@ -37,4 +37,7 @@ struct Result {
   Summary background;
 };
 
+/// There is a job, and each has an iteration.
+Result summarize(std::vector<JobResult> jobs, std::vector<Picoseconds> background);
+
 }  // namespace weft::training

@@ -47,6 +47,9 @@ struct MlccSettings {
 /// message size: `profile`, `mlcc`, `network.switches` and `network.transport.cnp_spacing`.
 void derive_defaults(MlccSettings& settings);
 
+/// Each has one block. Throws `BadInput` if `run_mlcc` would.
+std::uint32_t hosts(const MlccSettings& settings);
+
 struct MlccResult {
   /// `ideal_iteration_ns` is the longest of the jobs' own.
   training::Result training;

@@ -1,0 +1,57 @@
+// What the parts of one network share.
+#pragma once
+
+#include <cstdint>
+
+#include "model/core/pool.hpp"
+#include "model/network/calendar.hpp"
+#include "model/network/draws.hpp"
+#include "model/network/settings.hpp"
+#include "model/network/topology.hpp"
+#include "model/network/totals.hpp"
+
+namespace weft::network {
+
+using FlowIndex = std::uint32_t;
+using PacketIndex = std::uint32_t;
+
+/// A data packet. At the receiver it becomes its own reply.
+struct Packet {
+  FlowIndex flow = 0;
+  /// A packet that is sent again gets a new number.
+  std::uint32_t sequence = 0;
+  /// What its sender had yet to send of the message.
+  std::uint32_t left = 0;
+  std::uint32_t entropy = 0;
+  LinkIndex link = 0;      ///< The last that it took.
+  PacketIndex behind = 0;  ///< The next in its queue.
+  std::uint16_t destination = 0;
+  std::uint16_t bytes = 0;  ///< 0 in a reply that only grants.
+  std::uint8_t priority = 0;
+  bool marked : 1 = false;
+  bool cnp : 1 = false;
+  /// It carries no data, and asks after the packets before `sequence`.
+  bool probe : 1 = false;
+  /// The reply lets the sender use again all that is acknowledged. Only Homa ever holds this back.
+  bool grants : 1 = true;
+};
+
+struct Commons {
+  Commons(const Settings& chosen, Topology links)
+      : settings(chosen),
+        topology(std::move(links)),
+        calendar(chosen.links.round_trip, topology.hosts() < 32 ? 4096 : 32768),
+        draws(chosen.seed, 0) {}
+
+  [[nodiscard]] Picoseconds now() const { return calendar.now(); }
+  [[nodiscard]] bool lossless() const { return settings.switches.pfc_threshold > Bytes(0); }
+
+  Settings settings;
+  Topology topology;
+  Calendar calendar;
+  Draws draws;
+  Pool<Packet> packets;
+  Totals totals;
+};
+
+}  // namespace weft::network

@@ -1,0 +1,87 @@
+// A packet network in which every packet is sent on a NIC rate limiter's grant.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/core/register_bus.hpp"
+#include "model/core/timeline.hpp"
+#include "model/network/commons.hpp"
+#include "model/network/links.hpp"
+#include "model/network/receivers.hpp"
+#include "model/network/sender.hpp"
+
+namespace weft::network {
+
+/// One `send` whose last byte has been acknowledged.
+struct Delivery {
+  FlowIndex flow = 0;
+  Picoseconds time;
+};
+
+/// Open a flow in its host's block with the driver, open it here, and send. Time passes in
+/// `run_until`, and while a register is read. Nothing but `next_time` depends on the engine.
+class Network {
+ public:
+  /// There is a host for each block. The blocks are just out of reset and `timeline` stands at 0.
+  /// Throws `BadInput`.
+  Network(const Settings& settings, std::span<nic::Port* const> blocks, Picoseconds period,
+          Timeline& timeline);
+  Network(const Network&) = delete;
+  Network& operator=(const Network&) = delete;
+
+  [[nodiscard]] RegisterBus& registers(HostIndex host) { return hosts_.at(host)->registers(); }
+
+  /// Flows are numbered from 0. Throws `BadInput` unless the hosts are two of this network's and
+  /// the slot is unused.
+  FlowIndex open_flow(FlowEnds ends);
+  /// At least one byte, behind whatever the flow has yet to send.
+  void send(FlowIndex flow, Bytes bytes);
+
+  /// Runs everything up to and including `time`, but stops at the instant of a delivery, and stands
+  /// still while one waits to be taken. With `kEndOfTime` it also stops if nothing is under way.
+  /// Throws `CheckFailed` on a deadlock.
+  void run_until(Picoseconds time);
+  std::optional<Delivery> take_delivery();
+
+  [[nodiscard]] Picoseconds now() const { return commons_.now(); }
+  /// Whoever shares the time line must not move it beyond this.
+  [[nodiscard]] Picoseconds next_time() const { return commons_.calendar.next(); }
+
+  /// Whether anything that was sent is not yet delivered.
+  [[nodiscard]] bool busy() const { return undelivered_ > 0; }
+
+  [[nodiscard]] const Settings& settings() const { return commons_.settings; }
+  [[nodiscard]] const Topology& topology() const { return commons_.topology; }
+  [[nodiscard]] const Totals& totals() const { return commons_.totals; }
+  /// For how long the busiest link has been sending.
+  [[nodiscard]] Picoseconds longest_busy() const { return links_.longest_busy(); }
+
+ private:
+  void run_events(Picoseconds limit);
+  void on_edge(HostIndex index);
+  /// The sender of the grant that the host offers, unless there is none or it is paused.
+  Sender* next_sender(HostIndex index);
+  void on_reply(PacketIndex index);
+  void on_timer(Sender& sender);
+  void on_watch();
+
+  Commons commons_;
+  Timeline& timeline_;
+  Receivers receivers_;
+  Links links_;
+  std::vector<std::unique_ptr<Host>> hosts_;
+  std::vector<std::unique_ptr<Sender>> senders_;
+  std::vector<std::vector<Sender*>> slots_;  ///< For each host.
+  std::deque<Delivery> deliveries_;
+  std::uint64_t undelivered_ = 0;
+  Picoseconds limit_;  ///< Of the events that are being run.
+  Picoseconds last_progress_;
+  bool watching_ = false;
+};
+
+}  // namespace weft::network

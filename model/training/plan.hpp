@@ -1,0 +1,68 @@
+// Turns the settings into hosts, flows and phases.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/network/topology.hpp"
+#include "model/training/settings.hpp"
+
+namespace weft::training {
+
+/// The streams of one seed's draws. The network has stream 0.
+enum Stream : std::uint8_t { kPlacementStream = 1, kBackgroundStream, kFirstJobStream };
+
+struct PlannedFlow {
+  network::HostIndex source;
+  network::HostIndex destination;
+};
+
+/// The job computes. Then each of some flows sends, and the job waits for all of them.
+struct Phase {
+  Picoseconds compute;
+  Picoseconds communicate;  ///< If the job is alone, and its traffic is spread over all paths.
+  std::uint32_t first_flow = 0;
+  std::uint32_t flows = 0;
+  Bytes bytes;  ///< Of each flow.
+};
+
+struct JobPlan {
+  Picoseconds ideal_iteration;
+  double duty = 0;
+  std::uint32_t iterations = 0;
+  Picoseconds start;
+  unsigned priority = 0;
+  std::vector<Phase> phases;
+  /// The share of its communication time for which it needs each link.
+  network::LinkLoads loads;
+};
+
+struct Plan {
+  /// The jobs' flows, in order, and then the background's.
+  std::vector<PlannedFlow> flows;
+  std::vector<JobPlan> jobs;
+  std::uint32_t first_background_flow = 0;
+  /// The mean time between two background transfers.
+  Picoseconds background_gap;
+};
+
+/// One for each worker. Background traffic has as many hosts as a job.
+std::uint32_t hosts_needed(const Settings& settings);
+
+/// The shortest time for which any job computes between two phases.
+Picoseconds shortest_computation(const Settings& settings);
+
+/// The settings are valid, and `topology` has the hosts that they need. Throws `BadInput` if a host
+/// would have more than `flows_per_host`.
+Plan make_plan(const Settings& settings, const network::Settings& network,
+               const network::Topology& topology, std::uint32_t flows_per_host);
+
+inline Picoseconds share_of(Picoseconds time, double share) {
+  return Picoseconds(static_cast<std::uint64_t>(static_cast<double>(time.value()) * share + 0.5));
+}
+
+inline double ratio(Picoseconds time, Picoseconds other) {
+  return static_cast<double>(time.value()) / static_cast<double>(other.value());
+}
+
+}  // namespace weft::training

@@ -1,0 +1,199 @@
+#include "sw/experiments/mlcc.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <vector>
+
+#include "model/core/errors.hpp"
+#include "model/network/network.hpp"
+#include "model/training/run.hpp"
+
+namespace weft::experiments {
+namespace {
+
+using nic::Protocol;
+
+/// A host runs one worker, so its block has one job.
+constexpr driver::JobId kJob{0};
+/// Of all hosts' blocks together. Their models then take about 1 GiB.
+constexpr std::uint64_t kMostFlowSlots = 1U << 23U;
+
+/// Deep enough that a protocol which does not rely on drops sees none.
+constexpr Bytes kDeepBuffer{16'000'000};
+constexpr Bytes kDctcpMarking{20'000};
+constexpr Bytes kDcqcnPause{300'000};
+
+driver::FlowSettings flow_settings(const MlccSettings& settings, unsigned priority) {
+  const network::LinkSettings& links = settings.network.links;
+  return {.protocol = settings.protocol,
+          .job = kJob,
+          .packet = links.packet_size,
+          .overhead = links.overhead,
+          .limit = {.rate = links.link_rate, .priority = priority}};
+}
+
+training::Plan checked_plan(const MlccSettings& settings) {
+  nic::validate(settings.nic);
+  check_range("nic.clock", settings.clock, kNicClockRange);
+  training::validate(settings.training);
+  network::validate(settings.network);
+  driver::validate(settings.profile);
+  driver::validate(settings.mlcc);
+  driver::validate(flow_settings(settings, 0), settings.nic);
+  check_range("annealing.period", settings.annealing.period, driver::kAnnealingPeriodRange);
+  check_range("annealing.cooling", settings.annealing.cooling, driver::kCoolingRange);
+  if (settings.protocol == Protocol::kFixed) {
+    throw BadInput("the protocol is fixed; allowed: reno, cubic, dctcp, dcqcn, swift, homa");
+  }
+  if (settings.protocol == Protocol::kHoma &&
+      settings.training.baseline == training::Baseline::kCrux) {
+    throw BadInput("baseline is crux, but Homa sets its own priorities; allowed: none, cassini");
+  }
+
+  const std::uint32_t hosts = training::hosts_needed(settings.training);
+  check_range("the number of hosts, which is job.workers for each job and for any background,",
+              hosts, network::kHostsRange);
+  check_range("the number of hosts times nic.flows", std::uint64_t{hosts} * settings.nic.flows,
+              {1, kMostFlowSlots});
+  return training::make_plan(settings.training, settings.network, {settings.network.links, hosts},
+                             settings.nic.flows);
+}
+
+class MlccRun {
+ public:
+  MlccRun(const MlccSettings& settings, const training::Plan& plan, network::Network& network)
+      : settings_(settings), plan_(plan), network_(network), flows_of_(network.topology().hosts()) {
+    for (network::HostIndex host = 0; host < flows_of_.size(); ++host) {
+      drivers_.emplace_back(network.registers(host));
+    }
+    const driver::JobSettings plain{.max_bytes = settings.mlcc.max_bytes,
+                                    .max_gap = settings.mlcc.max_gap};
+    for (const training::JobPlan& job : plan.jobs) {
+      const training::Phase& last = job.phases.back();
+      open_flows(last.first_flow + last.flows, settings.plain ? plain : settings.mlcc,
+                 job.priority);
+      // The seed's low streams belong to the network and the jobs.
+      annealers_.emplace_back(settings.annealing, job.ideal_iteration,
+                              split_mix(settings.network.seed, ~annealers_.size()));
+    }
+    open_flows(plan.flows.size(), {}, 0);
+  }
+
+  MlccResult run(const Progress& progress) {
+    MlccResult result;
+    training::Hooks hooks{.progress = progress};
+    if (settings_.anneal) {
+      hooks.between_iterations = [&](std::uint32_t job) {
+        const network::HostIndex first = plan_.flows[plan_.jobs[job].phases[0].first_flow].source;
+        const Picoseconds wait = annealers_[job].wait(drivers_[first].read_job(kJob));
+        result.annealing_waits += wait > Picoseconds(0) ? 1 : 0;
+        return wait;
+      };
+    }
+    const Picoseconds start = network_.now();
+    result.training = training::run(settings_.training, plan_, network_, hooks);
+    result.network = network_.totals();
+    result.link_use = training::ratio(network_.longest_busy(), network_.now() - start);
+
+    for (driver::NicDriver& block : drivers_) {
+      result.counters += block.capture_counters();
+    }
+    if (result.counters.grants != result.network.packets) {
+      throw CheckFailed(fmt::format("the blocks counted {} grants, and the network {} packets",
+                                    result.counters.grants, result.network.packets));
+    }
+    return result;
+  }
+
+ private:
+  /// Opens the plan's flows up to `end`, and programs each sender before its first.
+  void open_flows(std::size_t end, const driver::JobSettings& job, unsigned priority) {
+    for (; opened_ < end; ++opened_) {
+      const auto [source, destination] = plan_.flows[opened_];
+      const std::uint32_t slot = flows_of_[source]++;
+      if (slot == 0) {
+        drivers_[source].apply(settings_.profile);
+        drivers_[source].set_job(kJob, job);
+      }
+      drivers_[source].open_flow(driver::FlowId{slot}, flow_settings(settings_, priority));
+      network_.open_flow(
+          {source, destination, static_cast<std::uint16_t>(slot), settings_.protocol});
+    }
+  }
+
+  const MlccSettings& settings_;
+  const training::Plan& plan_;
+  network::Network& network_;
+  std::deque<driver::NicDriver> drivers_;
+  std::vector<driver::Annealer> annealers_;
+  std::vector<std::uint32_t> flows_of_;  ///< For each host, how many are open.
+  std::size_t opened_ = 0;
+};
+
+void derive_switches(MlccSettings& settings) {
+  network::SwitchSettings& switches = settings.network.switches = {};
+  const driver::DcqcnNetwork expected = driver::dcqcn_network(settings.dcqcn_profile);
+  settings.network.transport.cnp_spacing = expected.cnp_spacing;
+  if (settings.protocol != Protocol::kReno && settings.protocol != Protocol::kCubic) {
+    switches.buffer = kDeepBuffer;
+  }
+  if (settings.protocol == Protocol::kDctcp) {
+    switches.ecn_min = switches.ecn_max = kDctcpMarking;
+  } else if (settings.protocol == Protocol::kDcqcn) {
+    const driver::EcnMarking marking =
+        expected.marking.value_or(*driver::dcqcn_network(driver::DcqcnProfile::kSigcomm).marking);
+    switches.ecn_min = marking.min;
+    switches.ecn_max = marking.max;
+    switches.ecn_chance = marking.probability;
+    switches.pfc_threshold = kDcqcnPause;
+  }
+}
+
+}  // namespace
+
+void derive_defaults(MlccSettings& settings) {
+  const training::Settings& jobs = settings.training;
+  training::validate(jobs);
+  driver::NicProfile& profile = settings.profile;
+  profile = driver::short_iteration_profile(
+      jobs.job_iteration.empty() ? jobs.iteration : std::ranges::min(jobs.job_iteration),
+      settings.network.links.link_rate);
+  profile.phase_gap =
+      std::max(driver::kMicrosecond,
+               std::min(profile.phase_gap, training::share_of(shortest_computation(jobs), 0.5)));
+  driver::set_dcqcn(profile, settings.dcqcn_profile);
+  const std::uint64_t message = settings.network.transport.message_size.value();
+  for (std::size_t i = 0; i < profile.homa_cutoffs.size(); ++i) {
+    profile.homa_cutoffs.at(i) = Bytes(message * (i + 1) / network::kPriorities);
+  }
+  settings.mlcc = driver::mlcc_job(settings.protocol);
+  derive_switches(settings);
+}
+
+std::uint32_t hosts(const MlccSettings& settings) {
+  checked_plan(settings);
+  return training::hosts_needed(settings.training);
+}
+
+MlccResult run_mlcc(const MlccSettings& settings, sysc::Simulator& simulator,
+                    const Progress& progress) {
+  const training::Plan plan = checked_plan(settings);
+  if (progress) {
+    progress(0);
+  }
+  const Picoseconds period = period_of(settings.clock);
+  std::vector<nic::Port*> blocks(training::hosts_needed(settings.training));
+  for (nic::Port*& block : blocks) {
+    block = &simulator.add_nic(settings.nic, {.period = period});
+  }
+  MlccResult result;
+  simulator.run([&](Timeline& timeline) {
+    network::Network network(settings.network, blocks, period, timeline);
+    result = MlccRun(settings, plan, network).run(progress);
+  });
+  return result;
+}
+
+}  // namespace weft::experiments
