@@ -34,8 +34,8 @@ struct Grant {
   friend bool operator==(const Grant&, const Grant&) = default;
 };
 
-/// What drives `time_i`: in cycle n it is `start_ns` + n × `period` in whole nanoseconds, plus every
-/// jump so far, modulo 2^32.
+/// What drives `time_i`: in cycle n it is `start_ns` + n × `period` in whole nanoseconds, plus
+/// every jump so far, modulo 2^32.
 struct Clock {
   Picoseconds period{1000};  ///< At most `kLongestPeriod`.
   std::uint32_t start_ns = 0;

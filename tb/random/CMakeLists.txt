@@ -1,6 +1,7 @@
 weft_library(weft_random
   SOURCES axi_lite_host.cpp mmu_counter_audit.cpp mmu_host.cpp mmu_oracle.cpp mmu_random.cpp
-          mmu_scoreboard.cpp mmu_tables.cpp mmu_traffic.cpp
-  PUBLIC weft_mmu_model)
+          mmu_scoreboard.cpp mmu_tables.cpp mmu_traffic.cpp nic_host.cpp nic_random.cpp
+          nic_scoreboard.cpp nic_traffic.cpp
+  PUBLIC weft_mmu_model weft_nic_model)
 
 weft_library(weft_soak SOURCES mmu_soak.cpp PUBLIC weft_random weft_tb)

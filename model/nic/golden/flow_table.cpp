@@ -3,18 +3,7 @@
 namespace weft::nic::golden {
 namespace {
 
-enum class Operation : std::uint8_t {
-  kOpenFlow,
-  kLimitFlow,
-  kCloseFlow,
-  kReadFlow,
-  kSetJob,
-  kClearJob,
-  kReadJob,
-  kApply,
-  kCapture,
-  kCaptureAndClear,
-};
+static_assert(kCounterNames.size() == reg::counter_low::kCount);
 
 constexpr Word kMostOutstanding = ones(35);
 

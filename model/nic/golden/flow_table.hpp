@@ -1,9 +1,9 @@
 // The flows, the jobs and the counters, and what each event and command does to them.
 #pragma once
 
-#include <array>
 #include <vector>
 
+#include "model/nic/commands.hpp"
 #include "model/nic/golden/flow.hpp"
 #include "model/nic/golden/scheduler.hpp"
 
@@ -26,20 +26,6 @@ class FlowTable {
   }
 
  private:
-  enum Counter : std::uint8_t {
-    kGrants,
-    kGrantedBytes,
-    kDoorbells,
-    kRefusedDoorbells,
-    kAcks,
-    kMarkedAcks,
-    kCnps,
-    kLosses,
-    kTimeouts,
-    kIgnoredFeedback,
-    kCuts,
-  };
-
   [[nodiscard]] bool is_open(FlowId id) const { return id < flows_.size() && flows_[id].open; }
   [[nodiscard]] Word time(Cycle now) const { return scheduler_.timebase().time(now); }
   /// Begins an event for an open flow, and returns the `sent` that it sees.
@@ -57,7 +43,7 @@ class FlowTable {
   Scheduler& scheduler_;
   std::vector<Flow> flows_;
   std::vector<Job> jobs_;
-  std::array<Word, reg::counter_low::kCount> counters_{};
+  Counters counters_{};
   Constants constants_;
 };
 
