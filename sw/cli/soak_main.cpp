@@ -1,14 +1,18 @@
-// weft-soak: a long random run of the Link MMU in lockstep.
+// weft-soak: a long random run of each block in lockstep.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdio>
 #include <exception>
+#include <span>
 #include <string>
 
 #include "model/core/errors.hpp"
 #include "sw/formats/number.hpp"
-#include "tb/random/mmu_soak.hpp"
+#include "tb/mmu_rtl.hpp"
+#include "tb/nic_rtl.hpp"
+#include "tb/random/soak.hpp"
 
 namespace {
 
@@ -26,28 +30,67 @@ void add_count(CLI::App& app, const std::string& flag, std::uint64_t& count,
       ->default_str(std::to_string(count));
 }
 
-void print(const weft::tb::Soak& soak, const weft::tb::SoakSummary& summary) {
-  const auto row = [](std::string_view name, std::uint64_t value) {
-    fmt::print("  {:<18}{:>14}\n", name, value);
-  };
-  fmt::print("{}, seed {}: no mismatch\n", soak.config, soak.seed);
-  row("cycles_compared", summary.cycles_compared);
-  row("requests", summary.traffic.requests);
-  row("table_reads", summary.traffic.table_reads);
-  row("invalidations", summary.traffic.invalidations);
+void print_row(std::string_view name, std::uint64_t value) {
+  fmt::print("  {:<18}{:>14}\n", name, value);
+}
+
+void print_counters(std::span<const std::string_view> names,
+                    std::span<const std::uint64_t> values) {
   fmt::print("counters:\n");
-  for (std::size_t i = 0; i < weft::mmu::kCounterNames.size(); ++i) {
-    row(weft::mmu::kCounterNames[i], summary.traffic.counters.values[i]);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    print_row(names[i], values[i]);
+  }
+}
+
+void soak_mmu(const weft::tb::Soak& soak) {
+  const auto [cycles_compared, traffic] = weft::tb::run_mmu_soak(soak);
+  fmt::print("mmu, {}, seed {}: no mismatch\n", soak.config, soak.seed);
+  print_row("cycles_compared", cycles_compared);
+  print_row("requests", traffic.requests);
+  print_row("table_reads", traffic.table_reads);
+  print_row("invalidations", traffic.invalidations);
+  print_counters(weft::mmu::kCounterNames, traffic.counters.values);
+}
+
+void soak_nic(const weft::tb::Soak& soak) {
+  const auto [cycles_compared, traffic] = weft::tb::run_nic_soak(soak);
+  fmt::print("nic, {}, seed {}: no mismatch\n", soak.config, soak.seed);
+  print_row("cycles_compared", cycles_compared);
+  print_row("commands", traffic.commands);
+  print_counters(weft::nic::kCounterNames, traffic.counters);
+}
+
+template <typename NamedConfigs, typename IsBuilt>
+bool has_rtl(const std::string& name, NamedConfigs configs, IsBuilt is_built) {
+  return std::ranges::any_of(
+      configs, [&](const auto& named) { return named.name == name && is_built(named.config); });
+}
+
+/// With no RTL at all, the first block's error says how to build it.
+void soak_what_is_built(const weft::tb::Soak& soak) {
+  const bool mmu = has_rtl(soak.config, weft::mmu::named_configs(), weft::tb::mmu_rtl_is_built);
+  const bool nic = has_rtl(soak.config, weft::nic::named_configs(), weft::tb::nic_rtl_is_built);
+  if (mmu && nic && !soak.waves.empty()) {
+    throw weft::BadInput("--waves records one block; add --block mmu or --block nic");
+  }
+  if (mmu || !nic) {
+    soak_mmu(soak);
+  }
+  if (nic) {
+    soak_nic(soak);
   }
 }
 
 int run(int argc, char** argv) {
   weft::tb::Soak soak{.config = "tiny", .cycles = 1'000'000};
   CLI::App app(
-      "Drives the Link MMU's model and RTL with random traffic, compares them in every cycle, and "
-      "checks every response against an oracle.",
+      "Drives a block's model and RTL with random traffic, compares them in every cycle, and "
+      "checks what they answer against a scoreboard.",
       "weft-soak");
   app.option_defaults()->always_capture_default();
+  std::string block;
+  app.add_option("--block", block, "One block only; otherwise each whose RTL is built")
+      ->check(CLI::IsMember({"mmu", "nic"}));
   app.add_option("--config", soak.config, "Block sizes: tiny, fpga, paper or your own");
   add_count(app, "--seed", soak.seed, "The same seed gives the same run");
   add_count(app, "--cycles", soak.cycles, "Busy cycles to compare, at least");
@@ -59,7 +102,13 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadInput;
   }
-  print(soak, weft::tb::run_soak(soak));
+  if (block == "mmu") {
+    soak_mmu(soak);
+  } else if (block == "nic") {
+    soak_nic(soak);
+  } else {
+    soak_what_is_built(soak);
+  }
   return 0;
 }
 

@@ -4,4 +4,4 @@ weft_library(weft_random
           nic_scoreboard.cpp nic_traffic.cpp
   PUBLIC weft_mmu_model weft_nic_model)
 
-weft_library(weft_soak SOURCES mmu_soak.cpp PUBLIC weft_random weft_tb)
+weft_library(weft_soak SOURCES soak.cpp PUBLIC weft_random weft_tb)

@@ -66,7 +66,12 @@ std::uint32_t RandomNicHost::write(std::uint32_t offset, std::uint32_t sensible)
 }
 
 void RandomNicHost::new_phase() {
-  activity_per_mille_ = rng_.one_of({0U, 0U, 1U, 3U, 20U, 1000U});
+  // Commands hold the events up, so they are frequent only while many flows are closed.
+  const auto open = std::ranges::count_if(
+      working_set_, [this](std::uint16_t flow) { return scoreboard_.find(flow) != nullptr; });
+  activity_per_mille_ = 3 * open < 2 * std::ssize(working_set_) && rng_.percent(80)
+                            ? 1000
+                            : rng_.one_of({0U, 0U, 0U, 1U, 1U, 1U, 3U, 100U});
   wildness_ = rng_.one_of({0U, 0U, 3U, 15U, 70U});
   slowness_ = rng_.one_of({6U, 9U, 9U, 12U, 28U});
   bus_.set_eagerness(rng_.one_of({100U, 100U, 80U, 50U}));

@@ -125,8 +125,11 @@ class RandomRun {
     traffic_.wind_down();
     std::uint64_t progress = 0;
     Cycle deadline;
-    // With a tick at every level in every other cycle, an idle block has nothing in any list.
     while (true) {
+      // After so many ticks at every level, a block that is idle has nothing in any list.
+      for (unsigned i = 0; i < 32; ++i) {
+        step(i % 2 * kJumpOverAnySlot);
+      }
       const NicScoreboard::Flow* const backlogged = help_a_flow();
       if (backlogged == nullptr && host_.done() && traffic_.done() && port_.rest(now_).idle) {
         break;
@@ -136,9 +139,6 @@ class RandomRun {
         deadline = now_ + kPatience;
       } else if (now_ > deadline) {
         give_up(backlogged);
-      }
-      for (unsigned i = 0; i < 24; ++i) {
-        step(i % 2 * kJumpOverAnySlot);
       }
     }
     scoreboard_.drained();

@@ -9,9 +9,9 @@ constexpr std::size_t kMostInFlight = 256;
 }  // namespace
 
 void NicTraffic::new_phase() {
-  chances_ = {.doorbell = rng_.one_of({0U, 1U, 4U, 16U, 100U, kAlways}),
+  chances_ = {.doorbell = rng_.one_of({0U, 2U, 8U, 30U, 100U, kAlways}),
               .answer = rng_.one_of({0U, 30U, 300U, kAlways, kAlways, kAlways}),
-              .invention = rng_.one_of({0U, 0U, 3U, 30U, kAlways}),
+              .invention = rng_.one_of({0U, 0U, 10U, 100U, kAlways}),
               .ready = rng_.one_of({10U, 40U, 150U, 500U, 1000U, kAlways, kAlways}),
               .same_flow = rng_.one_of({0U, 0U, 300U, 900U}),
               .wild = rng_.one_of({0U, 0U, 0U, 10U, 100U, 600U}),

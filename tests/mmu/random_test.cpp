@@ -9,7 +9,7 @@
 #include "model/mmu/registers.hpp"
 #include "tb/mmu_rtl.hpp"
 #include "tb/random/mmu_scoreboard.hpp"
-#include "tb/random/mmu_soak.hpp"
+#include "tb/random/soak.hpp"
 #include "tests/mmu/rig.hpp"
 
 namespace weft::test {
@@ -23,7 +23,7 @@ void soak(const std::string& config, std::uint64_t cycles) {
     GTEST_SKIP() << "the RTL of " << config << " is not built";
   }
   for (const std::uint64_t seed : {1, 2}) {
-    EXPECT_GE(tb::run_soak({config, seed, cycles}).cycles_compared, cycles);
+    EXPECT_GE(tb::run_mmu_soak({config, seed, cycles}).cycles_compared, cycles);
   }
 }
 

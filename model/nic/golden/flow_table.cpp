@@ -139,7 +139,6 @@ bool FlowTable::command(Cycle now, RegisterWords& words) {
       job(index).show(words);
       return true;
     case Operation::kApply:
-      constants_ = Constants(words);
       return true;
     case Operation::kCapture:
       show_counters(words);

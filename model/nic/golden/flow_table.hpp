@@ -19,6 +19,8 @@ class FlowTable {
   void feed(Cycle now, const Feedback& feedback);
   /// Takes the command from `words`, and shows its results there. False if it is refused.
   bool command(Cycle now, RegisterWords& words);
+  /// The effect of an `apply`, which comes after its start.
+  void apply(const RegisterWords& words) { constants_ = Constants(words); }
 
   void count(const Grant& grant) {
     ++counters_[kGrants];

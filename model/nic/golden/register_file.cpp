@@ -104,6 +104,14 @@ void RegisterFile::start_command(Cycle now, FlowTable& table) {
   if (now == command_starts_) {
     command_starts_ = kNever;
     refused_ = !table.command(now, words_);
+    if (words_.get(reg::command::kOffset, reg::command::kOperation) ==
+        static_cast<unsigned>(Operation::kApply)) {
+      constants_are_taken_ = now + kStartToConstants;
+    }
+  }
+  if (now == constants_are_taken_) {
+    constants_are_taken_ = kNever;
+    table.apply(words_);
   }
 }
 

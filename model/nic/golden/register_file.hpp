@@ -22,12 +22,15 @@ class RegisterFile {
 
   /// `status.busy` is high in the cycles to come that are before this one.
   [[nodiscard]] Cycle free_from() const { return free_from_; }
-  [[nodiscard]] Cycle next_event() const { return std::min(command_acts_, command_starts_); }
+  [[nodiscard]] Cycle next_event() const {
+    return std::min({command_acts_, command_starts_, constants_are_taken_});
+  }
 
  private:
   Cycle free_from_;
   Cycle command_acts_ = kNever;
   Cycle command_starts_ = kNever;
+  Cycle constants_are_taken_ = kNever;
   bool refused_ = false;
   bool overrun_ = false;
   RegisterWords words_;

@@ -13,6 +13,7 @@ inline constexpr Cycles kSpacing{4};
 inline constexpr Cycles kHold{40};
 inline constexpr Cycles kLatency{80};
 inline constexpr Cycles kDrain{88};
+inline constexpr Cycles kStartToConstants{1};
 
 // From a pick.
 inline constexpr Cycles kPickToPick{2};

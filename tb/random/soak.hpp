@@ -6,6 +6,7 @@
 #include <string>
 
 #include "tb/random/mmu_random.hpp"
+#include "tb/random/nic_random.hpp"
 
 namespace weft::tb {
 
@@ -17,13 +18,15 @@ struct Soak {
   std::filesystem::path waves;
 };
 
+template <typename Traffic>
 struct SoakSummary {
   std::uint64_t cycles_compared = 0;
-  RandomSummary traffic;
+  Traffic traffic;
 };
 
-/// Throws `BadInput` if the configuration's RTL is not built. The message of a `CheckFailed` ends
-/// with the command that repeats the run.
-SoakSummary run_soak(const Soak& soak);
+/// Each throws `BadInput` if the configuration's RTL is not built. The message of a `CheckFailed`
+/// ends with the command that repeats the run.
+SoakSummary<RandomSummary> run_mmu_soak(const Soak& soak);
+SoakSummary<NicRandomSummary> run_nic_soak(const Soak& soak);
 
 }  // namespace weft::tb
