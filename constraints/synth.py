@@ -14,7 +14,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BLOCKS = ["mmu"]
+BLOCKS = ["mmu", "nic"]
 ECP5_PART = ["--85k", "--speed", "8", "--package", "CABGA381"]
 TARGET_MHZ = 100
 # The default placer packs the CAMs so tightly that the default router hardly converges.
@@ -185,14 +185,16 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./run synth", description=__doc__)
     parser.add_argument("--out", type=Path, default=ROOT / "build" / "synth")
     parser.add_argument("--config", choices=["tiny", "fpga", "paper"], default="fpga")
+    parser.add_argument("--block", choices=BLOCKS, help="only this one")
     parser.add_argument("--family", choices=FAMILIES, help="only this one")
     parser.add_argument("--no-route", action="store_true", help="sizes only")
     parser.add_argument("--seed", type=int, default=1, help="for placement")
     arguments = parser.parse_args()
 
+    blocks = [arguments.block] if arguments.block else BLOCKS
     families = [arguments.family] if arguments.family else list(FAMILIES)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = [pool.submit(build, b, family, arguments) for b in BLOCKS for family in families]
+        jobs = [pool.submit(build, b, family, arguments) for b in blocks for family in families]
     try:
         rows = [job.result() for job in jobs]
     except FlowError as error:

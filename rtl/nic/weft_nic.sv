@@ -20,7 +20,7 @@ module weft_nic #(
     input  logic        feedback_valid_i,
     output logic        feedback_ready_o,
     input  logic [15:0] feedback_flow_i,
-    input  logic [ 1:0] feedback_kind_i,  // ACK, CNP, loss, timeout
+    input  logic [ 1:0] feedback_kind_i,   // ACK, CNP, loss, timeout
     input  logic [31:0] feedback_bytes_i,
     input  logic        feedback_ecn_i,
     input  logic [27:0] feedback_delay_i,  // ns
@@ -292,8 +292,22 @@ module weft_nic #(
   outcome_t window_outcome, dcqcn_outcome;
   exponent_t log_interval;
 
-  weft_nic_carry #(FlowBits, 8, 21) u_index (.clk_i, .rst_i, .at_i(at), .data_i(index_7), .data_o(index_21));
-  weft_nic_carry #($bits(event_t), 8, 25) u_event (.clk_i, .rst_i, .at_i(at), .data_i(event_7), .data_o(event_25));
+  weft_nic_carry #(FlowBits, 8, 21) u_index (
+      .clk_i,
+      .rst_i,
+      .at_i  (at),
+      .data_i(index_7),
+      .data_o(index_21)
+  );
+  weft_nic_carry #($bits(
+      event_t
+  ), 8, 25) u_event (
+      .clk_i,
+      .rst_i,
+      .at_i  (at),
+      .data_i(event_7),
+      .data_o(event_25)
+  );
 
   if (Protocols[5'(Reno)] || Protocols[5'(Cubic)] || Protocols[5'(Dctcp)] || Protocols[5'(Swift)]) begin : g_window
     weft_nic_window #(FlowBits, Protocols) u_window (

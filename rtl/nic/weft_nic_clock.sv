@@ -17,7 +17,7 @@ module weft_nic_clock
   localparam int unsigned LongestSleepBits = 30;
 
   logic [31:0] time_q, changed;
-  logic wrapped;
+  logic  wrapped;
   time_t between_q;
   logic [LongestSleepBits-1:0] within_slot, within_slot_q;
 

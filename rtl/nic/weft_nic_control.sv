@@ -19,24 +19,24 @@ module weft_nic_control
     input  logic [31:0] write_mask_i,
     output logic [31:0] read_data_o,
 
-    output logic           command_o,
-    output id_t            index_o,
-    input  logic           pending_i,
-    input  logic           starts_i,
-    input  logic           busy_i,
-    input  logic           refused_i,
-    output logic [3:0]     operation_o,
-    output flow_settings_t flow_settings_o,
-    output job_settings_t  job_settings_o,
-    output constants_t     constants_o,
-    output logic           capture_o,
-    output logic           clear_o,
+    output logic                 command_o,
+    output id_t                  index_o,
+    input  logic                 pending_i,
+    input  logic                 starts_i,
+    input  logic                 busy_i,
+    input  logic                 refused_i,
+    output logic           [3:0] operation_o,
+    output flow_settings_t       flow_settings_o,
+    output job_settings_t        job_settings_o,
+    output constants_t           constants_o,
+    output logic                 capture_o,
+    output logic                 clear_o,
 
-    input shown_flow_t shown_flow_i,
-    input logic [31:0] shown_flight_i,
-    input shown_job_t  shown_job_i,
-    input factor_t     shown_factor_i,
-    input logic [47:0] counts_i[Counters]
+    input shown_flow_t        shown_flow_i,
+    input logic        [31:0] shown_flight_i,
+    input shown_job_t         shown_job_i,
+    input factor_t            shown_factor_i,
+    input logic        [47:0] counts_i      [Counters]
 );
   // What commands find lies from here on, and reads as 0 while one runs.
   localparam logic [8:0] FirstShown = 9'h120;

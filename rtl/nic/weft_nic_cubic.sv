@@ -11,15 +11,15 @@ module weft_nic_cubic
     input stages_t          at_i,
     input cubic_constants_t constants_i,
 
-    input  logic    [FlowBits-1:0] read_index_i,   // 23
-    input  logic    [        31:0] elapsed_i,      // 25 to 28, as are the next three
+    input  logic    [FlowBits-1:0] read_index_i,  // 23
+    input  logic    [        31:0] elapsed_i,     // 25 to 28, as are the next three
     input  logic    [        27:0] delay_i,
     input  factor_t                factor_i,
     input  window_t                window_i,
-    input  window_t                share_i,        // 34: the packets acknowledged, over the window
-    input  window_t                cut_window_i,   // 52: what a cut would leave
-    output window_t                raised_o,       // 55
-    input  logic                   forgets_i,      // 57 to 60, as are the rest
+    input  window_t                share_i,       // 34: the packets acknowledged, over the window
+    input  window_t                cut_window_i,  // 52: what a cut would leave
+    output window_t                raised_o,      // 55
+    input  logic                   forgets_i,     // 57 to 60, as are the rest
     input  logic                   restarts_i,
     input  logic                   cuts_i,
     input  logic                   grows_i,
@@ -38,14 +38,16 @@ module weft_nic_cubic
 
   state_t state_25, state_32, state_57, state_60;
 
-  weft_nic_table #($bits(state_t), FlowBits) u_states (
+  weft_nic_table #($bits(
+      state_t
+  ), FlowBits) u_states (
       .clk_i,
-      .write_i      (at_i[60] && write_i),
+      .write_i     (at_i[60] && write_i),
       .write_index_i,
-      .write_data_i (state_60),
-      .read_i       (at_i[23]),
+      .write_data_i(state_60),
+      .read_i      (at_i[23]),
       .read_index_i,
-      .read_data_o  (state_25)
+      .read_data_o (state_25)
   );
 
   function automatic logic [39:0] sat40(logic [40:0] value);
@@ -68,26 +70,108 @@ module weft_nic_cubic
   window_t offset_46, window_47, window_52, window_57, gap_48, gap_49, step_52;
   logic in_epoch_33, in_epoch_42, in_epoch_52, past_peak_46, beyond_half_48, behind_48, rises_57;
 
-  weft_nic_carry #($bits(state_t), 28, 32) u_state_32 (.*, .data_i(state_25), .data_o(state_32));
-  weft_nic_carry #($bits(state_t), 32, 57) u_state_57 (.*, .data_i(state_32), .data_o(state_57));
-  weft_nic_carry #(40, 28, 57) u_age (.*, .data_i(age_27), .data_o(age_57));
-  weft_nic_carry #(15, 28, 29) u_factor (.*, .data_i(factor_i), .data_o(factor_29));
-  weft_nic_carry #(38, 28, 33) u_to_go_33 (.*, .data_i({to_go_26, state_25.in_epoch}), .data_o({to_go_33, in_epoch_33}));
-  weft_nic_carry #(37, 36, 46) u_to_go_46 (.*, .data_i(to_go_33), .data_o(to_go_46));
-  weft_nic_carry #(1, 36, 42) u_epoch_42 (.*, .data_i(in_epoch_33), .data_o(in_epoch_42));
-  weft_nic_carry #(1, 44, 52) u_epoch_52 (.*, .data_i(in_epoch_42), .data_o(in_epoch_52));
-  weft_nic_carry #(1, 33, 46) u_past_peak (.*, .data_i(!past_33[39]), .data_o(past_peak_46));
-  weft_nic_carry #(1, 48, 57) u_rises (.*, .data_i(!to_go_46[36] && to_go_46 != '0), .data_o(rises_57));
-  weft_nic_carry #(19, 40, 42) u_log_offset (.*, .data_i(log_offset_40), .data_o(log_offset_42));
-  weft_nic_carry #(36, 28, 47) u_window_47 (.*, .data_i(window_i), .data_o(window_47));
-  weft_nic_carry #(36, 48, 52) u_window_52 (.*, .data_i(window_47), .data_o(window_52));
-  weft_nic_carry #(36, 52, 57) u_window_57 (.*, .data_i(window_52), .data_o(window_57));
-  weft_nic_carry #(36, 46, 57) u_to_peak (.*, .data_i(offset_46), .data_o(to_peak_57));
+  weft_nic_carry #($bits(
+      state_t
+  ), 28, 32) u_state_32 (
+      .*,
+      .data_i(state_25),
+      .data_o(state_32)
+  );
+  weft_nic_carry #($bits(
+      state_t
+  ), 32, 57) u_state_57 (
+      .*,
+      .data_i(state_32),
+      .data_o(state_57)
+  );
+  weft_nic_carry #(40, 28, 57) u_age (
+      .*,
+      .data_i(age_27),
+      .data_o(age_57)
+  );
+  weft_nic_carry #(15, 28, 29) u_factor (
+      .*,
+      .data_i(factor_i),
+      .data_o(factor_29)
+  );
+  weft_nic_carry #(38, 28, 33) u_to_go_33 (
+      .*,
+      .data_i({to_go_26, state_25.in_epoch}),
+      .data_o({to_go_33, in_epoch_33})
+  );
+  weft_nic_carry #(37, 36, 46) u_to_go_46 (
+      .*,
+      .data_i(to_go_33),
+      .data_o(to_go_46)
+  );
+  weft_nic_carry #(1, 36, 42) u_epoch_42 (
+      .*,
+      .data_i(in_epoch_33),
+      .data_o(in_epoch_42)
+  );
+  weft_nic_carry #(1, 44, 52) u_epoch_52 (
+      .*,
+      .data_i(in_epoch_42),
+      .data_o(in_epoch_52)
+  );
+  weft_nic_carry #(1, 33, 46) u_past_peak (
+      .*,
+      .data_i(!past_33[39]),
+      .data_o(past_peak_46)
+  );
+  weft_nic_carry #(1, 48, 57) u_rises (
+      .*,
+      .data_i(!to_go_46[36] && to_go_46 != '0),
+      .data_o(rises_57)
+  );
+  weft_nic_carry #(19, 40, 42) u_log_offset (
+      .*,
+      .data_i(log_offset_40),
+      .data_o(log_offset_42)
+  );
+  weft_nic_carry #(36, 28, 47) u_window_47 (
+      .*,
+      .data_i(window_i),
+      .data_o(window_47)
+  );
+  weft_nic_carry #(36, 48, 52) u_window_52 (
+      .*,
+      .data_i(window_47),
+      .data_o(window_52)
+  );
+  weft_nic_carry #(36, 52, 57) u_window_57 (
+      .*,
+      .data_i(window_52),
+      .data_o(window_57)
+  );
+  weft_nic_carry #(36, 46, 57) u_to_peak (
+      .*,
+      .data_i(offset_46),
+      .data_o(to_peak_57)
+  );
 
-  weft_nic_multiplier #(36, 15, 12) u_place (.clk_i, .a_i(ahead_29), .b_i(factor_29), .product_o(place_32));
-  weft_nic_log #(39) u_log (.clk_i, .value_i(distance_34), .log_o(log_distance_38));
-  weft_nic_multiplier #(18, 15, 16) u_root (.clk_i, .a_i(log_volume_39), .b_i(OneThird), .product_o(log_root_42));
-  weft_nic_exp #(36) u_exp (.clk_i, .exponent_i(exponent_43), .power_o(offset_46));
+  weft_nic_multiplier #(36, 15, 12) u_place (
+      .clk_i,
+      .a_i(ahead_29),
+      .b_i(factor_29),
+      .product_o(place_32)
+  );
+  weft_nic_log #(39) u_log (
+      .clk_i,
+      .value_i(distance_34),
+      .log_o  (log_distance_38)
+  );
+  weft_nic_multiplier #(18, 15, 16) u_root (
+      .clk_i,
+      .a_i(log_volume_39),
+      .b_i(OneThird),
+      .product_o(log_root_42)
+  );
+  weft_nic_exp #(36) u_exp (
+      .clk_i,
+      .exponent_i(exponent_43),
+      .power_o(offset_46)
+  );
 
   always_ff @(posedge clk_i) begin
     to_go_26 <= 37'(state_25.peak) - 37'(window_i);
@@ -124,12 +208,38 @@ module weft_nic_cubic
   window_t estimate_37, estimate_39, estimate_53, estimate_57, curve_54;
   logic friendly_54;
 
-  weft_nic_multiplier #(36, 13, 12) u_growth (.clk_i, .a_i(share_i), .b_i(gain_34), .product_o(growth_37));
-  weft_nic_carry #(36, 32, 37) u_estimate_37 (.*, .data_i(state_32.estimate), .data_o(estimate_37));
-  weft_nic_carry #(36, 39, 53) u_estimate_53 (.*, .data_i(estimate_39), .data_o(estimate_53));
-  weft_nic_carry #(36, 55, 57) u_estimate_57 (.*, .data_i(estimate_53), .data_o(estimate_57));
-  weft_nic_carry #(21, 34, 49) u_share (.*, .data_i(share_i[35:20] != '0 ? 21'(OnePacket) : share_i[20:0]), .data_o(share_49));
-  weft_nic_multiplier #(36, 21, 20, 36) u_step (.clk_i, .a_i(gap_49), .b_i(share_49), .product_o(step_52));
+  weft_nic_multiplier #(36, 13, 12) u_growth (
+      .clk_i,
+      .a_i(share_i),
+      .b_i(gain_34),
+      .product_o(growth_37)
+  );
+  weft_nic_carry #(36, 32, 37) u_estimate_37 (
+      .*,
+      .data_i(state_32.estimate),
+      .data_o(estimate_37)
+  );
+  weft_nic_carry #(36, 39, 53) u_estimate_53 (
+      .*,
+      .data_i(estimate_39),
+      .data_o(estimate_53)
+  );
+  weft_nic_carry #(36, 55, 57) u_estimate_57 (
+      .*,
+      .data_i(estimate_53),
+      .data_o(estimate_57)
+  );
+  weft_nic_carry #(21, 34, 49) u_share (
+      .*,
+      .data_i(share_i[35:20] != '0 ? 21'(OnePacket) : share_i[20:0]),
+      .data_o(share_49)
+  );
+  weft_nic_multiplier #(36, 21, 20, 36) u_step (
+      .clk_i,
+      .a_i(gap_49),
+      .b_i(share_49),
+      .product_o(step_52)
+  );
 
   logic at_peak_33, in_epoch_53;
 
@@ -150,7 +260,11 @@ module weft_nic_cubic
 
   window_t midway_53, midway_57;
 
-  weft_nic_carry #(36, 53, 57) u_midway (.*, .data_i(midway_53), .data_o(midway_57));
+  weft_nic_carry #(36, 53, 57) u_midway (
+      .*,
+      .data_i(midway_53),
+      .data_o(midway_57)
+  );
 
   always_ff @(posedge clk_i) begin
     midway_53 <= 36'((37'(window_52) + 37'(cut_window_i)) >> 1);

@@ -50,7 +50,11 @@ module weft_nic_dcqcn
           cnp: event_i.cnp
       };
 
-  weft_nic_table #($bits(rates_t) + $bits(timers_t) + 17 + 32, FlowBits) u_states (
+  weft_nic_table #($bits(
+      rates_t
+  ) + $bits(
+      timers_t
+  ) + 17 + 32, FlowBits) u_states (
       .clk_i,
       .write_i      (at_i[60] && plan_57.mine && (plan_57.opens || plan_57.touches)),
       .write_index_i(index_60),
@@ -60,16 +64,33 @@ module weft_nic_dcqcn
       .read_data_o  ({rates_25, timers_25, alpha_25, quiet_25})
   );
 
-  weft_nic_carry #(FlowBits, 24, 60) u_index (.*, .data_i(index_i), .data_o(index_60));
-  weft_nic_carry #(4, 28, 33) u_plan_33 (.*, .data_i(plan_25), .data_o(plan_33));
-  weft_nic_carry #(4, 36, 49) u_plan_49 (.*, .data_i(plan_33), .data_o(plan_49));
-  weft_nic_carry #(4, 52, 57) u_plan_57 (.*, .data_i(plan_49), .data_o(plan_57));
+  weft_nic_carry #(FlowBits, 24, 60) u_index (
+      .*,
+      .data_i(index_i),
+      .data_o(index_60)
+  );
+  weft_nic_carry #(4, 28, 33) u_plan_33 (
+      .*,
+      .data_i(plan_25),
+      .data_o(plan_33)
+  );
+  weft_nic_carry #(4, 36, 49) u_plan_49 (
+      .*,
+      .data_i(plan_33),
+      .data_o(plan_49)
+  );
+  weft_nic_carry #(4, 52, 57) u_plan_57 (
+      .*,
+      .data_i(plan_49),
+      .data_o(plan_57)
+  );
 
   // How many stages have passed.
 
   logic [26:0] speed_28;
   logic [23:0] speed_29;
-  logic [31:0] elapsed_29, counted_27, counted_28, counted_29, counted_35, phase_32, phase_34, phase_35;
+  logic [31:0]
+      elapsed_29, counted_27, counted_28, counted_29, counted_35, phase_32, phase_34, phase_35;
   logic [32:0] counted_26, beyond_28;
   logic [55:0] advance_32;
   logic [56:0] phase_33;
@@ -77,35 +98,67 @@ module weft_nic_dcqcn
   logic [16:0] passed_35, timer_stage_35, byte_stage_35;
   logic over_26, over_38, byte_expiry_29, byte_expiry_34;
 
-  weft_nic_multiplier #(24, 15, 12) u_speed (.clk_i, .a_i(constants_i.timer_frequency), .b_i(factors_i.timer), .product_o(speed_28));
-  weft_nic_multiplier #(32, 24) u_advance (.clk_i, .a_i(elapsed_29), .b_i(speed_29), .product_o(advance_32));
-  weft_nic_carry #(64, 28, 32) u_phase (.*, .data_i({event_i.elapsed, timers_25.phase}), .data_o({elapsed_29, phase_32}));
-  weft_nic_carry #(32, 28, 34) u_stages (.*, .data_i({timers_25.timer_stage, timers_25.byte_stage}), .data_o({timer_stage_34, byte_stage_34}));
-  weft_nic_carry #(33, 29, 34) u_counted (.*, .data_i({counted_29, byte_expiry_29}), .data_o({counted_35, byte_expiry_34}));
-  weft_nic_carry #(1, 28, 38) u_over (.*, .data_i(over_26), .data_o(over_38));
-  weft_nic_carry #($bits(timers_t), 36, 60) u_timers (.*, .data_i(plan_33.opens || plan_33.cnp ? '0 : timers_36), .data_o(timers_60));
+  weft_nic_multiplier #(24, 15, 12) u_speed (
+      .clk_i,
+      .a_i(constants_i.timer_frequency),
+      .b_i(factors_i.timer),
+      .product_o(speed_28)
+  );
+  weft_nic_multiplier #(32, 24) u_advance (
+      .clk_i,
+      .a_i(elapsed_29),
+      .b_i(speed_29),
+      .product_o(advance_32)
+  );
+  weft_nic_carry #(64, 28, 32) u_phase (
+      .*,
+      .data_i({event_i.elapsed, timers_25.phase}),
+      .data_o({elapsed_29, phase_32})
+  );
+  weft_nic_carry #(32, 28, 34) u_stages (
+      .*,
+      .data_i({timers_25.timer_stage, timers_25.byte_stage}),
+      .data_o({timer_stage_34, byte_stage_34})
+  );
+  weft_nic_carry #(33, 29, 34) u_counted (
+      .*,
+      .data_i({counted_29, byte_expiry_29}),
+      .data_o({counted_35, byte_expiry_34})
+  );
+  weft_nic_carry #(1, 28, 38) u_over (
+      .*,
+      .data_i(over_26),
+      .data_o(over_38)
+  );
+  weft_nic_carry #($bits(
+      timers_t
+  ), 36, 60) u_timers (
+      .*,
+      .data_i(plan_33.opens || plan_33.cnp ? '0 : timers_36),
+      .data_o(timers_60)
+  );
 
   always_ff @(posedge clk_i) begin
     over_26 <= timers_25.timer_stage > 16'(constants_i.threshold) ||
         timers_25.byte_stage > 16'(constants_i.threshold);
 
-    counted_26     <= 33'(timers_25.counted) + (event_i.ack ? 33'(event_i.bytes) : '0);
-    counted_27     <= sat32(64'(counted_26));
-    counted_28     <= counted_27;
-    beyond_28      <= 33'(counted_27) - 33'(constants_i.bytes);
-    counted_29     <= beyond_28[32] ? counted_28 : beyond_28[31:0];
+    counted_26 <= 33'(timers_25.counted) + (event_i.ack ? 33'(event_i.bytes) : '0);
+    counted_27 <= sat32(64'(counted_26));
+    counted_28 <= counted_27;
+    beyond_28 <= 33'(counted_27) - 33'(constants_i.bytes);
+    counted_29 <= beyond_28[32] ? counted_28 : beyond_28[31:0];
     byte_expiry_29 <= !beyond_28[32];
 
-    speed_29       <= speed_28[26:24] != '0 ? '1 : speed_28[23:0];
-    phase_33       <= 57'(phase_32) + 57'(advance_32);
-    phase_34       <= phase_33[31:0];
-    expiries_34    <= sat16(64'(phase_33[56:32]));
-    phase_35       <= phase_34;
-    passed_35      <= 17'(expiries_34) + 17'(byte_expiry_34);
+    speed_29 <= speed_28[26:24] != '0 ? '1 : speed_28[23:0];
+    phase_33 <= 57'(phase_32) + 57'(advance_32);
+    phase_34 <= phase_33[31:0];
+    expiries_34 <= sat16(64'(phase_33[56:32]));
+    phase_35 <= phase_34;
+    passed_35 <= 17'(expiries_34) + 17'(byte_expiry_34);
     timer_stage_35 <= 17'(timer_stage_34) + 17'(expiries_34);
-    byte_stage_35  <= 17'(byte_stage_34) + 17'(byte_expiry_34);
-    passed_36      <= sat16(64'(passed_35));
-    timers_36      <= '{phase_35, counted_35, sat16(64'(timer_stage_35)), sat16(64'(byte_stage_35))};
+    byte_stage_35 <= 17'(byte_stage_34) + 17'(byte_expiry_34);
+    passed_36 <= sat16(64'(passed_35));
+    timers_36 <= '{phase_35, counted_35, sat16(64'(timer_stage_35)), sat16(64'(byte_stage_35))};
   end
 
   // The rates after those stages.
@@ -115,7 +168,21 @@ module weft_nic_dcqcn
   logic timer_leads_37, hyper_39, hyper_42, staged_37, staged_52, beyond_room_44;
   factor_t up_38;
   rates_t rates_37, rates_48, rates_52, before_59;
-  rate_t increase_39, difference_38, halved_39, halved_47, room_43, gain_43, gain_44, room_44, gain_45, gain_46, rest_46, gained_47, lag_48, lag_49;
+  rate_t
+      increase_39,
+      difference_38,
+      halved_39,
+      halved_47,
+      room_43,
+      gain_43,
+      gain_44,
+      room_44,
+      gain_45,
+      gain_46,
+      rest_46,
+      gained_47,
+      lag_48,
+      lag_49;
   logic [32:0] room_38;
   logic [47:0] gain_42, climb_48;
   logic [48:0] top_49, top_50, current_50;
@@ -130,15 +197,53 @@ module weft_nic_dcqcn
     return value[16] ? '0 : value[15:0];
   endfunction
 
-  weft_nic_carry #(64 + 15, 28, 37) u_rates_37 (.*, .data_i({rates_25, factors_i.up}), .data_o({rates_37, up_38}));
-  weft_nic_carry #(64, 40, 48) u_rates_48 (.*, .data_i(rates_37), .data_o(rates_48));
-  weft_nic_carry #(64, 48, 59) u_rates_59 (.*, .data_i(rates_48), .data_o(before_59));
-  weft_nic_carry #(32, 38, 43) u_room (.*, .data_i(room_38[32] ? '0 : room_38[31:0]), .data_o(room_43));
-  weft_nic_carry #(1, 39, 42) u_hyper (.*, .data_i(hyper_39), .data_o(hyper_42));
-  weft_nic_carry #(48, 39, 45) u_steps (.*, .data_i({steps_39, halved_39}), .data_o({steps_45, halved_47}));
-  weft_nic_carry #(1, 37, 52) u_staged (.*, .data_i(staged_37), .data_o(staged_52));
-  weft_nic_multiplier #(32, 16) u_gain (.clk_i, .a_i(increase_39), .b_i(scale_39), .product_o(gain_42));
-  weft_nic_multiplier #(32, 16) u_climb (.clk_i, .a_i(gain_45), .b_i(steps_45), .product_o(climb_48));
+  weft_nic_carry #(64 + 15, 28, 37) u_rates_37 (
+      .*,
+      .data_i({rates_25, factors_i.up}),
+      .data_o({rates_37, up_38})
+  );
+  weft_nic_carry #(64, 40, 48) u_rates_48 (
+      .*,
+      .data_i(rates_37),
+      .data_o(rates_48)
+  );
+  weft_nic_carry #(64, 48, 59) u_rates_59 (
+      .*,
+      .data_i(rates_48),
+      .data_o(before_59)
+  );
+  weft_nic_carry #(32, 38, 43) u_room (
+      .*,
+      .data_i(room_38[32] ? '0 : room_38[31:0]),
+      .data_o(room_43)
+  );
+  weft_nic_carry #(1, 39, 42) u_hyper (
+      .*,
+      .data_i(hyper_39),
+      .data_o(hyper_42)
+  );
+  weft_nic_carry #(48, 39, 45) u_steps (
+      .*,
+      .data_i({steps_39, halved_39}),
+      .data_o({steps_45, halved_47})
+  );
+  weft_nic_carry #(1, 37, 52) u_staged (
+      .*,
+      .data_i(staged_37),
+      .data_o(staged_52)
+  );
+  weft_nic_multiplier #(32, 16) u_gain (
+      .clk_i,
+      .a_i(increase_39),
+      .b_i(scale_39),
+      .product_o(gain_42)
+  );
+  weft_nic_multiplier #(32, 16) u_climb (
+      .clk_i,
+      .a_i(gain_45),
+      .b_i(steps_45),
+      .product_o(climb_48)
+  );
 
   always_ff @(posedge clk_i) begin
     timer_over_37 <= 17'(timers_36.timer_stage) - 17'(constants_i.threshold);
@@ -207,8 +312,17 @@ module weft_nic_dcqcn
       .quiet_o      (quiet_60)
   );
 
-  weft_nic_multiplier #(32, 17, 16, 32) u_kept (.clk_i, .a_i(rates_52.current), .b_i(keep_52), .product_o(kept_55));
-  weft_nic_carry #(65, 52, 57) u_rates_57 (.*, .data_i({rates_52, staged_52 || constants_i.always_sets_target}), .data_o({rates_57, sets_target_57}));
+  weft_nic_multiplier #(32, 17, 16, 32) u_kept (
+      .clk_i,
+      .a_i(rates_52.current),
+      .b_i(keep_52),
+      .product_o(kept_55)
+  );
+  weft_nic_carry #(65, 52, 57) u_rates_57 (
+      .*,
+      .data_i({rates_52, staged_52 || constants_i.always_sets_target}),
+      .data_o({rates_57, sets_target_57})
+  );
 
   always_ff @(posedge clk_i) begin
     kept_56 <= kept_55;

@@ -32,29 +32,92 @@ module weft_nic_dcqcn_alpha
   logic [26:0] steps_35;
   logic [19:0] keep_51;
   exponent_t exponent_36;
-  share_t alpha_39, decay_39, before_42, before_46, loss_46, raised_46, after_47, before_47, keep_48, alpha_47;
+  share_t
+      alpha_39,
+      decay_39,
+      before_42,
+      before_46,
+      loss_46,
+      raised_46,
+      after_47,
+      before_47,
+      keep_48,
+      alpha_47;
   factor_t factor_48;
   logic cnp_47;
 
-  weft_nic_multiplier #(32, 24, 32) u_periods (.clk_i, .a_i(quiet_27), .b_i(frequency_i), .product_o(periods_30));
-  weft_nic_multiplier #(20, 16, 9) u_steps (.clk_i, .a_i(decay_i), .b_i(periods_31), .product_o(half_steps_34));
-  weft_nic_exp #(17) u_decay (.clk_i, .exponent_i(exponent_36), .power_o(decay_39));
-  weft_nic_multiplier #(17, 17, 16, 17) u_before (.clk_i, .a_i(alpha_39), .b_i(decay_39), .product_o(before_42));
-  weft_nic_multiplier #(17, 16) u_loss (.clk_i, .a_i(before_42), .b_i(gain_i), .product_o(loss_45));
-  weft_nic_multiplier #(17, 15, 12) u_keep (.clk_i, .a_i(keep_48), .b_i(factor_48), .product_o(keep_51));
+  weft_nic_multiplier #(32, 24, 32) u_periods (
+      .clk_i,
+      .a_i(quiet_27),
+      .b_i(frequency_i),
+      .product_o(periods_30)
+  );
+  weft_nic_multiplier #(20, 16, 9) u_steps (
+      .clk_i,
+      .a_i(decay_i),
+      .b_i(periods_31),
+      .product_o(half_steps_34)
+  );
+  weft_nic_exp #(17) u_decay (
+      .clk_i,
+      .exponent_i(exponent_36),
+      .power_o(decay_39)
+  );
+  weft_nic_multiplier #(17, 17, 16, 17) u_before (
+      .clk_i,
+      .a_i(alpha_39),
+      .b_i(decay_39),
+      .product_o(before_42)
+  );
+  weft_nic_multiplier #(17, 16) u_loss (
+      .clk_i,
+      .a_i(before_42),
+      .b_i(gain_i),
+      .product_o(loss_45)
+  );
+  weft_nic_multiplier #(17, 15, 12) u_keep (
+      .clk_i,
+      .a_i(keep_48),
+      .b_i(factor_48),
+      .product_o(keep_51)
+  );
 
-  weft_nic_carry #(17, 28, 39) u_alpha_39 (.*, .data_i(opens_i ? Whole : alpha_i), .data_o(alpha_39));
-  weft_nic_carry #(17, 40, 47) u_alpha_47 (.*, .data_i(alpha_39), .data_o(alpha_47));
-  weft_nic_carry #(17, 42, 45) u_before_45 (.*, .data_i(before_42), .data_o(before_46));
-  weft_nic_carry #(16, 28, 47) u_factor (.*, .data_i({factor_i, cnp_i}), .data_o({factor_48, cnp_47}));
-  weft_nic_carry #(17, 47, 60) u_alpha_60 (.*, .data_i(cnp_47 ? after_47 : alpha_47), .data_o(alpha_o));
-  weft_nic_carry #(32, 28, 60) u_quiet (.*, .data_i(opens_i || cnp_i ? '0 : quiet_27), .data_o(quiet_o));
+  weft_nic_carry #(17, 28, 39) u_alpha_39 (
+      .*,
+      .data_i(opens_i ? Whole : alpha_i),
+      .data_o(alpha_39)
+  );
+  weft_nic_carry #(17, 40, 47) u_alpha_47 (
+      .*,
+      .data_i(alpha_39),
+      .data_o(alpha_47)
+  );
+  weft_nic_carry #(17, 42, 45) u_before_45 (
+      .*,
+      .data_i(before_42),
+      .data_o(before_46)
+  );
+  weft_nic_carry #(16, 28, 47) u_factor (
+      .*,
+      .data_i({factor_i, cnp_i}),
+      .data_o({factor_48, cnp_47})
+  );
+  weft_nic_carry #(17, 47, 60) u_alpha_60 (
+      .*,
+      .data_i(cnp_47 ? after_47 : alpha_47),
+      .data_o(alpha_o)
+  );
+  weft_nic_carry #(32, 28, 60) u_quiet (
+      .*,
+      .data_i(opens_i || cnp_i ? '0 : quiet_27),
+      .data_o(quiet_o)
+  );
 
   always_ff @(posedge clk_i) begin
-    quiet_26 <= 33'(quiet_i) + 33'(elapsed_i);
-    quiet_27 <= sat32(64'(quiet_26));
+    quiet_26   <= 33'(quiet_i) + 33'(elapsed_i);
+    quiet_27   <= sat32(64'(quiet_26));
     periods_31 <= sat16(64'(periods_30));
-    steps_35 <= 27'((28'(half_steps_34) + 1'b1) >> 1);
+    steps_35   <= 27'((28'(half_steps_34) + 1'b1) >> 1);
     if (steps_35[26:15] != '0) exponent_36 <= -19'sd1;
     else exponent_36 <= exponent_t'(16 * 1024) - exponent_t'(steps_35[14:0]);
 

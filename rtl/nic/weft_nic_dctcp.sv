@@ -33,7 +33,9 @@ module weft_nic_dctcp
   logic [FlowBits-1:0] index_40;
   logic mine_40;
 
-  weft_nic_table #(17 + $bits(counts_t), FlowBits) u_states (
+  weft_nic_table #(17 + $bits(
+      counts_t
+  ), FlowBits) u_states (
       .clk_i,
       .write_i      (at_i[40] && mine_40),
       .write_index_i(index_40),
@@ -50,25 +52,65 @@ module weft_nic_dctcp
   exponent_t exponent_32;
   share_t ratio_35, ratio_36, gain_39, loss_29, alpha_29, base_30, base_39;
 
-  weft_nic_log #(32) u_log_total (.clk_i, .value_i(total_27), .log_o(log_total_31));
-  weft_nic_log #(32) u_log_marked (.clk_i, .value_i(marked_27), .log_o(log_marked_31));
-  weft_nic_exp #(17) u_ratio (.clk_i, .exponent_i(exponent_32), .power_o(ratio_35));
-  weft_nic_multiplier #(17, 16) u_loss (.clk_i, .a_i(before_o), .b_i(gain_i), .product_o(loss_28));
-  weft_nic_multiplier #(17, 16, 16) u_gain (.clk_i, .a_i(ratio_36), .b_i(gain_i), .product_o(gain_39));
-  weft_nic_carry #(1, 28, 35) u_counts_marks (.*, .data_i(counts_marks_28), .data_o(counts_marks_35));
-  weft_nic_carry #(17, 30, 39) u_base (.*, .data_i(base_30), .data_o(base_39));
-  weft_nic_carry #($bits(counts_t) + FlowBits + 1, 28, 40) u_counts (.*, .data_i({counts_28, index_i, mine_i}), .data_o({counts_40, index_40, mine_40}));
-  weft_nic_carry #(17, 40, 60) u_after (.*, .data_i(alpha_40), .data_o(after_o));
+  weft_nic_log #(32) u_log_total (
+      .clk_i,
+      .value_i(total_27),
+      .log_o  (log_total_31)
+  );
+  weft_nic_log #(32) u_log_marked (
+      .clk_i,
+      .value_i(marked_27),
+      .log_o  (log_marked_31)
+  );
+  weft_nic_exp #(17) u_ratio (
+      .clk_i,
+      .exponent_i(exponent_32),
+      .power_o(ratio_35)
+  );
+  weft_nic_multiplier #(17, 16) u_loss (
+      .clk_i,
+      .a_i(before_o),
+      .b_i(gain_i),
+      .product_o(loss_28)
+  );
+  weft_nic_multiplier #(17, 16, 16) u_gain (
+      .clk_i,
+      .a_i(ratio_36),
+      .b_i(gain_i),
+      .product_o(gain_39)
+  );
+  weft_nic_carry #(1, 28, 35) u_counts_marks (
+      .*,
+      .data_i(counts_marks_28),
+      .data_o(counts_marks_35)
+  );
+  weft_nic_carry #(17, 30, 39) u_base (
+      .*,
+      .data_i(base_30),
+      .data_o(base_39)
+  );
+  weft_nic_carry #($bits(
+      counts_t
+  ) + FlowBits + 1, 28, 40) u_counts (
+      .*,
+      .data_i({counts_28, index_i, mine_i}),
+      .data_o({counts_40, index_40, mine_40})
+  );
+  weft_nic_carry #(17, 40, 60) u_after (
+      .*,
+      .data_i(alpha_40),
+      .data_o(after_o)
+  );
 
   always_ff @(posedge clk_i) begin
-    total_26 <= 33'(counts_25.total) + (ack_i ? 33'(bytes_i) : '0);
+    total_26  <= 33'(counts_25.total) + (ack_i ? 33'(bytes_i) : '0);
     marked_26 <= 33'(counts_25.marked) + (ecn_i ? 33'(bytes_i) : '0);
-    left_26 <= 33'(counts_25.left) - 33'(bytes_i);
+    left_26   <= 33'(counts_25.left) - 33'(bytes_i);
 
-    total_27 <= sat32(64'(total_26));
+    total_27  <= sat32(64'(total_26));
     marked_27 <= sat32(64'(marked_26));
-    left_27 <= left_26[32] ? '0 : left_26[31:0];
-    ends_27 <= ack_i && (left_26[32] || left_26 == '0);
+    left_27   <= left_26[32] ? '0 : left_26[31:0];
+    ends_27   <= ack_i && (left_26[32] || left_26 == '0);
 
     if (opens_i) counts_28 <= '0;
     else if (ends_27) counts_28 <= '{total: '0, marked: '0, left: flight_i};

@@ -13,11 +13,21 @@ module weft_nic_exp
   localparam int unsigned ShiftBits = $clog2(Width);
 
   // Without the leading one.
+  typedef logic [1023:0][10:0] table_t;
+
+  function automatic table_t make_table();
+    table_t entries;
+    for (int entry = 0; entry < 1024; entry++) begin
+      entries[entry] = 11'($rtoi(2048.0 * $pow(2.0, entry / 1024.0) + 0.5));
+    end
+    return entries;
+  endfunction
+
+  localparam table_t Mantissas = make_table();
+
   logic [10:0] mantissas[1024];
   initial begin
-    for (int i = 0; i < 1024; i++) begin
-      mantissas[i] = 11'($rtoi(2048.0 * $pow(2.0, i / 1024.0) + 0.5));
-    end
+    for (int entry = 0; entry < 1024; entry++) mantissas[entry] = Mantissas[entry];
   end
 
   logic [10:0] mantissa_1, mantissa_2;

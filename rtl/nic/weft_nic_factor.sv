@@ -26,12 +26,38 @@ module weft_nic_factor
   factor_t factor_24;
   logic reads_24, unused_slope;
 
-  weft_nic_log #(40) u_log_bytes (.clk_i, .value_i(bytes_i), .log_o(log_bytes_15));
-  weft_nic_log #(40) u_log_max (.clk_i, .value_i(max_bytes_i), .log_o(log_max_15));
-  weft_nic_exp #(13) u_ratio (.clk_i, .exponent_i(exponent_16), .power_o(ratio_19));
-  weft_nic_carry #(16, 12, 20) u_slope (.*, .data_i(shape_i.slope), .data_o(slope_20));
-  weft_nic_carry #($bits(shape_t), 12, 21) u_shape (.*, .data_i(shape_i), .data_o(shape_21));
-  weft_nic_carry #(1, 8, 24) u_reads (.*, .data_i(reads_i), .data_o(reads_24));
+  weft_nic_log #(40) u_log_bytes (
+      .clk_i,
+      .value_i(bytes_i),
+      .log_o  (log_bytes_15)
+  );
+  weft_nic_log #(40) u_log_max (
+      .clk_i,
+      .value_i(max_bytes_i),
+      .log_o  (log_max_15)
+  );
+  weft_nic_exp #(13) u_ratio (
+      .clk_i,
+      .exponent_i(exponent_16),
+      .power_o(ratio_19)
+  );
+  weft_nic_carry #(16, 12, 20) u_slope (
+      .*,
+      .data_i(shape_i.slope),
+      .data_o(slope_20)
+  );
+  weft_nic_carry #($bits(
+      shape_t
+  ), 12, 21) u_shape (
+      .*,
+      .data_i(shape_i),
+      .data_o(shape_21)
+  );
+  weft_nic_carry #(1, 8, 24) u_reads (
+      .*,
+      .data_i(reads_i),
+      .data_o(reads_24)
+  );
 
   assign unused_slope = ^shape_21.slope;
 

@@ -46,7 +46,7 @@ module weft_nic_flows
   } state_t;
 
   state_t state_3, state_7, written;
-  count_t sent_3;
+  count_t   sent_3;
   arrival_t arrival_3;
   logic flow_exists_3, job_exists_3, settings_legal_q, unused_stages;
 

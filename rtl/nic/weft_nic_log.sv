@@ -10,11 +10,21 @@ module weft_nic_log
     input  logic [Width-1:0] value_i,
     output log_t             log_o
 );
+  typedef logic [1023:0][9:0] table_t;
+
+  function automatic table_t make_table();
+    table_t entries;
+    for (int entry = 0; entry < 1024; entry++) begin
+      entries[entry] = 10'($rtoi(1024.0 * $ln(1.0 + entry / 1024.0) / $ln(2.0) + 0.5));
+    end
+    return entries;
+  endfunction
+
+  localparam table_t Fractions = make_table();
+
   logic [9:0] fractions[1024];
   initial begin
-    for (int i = 0; i < 1024; i++) begin
-      fractions[i] = 10'($rtoi(1024.0 * $ln(1.0 + i / 1024.0) / $ln(2.0) + 0.5));
-    end
+    for (int entry = 0; entry < 1024; entry++) fractions[entry] = Fractions[entry];
   end
 
   logic [5:0] top, top_1, top_2, top_3;

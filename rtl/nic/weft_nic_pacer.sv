@@ -24,10 +24,10 @@ module weft_nic_pacer
     input logic                  woken_bit_i,
     input time_t                 floor_i,
 
-    input logic                pop_i,   // 1
-    input logic [FlowBits-1:0] flow_i,  // 2
+    input logic                pop_i,  // 1
+    input logic [FlowBits-1:0] flow_i, // 2
 
-    output logic    [FlowBits-1:0] flow_o,         // 7, as are all up to the next blank line
+    output logic    [FlowBits-1:0] flow_o,        // 7, as are all up to the next blank line
     output logic                   grant_o,
     output logic                   no_grant_o,
     output packet_t                bytes_o,
@@ -58,7 +58,9 @@ module weft_nic_pacer
   logic woken_bit_4, unused_terms;
   flow_index_t flow_12;
 
-  weft_nic_table #($bits(terms_t), FlowBits, 1'b1) u_terms (
+  weft_nic_table #($bits(
+      terms_t
+  ), FlowBits, 1'b1) u_terms (
       .clk_i,
       .write_i      (message_i),
       .write_index_i(message_flow_i),
@@ -68,7 +70,9 @@ module weft_nic_pacer
       .read_data_o  (terms_4)
   );
 
-  weft_nic_table #(1 + $bits(time_t), FlowBits) u_floors (
+  weft_nic_table #(1 + $bits(
+      time_t
+  ), FlowBits) u_floors (
       .clk_i,
       .write_i      (woken_i),
       .write_index_i(woken_flow_i),
@@ -78,7 +82,9 @@ module weft_nic_pacer
       .read_data_o  ({woken_bit_4, floor_4})
   );
 
-  weft_nic_table #($bits(count_t), FlowBits) u_sent (
+  weft_nic_table #($bits(
+      count_t
+  ), FlowBits) u_sent (
       .clk_i,
       .write_i      (sent_write_o),
       .write_index_i(sent_flow_o),
@@ -88,7 +94,9 @@ module weft_nic_pacer
       .read_data_o  (sent_4)
   );
 
-  weft_nic_table #($bits(fine_time_t), FlowBits) u_nexts (
+  weft_nic_table #($bits(
+      fine_time_t
+  ), FlowBits) u_nexts (
       .clk_i,
       .write_i      (at_q[12]),
       .write_index_i(flow_12),
@@ -198,7 +206,12 @@ module weft_nic_pacer
   fine_time_t next_8, next_10;
   logic resets_8;
 
-  weft_nic_multiplier #(36, 14) u_charge (.clk_i, .a_i(pace_8), .b_i(charged_8), .product_o(charge_11));
+  weft_nic_multiplier #(36, 14) u_charge (
+      .clk_i,
+      .a_i(pace_8),
+      .b_i(charged_8),
+      .product_o(charge_11)
+  );
 
   always_ff @(posedge clk_i) begin
     sent_write_o <= clearing_i || grant_o;

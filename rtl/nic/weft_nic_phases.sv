@@ -77,24 +77,24 @@ module weft_nic_phases
   );
 
   always_ff @(posedge clk_i) begin
-    gap_8           <= time_i - state_7.quiet_since;
-    bytes_8         <= 41'(state_7.bytes) + 41'(event_i.acked);
-    bytes_decay_8   <= state_7.settings.max_bytes >> constants_i.bytes_decay;
-    gap_decay_8     <= state_7.settings.max_gap >> constants_i.gap_decay;
-    phases_8        <= state_7.phases + 1'b1;
-    iterations_8    <= state_7.iterations + 1'b1;
+    gap_8 <= time_i - state_7.quiet_since;
+    bytes_8 <= 41'(state_7.bytes) + 41'(event_i.acked);
+    bytes_decay_8 <= state_7.settings.max_bytes >> constants_i.bytes_decay;
+    gap_decay_8 <= state_7.settings.max_gap >> constants_i.gap_decay;
+    phases_8 <= state_7.phases + 1'b1;
+    iterations_8 <= state_7.iterations + 1'b1;
     active_flows_8  <= state_7.active_flows + {{15{event_i.finishes}}, event_i.finishes || event_i.wakes};
-    first_8         <= event_i.wakes && state_7.active_flows == '0;
+    first_8 <= event_i.wakes && state_7.active_flows == '0;
 
-    gap_9           <= sat32(64'(gap_8));
-    bytes_9         <= bytes_8[40] ? '1 : bytes_8[39:0];
+    gap_9 <= sat32(64'(gap_8));
+    bytes_9 <= bytes_8[40] ? '1 : bytes_8[39:0];
     decayed_bytes_9 <= state_7.settings.max_bytes - bytes_decay_8;
-    decayed_gap_9   <= state_7.settings.max_gap - gap_decay_8;
+    decayed_gap_9 <= state_7.settings.max_gap - gap_decay_8;
 
-    phase_10        <= first_8 && (!state_7.started || gap_9 > constants_i.gap);
-    long_gap_10     <= !state_7.started || gap_9 > iteration_gap_9;
-    more_bytes_10   <= state_7.bytes > decayed_bytes_9;
-    longer_gap_10   <= gap_9 > decayed_gap_9;
+    phase_10 <= first_8 && (!state_7.started || gap_9 > constants_i.gap);
+    long_gap_10 <= !state_7.started || gap_9 > iteration_gap_9;
+    more_bytes_10 <= state_7.bytes > decayed_bytes_9;
+    longer_gap_10 <= gap_9 > decayed_gap_9;
   end
 
   always_comb begin

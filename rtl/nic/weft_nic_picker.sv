@@ -44,8 +44,14 @@ module weft_nic_picker
     end
   end
 
-  weft_nic_highest #(Levels, 5) u_overdue (.bits_i(overdue), .index_o(highest_overdue));
-  weft_nic_highest #(32, 5) u_lowest (.bits_i({reversed, (32 - Levels)'(0)}), .index_o(from_top));
+  weft_nic_highest #(Levels, 5) u_overdue (
+      .bits_i (overdue),
+      .index_o(highest_overdue)
+  );
+  weft_nic_highest #(32, 5) u_lowest (
+      .bits_i ({reversed, (32 - Levels)'(0)}),
+      .index_o(from_top)
+  );
 
   assign pick_o = !pop_o && has_place_i && ready_i != '0;
   assign out_of_order = any_overdue_q && !(ended_q && level_o == highest_overdue_q);

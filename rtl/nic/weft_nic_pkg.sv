@@ -148,13 +148,13 @@ package weft_nic_pkg;
   } terms_constants_t;
 
   typedef struct packed {
-    phase_constants_t phase;
+    phase_constants_t  phase;
     window_constants_t window;
     cubic_constants_t  cubic;
     logic [15:0]       dctcp_gain;
     swift_constants_t  swift;
     dcqcn_constants_t  dcqcn;
-    terms_constants_t terms;
+    terms_constants_t  terms;
   } constants_t;
 
   // Events, in the order in which they pass through the block.

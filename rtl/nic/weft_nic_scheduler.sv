@@ -44,7 +44,7 @@ module weft_nic_scheduler
   flow_index_t woken_flow, first, last, popped_flow, visited_flow;
   level_t woken_level, append_level, pop_level, visited_level;
   levels_t waiting, ready, ageing;
-  time_t floor;
+  time_t   floor;
   packet_t bytes;
   logic [2:0] rank, places_taken_q;
   logic [3:0] visited_list;
@@ -54,7 +54,8 @@ module weft_nic_scheduler
 
   always_ff @(posedge clk_i) begin
     if (rst_i) places_taken_q <= '0;
-    else places_taken_q <= places_taken_q - 3'(no_grant) - 3'(grant_valid_o && grant_ready_i) + 3'(pop);
+    else
+      places_taken_q <= places_taken_q - 3'(no_grant) - 3'(grant_valid_o && grant_ready_i) + 3'(pop);
   end
 
   weft_nic_waker #(FlowBits) u_waker (
@@ -161,7 +162,9 @@ module weft_nic_scheduler
       .sent_o
   );
 
-  weft_fifo #(FlowBits + $bits(packet_t) + 3, Places) u_grants (
+  weft_fifo #(FlowBits + $bits(
+      packet_t
+  ) + 3, Places) u_grants (
       .clk_i,
       .rst_i,
       .push_i (grant),

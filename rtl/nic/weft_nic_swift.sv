@@ -30,7 +30,9 @@ module weft_nic_swift
   logic ack_39;
 
   // The logarithm of each flow's last round trip.
-  weft_nic_table #($bits(log_t), FlowBits) u_round_trips (
+  weft_nic_table #($bits(
+      log_t
+  ), FlowBits) u_round_trips (
       .clk_i,
       .write_i      (at_i[30] && mine_i),
       .write_index_i(index_30),
@@ -40,13 +42,44 @@ module weft_nic_swift
       .read_data_o  (stored_29)
   );
 
-  weft_nic_log #(28) u_log_delay (.clk_i, .value_i(delay_i), .log_o(log_delay_29));
-  weft_nic_log #(28) u_log_excess (.clk_i, .value_i(excess_26), .log_o(log_excess_30));
-  weft_nic_exp #(17) u_share (.clk_i, .exponent_i(exponent_31), .power_o(share_34));
-  weft_nic_multiplier #(17, 16, 16) u_cut (.clk_i, .a_i(share_35), .b_i(constants_i.beta), .product_o(cut_38));
-  weft_nic_carry #(FlowBits, 28, 30) u_index (.*, .data_i(index_i), .data_o(index_30));
-  weft_nic_carry #(1, 32, 39) u_ack (.*, .data_i(ack_i), .data_o(ack_39));
-  weft_nic_carry #($bits(exponent_t), 31, 60) u_interval (.*, .data_i(log_interval_31), .data_o(log_interval_o));
+  weft_nic_log #(28) u_log_delay (
+      .clk_i,
+      .value_i(delay_i),
+      .log_o  (log_delay_29)
+  );
+  weft_nic_log #(28) u_log_excess (
+      .clk_i,
+      .value_i(excess_26),
+      .log_o  (log_excess_30)
+  );
+  weft_nic_exp #(17) u_share (
+      .clk_i,
+      .exponent_i(exponent_31),
+      .power_o(share_34)
+  );
+  weft_nic_multiplier #(17, 16, 16) u_cut (
+      .clk_i,
+      .a_i(share_35),
+      .b_i(constants_i.beta),
+      .product_o(cut_38)
+  );
+  weft_nic_carry #(FlowBits, 28, 30) u_index (
+      .*,
+      .data_i(index_i),
+      .data_o(index_30)
+  );
+  weft_nic_carry #(1, 32, 39) u_ack (
+      .*,
+      .data_i(ack_i),
+      .data_o(ack_39)
+  );
+  weft_nic_carry #($bits(
+      exponent_t
+  ), 31, 60) u_interval (
+      .*,
+      .data_i(log_interval_31),
+      .data_o(log_interval_o)
+  );
 
   always_ff @(posedge clk_i) begin
     late_o    <= delay_i > constants_i.target;

@@ -29,21 +29,49 @@ module weft_nic_terms
     output logic                       cut_o,         // 61 only
     output shown_flow_t                shown_o
 );
-  function automatic logic uses(protocol_e protocol);
-    return Protocols[5'(protocol)] && flow_61.protocol == protocol;
-  endfunction
-
   flow_t flow_61;
   outcome_t outcome_61;
   exponent_t log_interval_65;
   factor_t factor_61;
   logic by_factor_61;
 
-  weft_nic_carry #($bits(flow_t), 8, 61) u_flow (.*, .data_i(flow_i), .data_o(flow_61));
-  weft_nic_carry #(FlowBits, 8, 78) u_index (.*, .data_i(index_i), .data_o(soon_o));
-  weft_nic_carry #(16, 28, 61) u_factor (.*, .data_i({factor_i, scales_increase_i}), .data_o({factor_61, by_factor_61}));
-  weft_nic_carry #($bits(outcome_t), 60, 61) u_outcome (.*, .data_i(outcome_i), .data_o(outcome_61));
-  weft_nic_carry #($bits(exponent_t), 60, 65) u_interval (.*, .data_i(log_interval_i), .data_o(log_interval_65));
+  // The event's protocol, as one bit, if it is built.
+  logic [7:0] uses;
+  logic unused_protocols;
+  assign unused_protocols = ^uses;
+  assign uses = 8'(Protocols) & (8'b1 << flow_61.protocol);
+
+  weft_nic_carry #($bits(
+      flow_t
+  ), 8, 61) u_flow (
+      .*,
+      .data_i(flow_i),
+      .data_o(flow_61)
+  );
+  weft_nic_carry #(FlowBits, 8, 78) u_index (
+      .*,
+      .data_i(index_i),
+      .data_o(soon_o)
+  );
+  weft_nic_carry #(16, 28, 61) u_factor (
+      .*,
+      .data_i({factor_i, scales_increase_i}),
+      .data_o({factor_61, by_factor_61})
+  );
+  weft_nic_carry #($bits(
+      outcome_t
+  ), 60, 61) u_outcome (
+      .*,
+      .data_i(outcome_i),
+      .data_o(outcome_61)
+  );
+  weft_nic_carry #($bits(
+      exponent_t
+  ), 60, 65) u_interval (
+      .*,
+      .data_i(log_interval_i),
+      .data_o(log_interval_65)
+  );
 
   assign cut_o = at_i[61] && outcome_61.cut;
 
@@ -68,12 +96,31 @@ module weft_nic_terms
   logic [5:0] rounded_62;
   logic [2:0] rank_63;
 
-  assign packets = uses(Homa) ? constants_i.homa_window : outcome_61.level[35:20];
+  assign packets = uses[Homa] ? constants_i.homa_window : outcome_61.level[35:20];
 
-  weft_nic_multiplier #(16, 14) u_allowed (.clk_i, .a_i(packets_62), .b_i(flow_61.packet), .product_o(allowed_65));
-  weft_nic_carry #(36, 64, 65) u_done (.*, .data_i(flow_61.done), .data_o(done_65));
-  weft_nic_carry #(36, 66, 79) u_limit (.*, .data_i(limit_66), .data_o(limit_79));
-  weft_nic_carry #($bits(passed_t), 64, 77) u_passed (.*, .data_i(passed_64), .data_o(passed_77));
+  weft_nic_multiplier #(16, 14) u_allowed (
+      .clk_i,
+      .a_i(packets_62),
+      .b_i(flow_61.packet),
+      .product_o(allowed_65)
+  );
+  weft_nic_carry #(36, 64, 65) u_done (
+      .*,
+      .data_i(flow_61.done),
+      .data_o(done_65)
+  );
+  weft_nic_carry #(36, 66, 79) u_limit (
+      .*,
+      .data_i(limit_66),
+      .data_o(limit_79)
+  );
+  weft_nic_carry #($bits(
+      passed_t
+  ), 64, 77) u_passed (
+      .*,
+      .data_i(passed_64),
+      .data_o(passed_77)
+  );
 
   assign passed_64 = '{
           sends: flow_61.sends,
@@ -94,7 +141,7 @@ module weft_nic_terms
       within_62[cutoff] <= flow_61.backlog <= 32'(constants_i.homa_cutoffs[cutoff]);
     end
     rounded_62 <= 6'(({factor_61, 3'b0} - 18'(factor_61) + 18'd2048) >> 12);
-    if (!uses(Homa)) rank_63 <= flow_61.rank;
+    if (!uses[Homa]) rank_63 <= flow_61.rank;
     else if (by_factor_61) rank_63 <= rounded_62[5:3] != '0 ? '1 : rounded_62[2:0];
     else rank_63 <= 3'($countones(within_62));
 
@@ -126,20 +173,57 @@ module weft_nic_terms
   logic [31:0] credit_76, credit_77;
   level_t level, level_76, level_79;
 
-  weft_nic_log #(36) u_log (.clk_i, .value_i(outcome_61.level), .log_o(log_level_65));
-  weft_nic_exp #(36) u_exp (.clk_i, .exponent_i(exponent_66), .power_o(derived_69));
-  weft_nic_multiplier #(36, 14, 22) u_cost (.clk_i, .a_i(pace_71), .b_i(wire_bytes_71), .product_o(cost_74));
-  weft_nic_multiplier #(36, 24, 22) u_burst (.clk_i, .a_i(pace_71), .b_i(burst_71), .product_o(burst_time_74));
-  weft_nic_highest #(Levels, 5) u_level (.bits_i(cost_75[27:7]), .index_o(level));
+  weft_nic_log #(36) u_log (
+      .clk_i,
+      .value_i(outcome_61.level),
+      .log_o  (log_level_65)
+  );
+  weft_nic_exp #(36) u_exp (
+      .clk_i,
+      .exponent_i(exponent_66),
+      .power_o(derived_69)
+  );
+  weft_nic_multiplier #(36, 14, 22) u_cost (
+      .clk_i,
+      .a_i(pace_71),
+      .b_i(wire_bytes_71),
+      .product_o(cost_74)
+  );
+  weft_nic_multiplier #(36, 24, 22) u_burst (
+      .clk_i,
+      .a_i(pace_71),
+      .b_i(burst_71),
+      .product_o(burst_time_74)
+  );
+  weft_nic_highest #(Levels, 5) u_level (
+      .bits_i (cost_75[27:7]),
+      .index_o(level)
+  );
 
-  weft_nic_carry #(1, 64, 65) u_dcqcn (.*, .data_i(uses(Dcqcn)), .data_o(dcqcn_65));
-  weft_nic_carry #(75, 64, 69) u_settings (.*, .data_i({flow_61.pace, flow_61.burst, flow_61.packet + 14'(flow_61.overhead), paced_62}), .data_o({cap_69, burst_71, wire_bytes_71, paced_69}));
-  weft_nic_carry #(36, 71, 79) u_pace (.*, .data_i(pace_71), .data_o(pace_79));
-  weft_nic_carry #(63, 76, 79) u_cost_79 (.*, .data_i({cost_76, burst_time_76, level_76}), .data_o({cost_79, burst_time_79, level_79}));
+  weft_nic_carry #(1, 64, 65) u_dcqcn (
+      .*,
+      .data_i(uses[Dcqcn]),
+      .data_o(dcqcn_65)
+  );
+  weft_nic_carry #(75, 64, 69) u_settings (
+      .*,
+      .data_i({flow_61.pace, flow_61.burst, flow_61.packet + 14'(flow_61.overhead), paced_62}),
+      .data_o({cap_69, burst_71, wire_bytes_71, paced_69})
+  );
+  weft_nic_carry #(36, 71, 79) u_pace (
+      .*,
+      .data_i(pace_71),
+      .data_o(pace_79)
+  );
+  weft_nic_carry #(63, 76, 79) u_cost_79 (
+      .*,
+      .data_i({cost_76, burst_time_76, level_76}),
+      .data_o({cost_79, burst_time_79, level_79})
+  );
 
   always_ff @(posedge clk_i) begin
-    paced_62 <= (uses(Dcqcn) && outcome_61.level[35:4] < line_rate_i) ||
-        (uses(Swift) && outcome_61.level < OnePacket);
+    paced_62 <= (uses[Dcqcn] && outcome_61.level[35:4] < line_rate_i) ||
+        (uses[Swift] && outcome_61.level < OnePacket);
     // R_C stands 4 bits up in the level.
     if (dcqcn_65) exponent_66 <= exponent_t'(50 * 1024) - exponent_t'(log_level_65);
     else exponent_66 <= log_interval_65 - exponent_t'(log_level_65);

@@ -44,7 +44,10 @@ module weft_nic_wheel
   logic [8:0] place_1, place_2;
   logic [15:0] occupied_2;
 
-  weft_nic_highest #(Levels, 5) u_expired (.bits_i(expired_q), .index_o(highest_expired));
+  weft_nic_highest #(Levels, 5) u_expired (
+      .bits_i (expired_q),
+      .index_o(highest_expired)
+  );
 
   assign expired_o = expired_q != '0;
   assign woken_moved_o = !visited_i;

@@ -22,10 +22,6 @@ module weft_nic_window
     output outcome_t  outcome_o,
     output exponent_t log_interval_o  // Swift's lg(rtt) - lg(P) + 42 * 1024
 );
-  function automatic logic uses(protocol_e protocol);
-    return Protocols[5'(protocol)] && event_i.protocol == protocol;
-  endfunction
-
   function automatic window_t packets(logic [15:0] count);
     return {count, 20'b0};
   endfunction
@@ -38,11 +34,15 @@ module weft_nic_window
 
   state_t state_25, state_60;
   logic [FlowBits-1:0] index_25, index_60;
-  logic mine_60, unused_inputs;
+  logic mine_60;
 
-  assign unused_inputs = ^{factors_i.timer, event_i.cnp, plan_57.ack, plan_57.may_grow};
+  // The event's protocol, as one bit, if it is built.
+  logic [7:0] uses;
+  assign uses = 8'(Protocols) & (8'b1 << event_i.protocol);
 
-  weft_nic_table #($bits(state_t), FlowBits) u_states (
+  weft_nic_table #($bits(
+      state_t
+  ), FlowBits) u_states (
       .clk_i,
       .write_i      (at_i[60] && mine_60),
       .write_index_i(index_60),
@@ -52,8 +52,16 @@ module weft_nic_window
       .read_data_o  (state_25)
   );
 
-  weft_nic_carry #(FlowBits, 24, 25) u_index_25 (.*, .data_i(index_i), .data_o(index_25));
-  weft_nic_carry #(FlowBits, 28, 60) u_index_60 (.*, .data_i(index_25), .data_o(index_60));
+  weft_nic_carry #(FlowBits, 24, 25) u_index_25 (
+      .*,
+      .data_i(index_i),
+      .data_o(index_25)
+  );
+  weft_nic_carry #(FlowBits, 28, 60) u_index_60 (
+      .*,
+      .data_i(index_25),
+      .data_o(index_60)
+  );
 
   // What the event asks for.
 
@@ -80,41 +88,81 @@ module weft_nic_window
   logic [31:0] flight_left_26, recovery_28, recovery_60, flight_29;
   logic [29:0] allowed_29;
 
-  weft_nic_multiplier #(16, 14) u_allowed (.clk_i, .a_i(whole_packets_26), .b_i(event_i.packet), .product_o(allowed_29));
-  weft_nic_carry #(33, 27, 29) u_nearly (.*, .data_i(nearly_27), .data_o(nearly_29));
-  weft_nic_carry #(32, 28, 29) u_flight (.*, .data_i(event_i.flight), .data_o(flight_29));
-  weft_nic_carry #(32, 28, 60) u_recovery (.*, .data_i(recovery_28), .data_o(recovery_60));
-  weft_nic_carry #($bits(plan_t), 28, 29) u_plan_29 (.*, .data_i(plan_28), .data_o(plan_29));
-  weft_nic_carry #($bits(plan_t), 32, 40) u_plan_40 (.*, .data_i(plan_29), .data_o(plan_40));
-  weft_nic_carry #($bits(plan_t), 40, 57) u_plan_57 (.*, .data_i(plan_40), .data_o(plan_57));
-  weft_nic_carry #(1, 32, 57) u_grows (.*, .data_i(grows_32), .data_o(grows_57));
+  weft_nic_multiplier #(16, 14) u_allowed (
+      .clk_i,
+      .a_i(whole_packets_26),
+      .b_i(event_i.packet),
+      .product_o(allowed_29)
+  );
+  weft_nic_carry #(33, 27, 29) u_nearly (
+      .*,
+      .data_i(nearly_27),
+      .data_o(nearly_29)
+  );
+  weft_nic_carry #(32, 28, 29) u_flight (
+      .*,
+      .data_i(event_i.flight),
+      .data_o(flight_29)
+  );
+  weft_nic_carry #(32, 28, 60) u_recovery (
+      .*,
+      .data_i(recovery_28),
+      .data_o(recovery_60)
+  );
+  weft_nic_carry #($bits(
+      plan_t
+  ), 28, 29) u_plan_29 (
+      .*,
+      .data_i(plan_28),
+      .data_o(plan_29)
+  );
+  weft_nic_carry #($bits(
+      plan_t
+  ), 32, 40) u_plan_40 (
+      .*,
+      .data_i(plan_29),
+      .data_o(plan_40)
+  );
+  weft_nic_carry #($bits(
+      plan_t
+  ), 40, 57) u_plan_57 (
+      .*,
+      .data_i(plan_40),
+      .data_o(plan_57)
+  );
+  weft_nic_carry #(1, 32, 57) u_grows (
+      .*,
+      .data_i(grows_32),
+      .data_o(grows_57)
+  );
 
-  logic grows_now;
-  assign grows_now = uses(Swift) ? early_26
-      : !recovering_26 || (uses(Dctcp) && constants_i.dctcp_grows_in_recovery);
+  logic grows_now, unused_bits;
+  assign unused_bits = ^{uses, factors_i.timer, event_i.cnp, plan_57.ack, plan_57.may_grow};
+  assign grows_now = uses[Swift] ? early_26
+      : !recovering_26 || (uses[Dctcp] && constants_i.dctcp_grows_in_recovery);
 
   always_ff @(posedge clk_i) begin
-    recovering_26    <= state_25.recovery != '0;
-    slow_start_26    <= state_25.window < state_25.threshold;
-    long_idle_26     <= event_i.elapsed > 32'(constants_i.idle_time);
-    above_one_26     <= state_25.window > OnePacket;
-    has_bytes_26     <= event_i.bytes != '0;
+    recovering_26 <= state_25.recovery != '0;
+    slow_start_26 <= state_25.window < state_25.threshold;
+    long_idle_26 <= event_i.elapsed > 32'(constants_i.idle_time);
+    above_one_26 <= state_25.window > OnePacket;
+    has_bytes_26 <= event_i.bytes != '0;
     whole_packets_26 <= state_25.window[35:20] | 16'(state_25.window[35:20] == '0);
-    slack_26         <= 16'(event_i.packet) + 16'({event_i.packet, 1'b0});
+    slack_26 <= 16'(event_i.packet) + 16'({event_i.packet, 1'b0});
     recovery_left_26 <= 33'(state_25.recovery) - 33'(event_i.bytes);
-    flight_left_26   <= event_i.flight - event_i.bytes;
+    flight_left_26 <= event_i.flight - event_i.bytes;
 
     nearly_27 <= 33'(event_i.flight) + 33'(slack_26);
     cuts_27 <= event_i.timeout ||
-        (!recovering_26 && (event_i.loss || (uses(Swift) ? event_i.ack && late_26 : event_i.ecn)));
+        (!recovering_26 && (event_i.loss || (uses[Swift] ? event_i.ack && late_26 : event_i.ecn)));
 
     if (cuts_27) recovery_28 <= flight_left_26;
     else recovery_28 <= recovery_left_26[32] || event_i.opens ? '0 : recovery_left_26[31:0];
     plan_28 <= '{
-        mine: uses(Reno) || uses(Cubic) || uses(Dctcp) || uses(Swift),
-        cubic: uses(Cubic),
-        dctcp: uses(Dctcp),
-        swift: uses(Swift),
+        mine: uses[Reno] || uses[Cubic] || uses[Dctcp] || uses[Swift],
+        cubic: uses[Cubic],
+        dctcp: uses[Dctcp],
+        swift: uses[Swift],
         opens: event_i.opens,
         restarts: event_i.wakes && constants_i.restart && long_idle_26,
         ack: event_i.ack,
@@ -134,7 +182,8 @@ module weft_nic_window
   // Growth.
 
   window_t window_37, threshold_37, window_45, window_49, window_57, threshold_57;
-  window_t acked_34, acked_37, share_34, cubic_raised_55, raised_39, raised_40, raised_55, raised_56;
+  window_t
+      acked_34, acked_37, share_34, cubic_raised_55, raised_39, raised_40, raised_55, raised_56;
   log_t log_bytes_29, log_packet_29, log_window_29;
   exponent_t log_packets_30, log_window_30, acked_exponent_31, share_exponent_31;
   logic [18:0] swift_gain_28;
@@ -145,21 +194,83 @@ module weft_nic_window
   logic beyond_threshold_39, cubic_curve_55;
   logic slow_start_37, cubic_37;
 
-  weft_nic_log #(32) u_log_bytes (.clk_i, .value_i(event_i.bytes), .log_o(log_bytes_29));
-  weft_nic_log #(14) u_log_packet (.clk_i, .value_i(event_i.packet), .log_o(log_packet_29));
-  weft_nic_log #(36) u_log_window (.clk_i, .value_i(state_25.window), .log_o(log_window_29));
-  weft_nic_exp #(36) u_acked (.clk_i, .exponent_i(acked_exponent_31), .power_o(acked_34));
-  weft_nic_exp #(36) u_share (.clk_i, .exponent_i(share_exponent_31), .power_o(share_34));
-  weft_nic_multiplier #(15, 12, 8) u_swift_gain (.clk_i, .a_i(factors_i.up), .b_i(constants_i.swift_increase), .product_o(swift_gain_28));
-  weft_nic_carry #(18, 28, 34) u_gain (.*, .data_i(!plan_28.swift ? 18'(factors_i.up) : swift_gain_28[18] ? '1 : swift_gain_28[17:0]), .data_o(gain_34));
-  weft_nic_multiplier #(36, 18, 12) u_step (.clk_i, .a_i(share_34), .b_i(gain_34), .product_o(step_37));
-  weft_nic_carry #(36, 34, 37) u_acked_37 (.*, .data_i(acked_34), .data_o(acked_37));
-  weft_nic_carry #(74, 28, 37) u_state_37 (.*, .data_i({state_25.window, state_25.threshold, plan_28.slow_start, plan_28.cubic}), .data_o({window_37, threshold_37, slow_start_37, cubic_37}));
-  weft_nic_carry #(36, 40, 45) u_window_45 (.*, .data_i(window_37), .data_o(window_45));
-  weft_nic_carry #(36, 48, 49) u_window_49 (.*, .data_i(window_45), .data_o(window_49));
-  weft_nic_carry #(36, 52, 57) u_window_57 (.*, .data_i(window_49), .data_o(window_57));
-  weft_nic_carry #(36, 40, 57) u_threshold_57 (.*, .data_i(threshold_37), .data_o(threshold_57));
-  weft_nic_carry #(37, 40, 55) u_raised_55 (.*, .data_i({raised_40, cubic_37 && !slow_start_37}), .data_o({raised_55, cubic_curve_55}));
+  weft_nic_log #(32) u_log_bytes (
+      .clk_i,
+      .value_i(event_i.bytes),
+      .log_o  (log_bytes_29)
+  );
+  weft_nic_log #(14) u_log_packet (
+      .clk_i,
+      .value_i(event_i.packet),
+      .log_o  (log_packet_29)
+  );
+  weft_nic_log #(36) u_log_window (
+      .clk_i,
+      .value_i(state_25.window),
+      .log_o  (log_window_29)
+  );
+  weft_nic_exp #(36) u_acked (
+      .clk_i,
+      .exponent_i(acked_exponent_31),
+      .power_o(acked_34)
+  );
+  weft_nic_exp #(36) u_share (
+      .clk_i,
+      .exponent_i(share_exponent_31),
+      .power_o(share_34)
+  );
+  weft_nic_multiplier #(15, 12, 8) u_swift_gain (
+      .clk_i,
+      .a_i(factors_i.up),
+      .b_i(constants_i.swift_increase),
+      .product_o(swift_gain_28)
+  );
+  weft_nic_carry #(18, 28, 34) u_gain (
+      .*,
+      .data_i(!plan_28.swift ? 18'(factors_i.up) : swift_gain_28[18] ? '1 : swift_gain_28[17:0]),
+      .data_o(gain_34)
+  );
+  weft_nic_multiplier #(36, 18, 12) u_step (
+      .clk_i,
+      .a_i(share_34),
+      .b_i(gain_34),
+      .product_o(step_37)
+  );
+  weft_nic_carry #(36, 34, 37) u_acked_37 (
+      .*,
+      .data_i(acked_34),
+      .data_o(acked_37)
+  );
+  weft_nic_carry #(74, 28, 37) u_state_37 (
+      .*,
+      .data_i({state_25.window, state_25.threshold, plan_28.slow_start, plan_28.cubic}),
+      .data_o({window_37, threshold_37, slow_start_37, cubic_37})
+  );
+  weft_nic_carry #(36, 40, 45) u_window_45 (
+      .*,
+      .data_i(window_37),
+      .data_o(window_45)
+  );
+  weft_nic_carry #(36, 48, 49) u_window_49 (
+      .*,
+      .data_i(window_45),
+      .data_o(window_49)
+  );
+  weft_nic_carry #(36, 52, 57) u_window_57 (
+      .*,
+      .data_i(window_49),
+      .data_o(window_57)
+  );
+  weft_nic_carry #(36, 40, 57) u_threshold_57 (
+      .*,
+      .data_i(threshold_37),
+      .data_o(threshold_57)
+  );
+  weft_nic_carry #(37, 40, 55) u_raised_55 (
+      .*,
+      .data_i({raised_40, cubic_37 && !slow_start_37}),
+      .data_o({raised_55, cubic_curve_55})
+  );
 
   logic beyond_maximum_57;
   window_t raised_57, raised_58;
@@ -192,13 +303,43 @@ module weft_nic_window
   window_t kept_48, kept_49, floor_48, floor_49, lower_50, lower_51, cut_52, lower_58, cut_58;
   logic swift_47, below_floor_49, lowers_51;
 
-  weft_nic_carry #(17, 28, 40) u_alpha (.*, .data_i(dctcp_alpha_25), .data_o(dctcp_alpha_40));
-  weft_nic_carry #(15, 28, 41) u_down (.*, .data_i(factors_i.down), .data_o(down_41));
-  weft_nic_multiplier #(17, 15, 12) u_keep (.clk_i, .a_i(keep_41), .b_i(down_41), .product_o(keep_44));
-  weft_nic_multiplier #(36, 17, 16, 36) u_kept (.clk_i, .a_i(window_45), .b_i(keep_45), .product_o(kept_48));
-  weft_nic_carry #(1, 40, 47) u_swift_47 (.*, .data_i(plan_40.swift), .data_o(swift_47));
-  weft_nic_carry #(36, 50, 58) u_lower (.*, .data_i(lower_50), .data_o(lower_58));
-  weft_nic_carry #(36, 52, 58) u_cut (.*, .data_i(cut_52), .data_o(cut_58));
+  weft_nic_carry #(17, 28, 40) u_alpha (
+      .*,
+      .data_i(dctcp_alpha_25),
+      .data_o(dctcp_alpha_40)
+  );
+  weft_nic_carry #(15, 28, 41) u_down (
+      .*,
+      .data_i(factors_i.down),
+      .data_o(down_41)
+  );
+  weft_nic_multiplier #(17, 15, 12) u_keep (
+      .clk_i,
+      .a_i(keep_41),
+      .b_i(down_41),
+      .product_o(keep_44)
+  );
+  weft_nic_multiplier #(36, 17, 16, 36) u_kept (
+      .clk_i,
+      .a_i(window_45),
+      .b_i(keep_45),
+      .product_o(kept_48)
+  );
+  weft_nic_carry #(1, 40, 47) u_swift_47 (
+      .*,
+      .data_i(plan_40.swift),
+      .data_o(swift_47)
+  );
+  weft_nic_carry #(36, 50, 58) u_lower (
+      .*,
+      .data_i(lower_50),
+      .data_o(lower_58)
+  );
+  weft_nic_carry #(36, 52, 58) u_cut (
+      .*,
+      .data_i(cut_52),
+      .data_o(cut_58)
+  );
 
   always_ff @(posedge clk_i) begin
     if (plan_40.swift) keep_41 <= swift_keep_40;
@@ -284,7 +425,7 @@ module weft_nic_window
         .gain_i      (dctcp_gain_i),
         .read_index_i(index_i),
         .index_i     (index_25),
-        .mine_i      (uses(Dctcp)),
+        .mine_i      (uses[Dctcp]),
         .opens_i     (event_i.opens),
         .ack_i       (event_i.ack),
         .ecn_i       (event_i.ecn),
