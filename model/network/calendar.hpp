@@ -1,11 +1,11 @@
 // The network's events, in order of time.
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <functional>
 #include <queue>
+#include <utility>
 #include <vector>
 
 #include "model/core/event_queue.hpp"
@@ -40,7 +40,8 @@ class Event {
   std::uint64_t rank_ = ~std::uint64_t{0};
 };
 
-/// A wheel of short sorted lists for the near future, and a heap for the rest.
+/// A wheel of short sorted lists for the near future, and a heap for the rest. An event that comes
+/// before all others when it is added, as most clock edges do, goes into neither.
 class Calendar {
  public:
   /// The wheel has `slots`, a power of two from 64, and spans at least `horizon`.
@@ -57,55 +58,25 @@ class Calendar {
 
   /// `event` is no earlier than `now()`.
   void add(Event event) {
-    const std::uint64_t tick = event.time().value() >> shift_;
-    if (tick - (now_.value() >> shift_) > last_slot_) {
-      far_.push(event);
-      return;
+    if (!has_soonest_ && first_ > event) {
+      soonest_ = event;
+      has_soonest_ = true;
+    } else {
+      store(has_soonest_ && soonest_ > event ? std::exchange(soonest_, event) : event);
     }
-    if (free_ == 0) {
-      free_ = static_cast<std::uint32_t>(nodes_.size());
-      nodes_.emplace_back();
-    }
-    const std::uint32_t node = free_;
-    free_ = nodes_[node].next;
-
-    const std::uint64_t slot = tick & last_slot_;
-    std::uint32_t* link = &heads_[slot];
-    while (*link != 0 && event > nodes_[*link].event) {
-      link = &nodes_[*link].next;
-    }
-    nodes_[node] = {event, *link};
-    *link = node;
-    used_[slot / 64] |= std::uint64_t{1} << slot % 64;
-    ++near_;
   }
 
   /// `kEndOfTime` if there is no event.
-  [[nodiscard]] Picoseconds next() const {
-    return std::min(nodes_[heads_[first_slot()]].event.time(), far_.top().time());
-  }
+  [[nodiscard]] Picoseconds next() const { return has_soonest_ ? soonest_.time() : first_.time(); }
 
-  /// Takes the first event and moves to its time, unless that is after `limit`, which is before
-  /// `kEndOfTime`.
-  bool take(Picoseconds limit, Event& event) {
-    const std::uint64_t slot = first_slot();
-    const std::uint32_t node = heads_[slot];
-    const bool near = far_.top() > nodes_[node].event;
-    event = near ? nodes_[node].event : far_.top();
-    if (event.time() > limit) {
-      return false;
-    }
+  /// Takes the first event, and moves to its time.
+  Event take() {
+    const Event event = has_soonest_ ? soonest_ : first_;
     now_ = event.time();
-    if (!near) {
-      far_.pop();
-      return true;
+    if (!std::exchange(has_soonest_, false)) {
+      remove_first();
     }
-    heads_[slot] = nodes_[node].next;
-    used_[slot / 64] ^= std::uint64_t{heads_[slot] == 0} << slot % 64;
-    nodes_[node].next = free_;
-    free_ = node;
-    --near_;
-    return true;
+    return event;
   }
 
   /// `time` lies between `now()` and `next()`.
@@ -116,6 +87,57 @@ class Calendar {
     Event event;
     std::uint32_t next = 0;
   };
+
+  void store(Event event) {
+    const std::uint64_t tick = event.time().value() >> shift_;
+    const bool far = tick - (now_.value() >> shift_) > last_slot_;
+    if (first_ > event) {
+      first_ = event;
+      first_is_far_ = far;
+    }
+    if (far) [[unlikely]] {
+      push_far(event);
+      return;
+    }
+    if (free_ == 0) [[unlikely]] {
+      grow();
+    }
+    const std::uint32_t node = free_;
+    free_ = nodes_[node].next;
+
+    const std::uint64_t slot = tick & last_slot_;
+    std::uint32_t* link = &heads_[slot];
+    while (event > nodes_[*link].event) {
+      link = &nodes_[*link].next;
+    }
+    nodes_[node].event = event;
+    nodes_[node].next = std::exchange(*link, node);
+    used_[slot / 64] |= std::uint64_t{1} << slot % 64;
+    ++near_;
+  }
+
+  void remove_first() {
+    if (first_is_far_) [[unlikely]] {
+      pop_far();
+    } else {
+      const std::uint64_t slot = now_.value() >> shift_ & last_slot_;
+      const std::uint32_t node = heads_[slot];
+      heads_[slot] = std::exchange(nodes_[node].next, free_);
+      used_[slot / 64] ^= std::uint64_t{heads_[slot] == 0} << slot % 64;
+      free_ = node;
+      --near_;
+    }
+    const Event& nearest = nodes_[heads_[first_slot()]].event;
+    first_is_far_ = nearest > far_.top();
+    first_ = first_is_far_ ? far_.top() : nearest;
+  }
+
+  [[gnu::noinline]] void push_far(Event event) { far_.push(event); }
+  [[gnu::noinline]] void pop_far() { far_.pop(); }
+  [[gnu::noinline]] void grow() {
+    free_ = static_cast<std::uint32_t>(nodes_.size());
+    nodes_.emplace_back();
+  }
 
   /// Any slot if the wheel is empty.
   [[nodiscard]] std::uint64_t first_slot() const {
@@ -141,6 +163,10 @@ class Calendar {
   std::uint32_t free_ = 0;
   std::uint32_t near_ = 0;
   std::priority_queue<Event, std::vector<Event>, std::greater<>> far_;
+  Event first_;  ///< Of the wheel and the heap.
+  Event soonest_;
+  bool first_is_far_ = false;
+  bool has_soonest_ = false;
   Picoseconds now_;
 };
 

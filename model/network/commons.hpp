@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
+#include <vector>
 
-#include "model/core/pool.hpp"
 #include "model/network/calendar.hpp"
 #include "model/network/draws.hpp"
 #include "model/network/settings.hpp"
@@ -36,6 +37,33 @@ struct Packet {
   bool grants : 1 = true;
 };
 
+/// Numbered places for the packets in flight. `add` may move them all.
+class Packets {
+ public:
+  PacketIndex add() {
+    if (free_ == kNone) [[unlikely]] {
+      grow();
+    }
+    const PacketIndex index = std::exchange(free_, packets_[free_].behind);
+    packets_[index] = {};
+    return index;
+  }
+  void remove(PacketIndex index) { packets_[index].behind = std::exchange(free_, index); }
+
+  Packet& operator[](PacketIndex index) { return packets_[index]; }
+
+ private:
+  static constexpr PacketIndex kNone = ~PacketIndex{0};
+
+  [[gnu::noinline]] void grow() {
+    packets_.emplace_back();
+    remove(static_cast<PacketIndex>(packets_.size() - 1));
+  }
+
+  std::vector<Packet> packets_;
+  PacketIndex free_ = kNone;
+};
+
 struct Commons {
   Commons(const Settings& chosen, Topology links)
       : settings(chosen),
@@ -50,7 +78,7 @@ struct Commons {
   Topology topology;
   Calendar calendar;
   Draws draws;
-  Pool<Packet> packets;
+  Packets packets;
   Totals totals;
 };
 

@@ -1,12 +1,13 @@
 // What stands at one NIC rate limiter's ports.
 #pragma once
 
-#include <deque>
-#include <optional>
+#include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "model/core/axi_lite_master.hpp"
 #include "model/network/commons.hpp"
+#include "model/network/ring.hpp"
 #include "model/nic/port.hpp"
 
 namespace weft::network {
@@ -24,13 +25,13 @@ class Host {
   [[nodiscard]] RegisterBus& registers() { return registers_; }
 
   void ring(nic::Doorbell doorbell) {
-    doorbells_.push_back(doorbell);
+    doorbells_.push() = doorbell;
     if (port_.outputs().doorbell_ready) {
       wake();
     }
   }
   void feed(nic::Feedback feedback) {
-    feedback_.push_back(feedback);
+    feedback_.push() = feedback;
     if (port_.outputs().feedback_ready) {
       wake();
     }
@@ -54,8 +55,8 @@ class Host {
   /// To be called for each of this host's edge events. If it returns true, `step` and `plan`
   /// follow.
   bool edge_is_wanted() {
-    const Cycle cycle = booked_.back();
-    booked_.pop_back();
+    const Cycle cycle = std::exchange(booked_, booked_later_.back());
+    booked_later_.pop_back();
     if (cycle != wanted_) {
       book();
     }
@@ -68,12 +69,12 @@ class Host {
     if (!doorbells_.empty() && out.doorbell_ready) {
       in.doorbell_valid = true;
       in.doorbell = doorbells_.front();
-      doorbells_.pop_front();
+      doorbells_.pop();
     }
     if (!feedback_.empty() && out.feedback_ready) {
       in.feedback_valid = true;
       in.feedback = feedback_.front();
-      feedback_.pop_front();
+      feedback_.pop();
     }
     in.grant_ready = take_grant;
     registers_.drive(wanted_);
@@ -106,8 +107,8 @@ class Host {
     }
   }
   void book() {
-    if (wanted_ < booked_.back()) {
-      booked_.push_back(wanted_);
+    if (wanted_ < booked_) {
+      booked_later_.push_back(std::exchange(booked_, wanted_));
       calendar_.add({period_ * wanted_.value(), EventKind::kEdge, index_});
     }
   }
@@ -117,12 +118,13 @@ class Host {
   nic::Port& port_;
   Picoseconds period_;
   Cycle wanted_ = kNever;  ///< The next cycle to step, or the one that is being stepped.
-  /// The edges that are in the calendar, with the earliest last. None is ever taken out of it.
-  std::vector<Cycle> booked_{kNever};
+  /// The first edge that is in the calendar, and the others from the last on. None is ever withdrawn.
+  Cycle booked_ = kNever;
+  std::vector<Cycle> booked_later_;
   Picoseconds free_at_;
   Cycle free_cycle_;
-  std::deque<nic::Doorbell> doorbells_;
-  std::deque<nic::Feedback> feedback_;
+  Ring<nic::Doorbell> doorbells_;
+  Ring<nic::Feedback> feedback_;
   AxiLiteMaster registers_;
 };
 

@@ -64,7 +64,7 @@ void Links::enqueue(LinkIndex link, PacketIndex index) {
     }
   } else if (lane.queued + packet.bytes > settings.buffer.value()) {
     ++commons_.totals.drops;
-    commons_.packets.take(index);
+    commons_.packets.remove(index);
     return;
   }
   if (!packet.marked && marks(lane.queued)) {
@@ -166,7 +166,7 @@ void Links::for_each_queued(LaneIndex index, Visit visit) const {
   }
 }
 
-void Links::check_for_deadlock() const {
+[[gnu::noinline]] void Links::check_for_deadlock() const {
   if (pausing_lanes_ == 0) {
     return;
   }

@@ -20,6 +20,10 @@ Topology checked_topology(const Settings& settings, std::size_t hosts) {
   return {settings.links, static_cast<std::uint32_t>(hosts)};
 }
 
+[[noreturn, gnu::noinline]] void refuse_unknown_flow(HostIndex host, unsigned flow) {
+  throw CheckFailed(fmt::format("host {}: flow {} got a grant, and is not open", host, flow));
+}
+
 }  // namespace
 
 Network::Network(const Settings& settings, std::span<nic::Port* const> blocks, Picoseconds period,
@@ -81,9 +85,10 @@ std::optional<Delivery> Network::take_delivery() {
   return delivery;
 }
 
-void Network::run_events(Picoseconds limit) {
+[[gnu::flatten]] void Network::run_events(Picoseconds limit) {
   limit_ = limit;
-  for (Event event; commons_.calendar.take(limit_, event);) {
+  while (next_time() <= limit_) {
+    const Event event = commons_.calendar.take();
     switch (event.kind()) {
       case EventKind::kEdge:
         on_edge(event.subject());
@@ -140,8 +145,7 @@ Sender* Network::next_sender(HostIndex index) {
   }
   const std::vector<Sender*>& slots = slots_[index];
   if (grant->flow >= slots.size() || slots[grant->flow] == nullptr) {
-    throw CheckFailed(
-        fmt::format("host {}: flow {} got a grant, and is not open", index, grant->flow));
+    refuse_unknown_flow(index, grant->flow);
   }
   Sender* const sender = slots[grant->flow];
   return commons_.lossless() && links_.paused(sender->first_link(), grant->priority) ? nullptr
@@ -149,14 +153,16 @@ Sender* Network::next_sender(HostIndex index) {
 }
 
 void Network::on_reply(PacketIndex index) {
-  const Packet reply = commons_.packets.take(index);
-  Sender& sender = *senders_[reply.flow];
-  if (!sender.on_reply(reply)) {
+  const FlowIndex flow = commons_.packets[index].flow;
+  Sender& sender = *senders_[flow];
+  const bool news = sender.on_reply(commons_.packets[index]);
+  commons_.packets.remove(index);
+  if (!news) {
     return;
   }
   last_progress_ = now();
   while (sender.take_delivery()) {
-    deliveries_.push_back({reply.flow, now()});
+    deliveries_.push_back({flow, now()});
     --undelivered_;
     limit_ = now();
   }
@@ -169,7 +175,7 @@ void Network::on_timer(Sender& sender) {
   }
 }
 
-void Network::on_watch() {
+[[gnu::noinline]] void Network::on_watch() {
   watching_ = undelivered_ > 0;
   if (!watching_) {
     return;

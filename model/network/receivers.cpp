@@ -51,7 +51,9 @@ void Receivers::grant(Packet& packet, Picoseconds time) {
   }
   for (std::size_t rank = 0; rank < std::min(granted, messages.size()); ++rank) {
     if (std::exchange(messages[rank].owed, false)) {
-      reply(commons_.packets.add({.flow = messages[rank].flow}), time);
+      const PacketIndex late = commons_.packets.add();
+      commons_.packets[late].flow = messages[rank].flow;
+      reply(late, time);
     }
   }
 }

@@ -15,6 +15,11 @@ constexpr unsigned kMostBackoffs = 10;
 constexpr Picoseconds kNanosecond{1000};
 constexpr std::uint64_t kLongestDelayNs = (1U << nic::kDelayBits) - 1;
 
+[[noreturn, gnu::noinline]] void refuse(nic::Grant grant, HostIndex host, std::uint64_t rung) {
+  throw CheckFailed(fmt::format("host {}: flow {} was granted {} bytes, and had rung for {}", host,
+                                grant.flow, grant.bytes, rung));
+}
+
 }  // namespace
 
 Sender::Sender(Commons& commons, Host& host, FlowIndex index, FlowEnds ends)
@@ -32,7 +37,7 @@ Sender::Sender(Commons& commons, Host& host, FlowIndex index, FlowEnds ends)
 void Sender::send(Bytes bytes) {
   unrung_ += bytes.value();
   total_ += bytes.value();
-  ends_of_sends_.push_back(total_);
+  ends_of_sends_.push() = total_;
   ring_next_message();
 }
 
@@ -49,13 +54,11 @@ void Sender::ring_next_message() {
 
 PacketIndex Sender::make_packet(nic::Grant grant, Picoseconds start) {
   if (grant.bytes == 0 || grant.bytes > unsent_) {
-    throw CheckFailed(fmt::format("host {}: flow {} was granted {} bytes, and had rung for {}",
-                                  ends_.source, ends_.slot, grant.bytes, unsent_));
+    refuse(grant, ends_.source, unsent_);
   }
   unsent_ -= grant.bytes;
-  Packet packet = addressed(grant.bytes, grant.priority);
-  packet.sequence = first_sequence_ + static_cast<std::uint32_t>(flight_.size());
-  packet.left = static_cast<std::uint32_t>(std::min(unsent_, kLargestReport));
+  const PacketIndex packet =
+      new_packet(grant.bytes, grant.priority, flight_.popped() + flight_.size());
   ++commons_.totals.packets;
   if (commons_.settings.links.routing == Routing::kSpray) {
     entropy_ = commons_.draws.word();
@@ -64,25 +67,33 @@ PacketIndex Sender::make_packet(nic::Grant grant, Picoseconds start) {
     last_progress_ = start;
     set_timer();
   }
-  flight_.push_back({start, grant.bytes, grant.priority});
+  Sent& sent = flight_.push();
+  sent.time = start;
+  sent.bytes = grant.bytes;
+  sent.priority = grant.priority;
   ring_next_message();
-  return commons_.packets.add(packet);
+  return packet;
 }
 
-Packet Sender::addressed(std::uint16_t bytes, std::uint8_t priority) const {
-  return {.flow = index_,
-          .entropy = entropy_,
-          .link = first_link(),
-          .destination = static_cast<std::uint16_t>(ends_.destination),
-          .bytes = bytes,
-          .priority = priority};
+PacketIndex Sender::new_packet(std::uint16_t bytes, std::uint8_t priority, std::uint32_t sequence) {
+  const PacketIndex index = commons_.packets.add();
+  Packet& packet = commons_.packets[index];
+  packet.flow = index_;
+  packet.sequence = sequence;
+  packet.left = static_cast<std::uint32_t>(std::min(unsent_, kLargestReport));
+  packet.entropy = entropy_;
+  packet.link = first_link();
+  packet.destination = static_cast<std::uint16_t>(ends_.destination);
+  packet.bytes = bytes;
+  packet.priority = priority;
+  return index;
 }
 
 bool Sender::on_reply(const Packet& reply) {
   if (reply.cnp) {
     host_.feed({.flow = ends_.slot, .kind = nic::FeedbackKind::kCnp});
   }
-  const std::size_t place = reply.sequence - first_sequence_;
+  const std::uint32_t place = reply.sequence - flight_.popped();
   if (reply.probe) {
     if (place <= flight_.size()) {
       give_up(nic::FeedbackKind::kTimeout, place);
@@ -106,8 +117,8 @@ bool Sender::on_reply(const Packet& reply) {
   return news;
 }
 
-void Sender::acknowledge(std::size_t place) {
-  Sent& sent = place == 0 ? flight_.front() : flight_[place];
+void Sender::acknowledge(std::uint32_t place) {
+  Sent& sent = flight_[place];
   acknowledged_ += sent.bytes;
   ungranted_ += std::exchange(sent.bytes, 0);
   round_trip_ = commons_.now() - sent.time;
@@ -123,7 +134,7 @@ void Sender::acknowledge(std::size_t place) {
   }
 }
 
-void Sender::give_up(nic::FeedbackKind kind, std::size_t count, Picoseconds sent_by,
+[[gnu::noinline]] void Sender::give_up(nic::FeedbackKind kind, std::uint32_t count, Picoseconds sent_by,
                      unsigned priority) {
   std::uint32_t lost = 0;
   const auto report = [&] {
@@ -132,8 +143,8 @@ void Sender::give_up(nic::FeedbackKind kind, std::size_t count, Picoseconds sent
     host_.ring({lost, ends_.slot});
     unsent_ += std::exchange(lost, 0);
   };
-  const std::uint32_t first = first_sequence_;
-  while (first_sequence_ - first < count && flight_.front().time <= sent_by &&
+  const std::uint32_t first = flight_.popped();
+  while (flight_.popped() - first < count && flight_.front().time <= sent_by &&
          flight_.front().priority >= priority) {
     lost += flight_.front().bytes;
     ++commons_.totals.resent;
@@ -149,8 +160,7 @@ void Sender::give_up(nic::FeedbackKind kind, std::size_t count, Picoseconds sent
 
 void Sender::pop_flight() {
   do {
-    flight_.pop_front();
-    ++first_sequence_;
+    flight_.pop();
   } while (!flight_.empty() && flight_.front().bytes == 0);
 }
 
@@ -167,7 +177,7 @@ void Sender::set_timer() {
   }
 }
 
-std::optional<PacketIndex> Sender::on_timer() {
+[[gnu::noinline]] std::optional<PacketIndex> Sender::on_timer() {
   if (commons_.now() != timer_) {
     return std::nullopt;
   }
@@ -191,17 +201,16 @@ std::optional<PacketIndex> Sender::on_timer() {
 // Homa means its low priorities to wait, so silence is no sign of loss. A probe waits behind the
 // packets that it asks after, and its reply is.
 PacketIndex Sender::make_probe() {
-  Packet probe = addressed(nic::kSmallestPacket, kPriorities - 1);
-  probe.sequence = first_sequence_;
-  probe.probe = true;
-  for (const Sent& sent : flight_) {
-    if (sent.time + reordering_ > commons_.now()) {
-      break;
+  std::uint8_t priority = kPriorities - 1;
+  std::uint32_t count = 0;
+  for (; count < flight_.size() && flight_[count].time + reordering_ <= commons_.now(); ++count) {
+    if (flight_[count].bytes > 0) {
+      priority = std::min(priority, flight_[count].priority);
     }
-    ++probe.sequence;
-    probe.priority = sent.bytes > 0 ? std::min(probe.priority, sent.priority) : probe.priority;
   }
-  return commons_.packets.add(probe);
+  const PacketIndex probe = new_packet(nic::kSmallestPacket, priority, flight_.popped() + count);
+  commons_.packets[probe].probe = true;
+  return probe;
 }
 
 std::string Sender::describe_wait() const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <string>
 
@@ -33,7 +32,7 @@ class Sender {
     if (ends_of_sends_.empty() || acknowledged_ < ends_of_sends_.front()) {
       return false;
     }
-    ends_of_sends_.pop_front();
+    ends_of_sends_.pop();
     return true;
   }
 
@@ -59,12 +58,12 @@ class Sender {
     std::uint8_t priority;
   };
 
-  [[nodiscard]] Packet addressed(std::uint16_t bytes, std::uint8_t priority) const;
+  PacketIndex new_packet(std::uint16_t bytes, std::uint8_t priority, std::uint32_t sequence);
   void ring_next_message();
-  void acknowledge(std::size_t place);
+  void acknowledge(std::uint32_t place);
   /// Gives up what is unacknowledged among the first `count` packets, up to the first that was sent
   /// after `sent_by` or below `priority`.
-  void give_up(nic::FeedbackKind kind, std::size_t count, Picoseconds sent_by = kEndOfTime,
+  void give_up(nic::FeedbackKind kind, std::uint32_t count, Picoseconds sent_by = kEndOfTime,
                unsigned priority = 0);
   PacketIndex make_probe();
   void pop_flight();
@@ -76,7 +75,6 @@ class Sender {
   FlowIndex index_;
   FlowEnds ends_;
   std::uint32_t entropy_;
-  std::uint32_t first_sequence_ = 0;  ///< Of the first packet in `flight_`.
   std::uint32_t ungranted_ = 0;       ///< Acknowledged, but the block has not been told.
   unsigned backoff_ = 0;
   std::uint64_t unrung_ = 0;
@@ -88,8 +86,9 @@ class Sender {
   Picoseconds reordering_;
   Picoseconds last_progress_;
   Picoseconds timer_ = kEndOfTime;
-  std::deque<Sent> flight_;  ///< From the oldest packet that is unacknowledged.
-  std::deque<std::uint64_t> ends_of_sends_;
+  /// From the oldest packet that is unacknowledged, whose number is `popped()`.
+  Ring<Sent> flight_;
+  Ring<std::uint64_t> ends_of_sends_;
 };
 
 }  // namespace weft::network
