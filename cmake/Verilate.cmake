@@ -22,9 +22,11 @@ target_compile_definitions(weft_verilator PUBLIC VL_TIME_CONTEXT)
 # Standard output belongs to the result, so a failed assertion prints to standard error.
 target_compile_options(weft_verilator PRIVATE -O1 -w "-DVL_PRINTF(...)=fprintf(stderr,__VA_ARGS__)")
 
-# weft_verilate(TARGET BLOCK PREFIX Parameter=value...) makes the class PREFIX from weft_BLOCK.
+# weft_verilate(TARGET BLOCK PREFIX Parameter=value...) makes the class PREFIX from weft_BLOCK. A
+# BLOCK such as nic_gate lives in the folder of its first word.
 function(weft_verilate target block prefix)
-  set(rtl ${PROJECT_SOURCE_DIR}/rtl/${block})
+  string(REGEX REPLACE "_.*" "" home ${block})
+  set(rtl ${PROJECT_SOURCE_DIR}/rtl/${home})
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${prefix})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rtl}/weft_${block}.f)
   file(STRINGS ${rtl}/weft_${block}.f sources)
@@ -38,9 +40,9 @@ function(weft_verilate target block prefix)
     COMMAND ${WEFT_VERILATOR} --cc --prefix ${prefix} --top-module weft_${block} --Mdir ${folder}
             -O3 --assert --x-initial unique --trace-fst --trace-structs --no-trace-params
             --unroll-count 16
-            ${parameters} tb/${block}.vlt -F rtl/${block}/weft_${block}.f
+            ${parameters} tb/${home}.vlt -F rtl/${home}/weft_${block}.f
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
-    DEPENDS ${sources} ${PROJECT_SOURCE_DIR}/tb/${block}.vlt
+    DEPENDS ${sources} ${PROJECT_SOURCE_DIR}/tb/${home}.vlt
             ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Verilating ${prefix}"

@@ -34,6 +34,7 @@ python scripts/registers.py --check
 
 echo "lint: RTL"
 verilator --lint-only -Wall constraints/weft_harness.sv
+verilator --lint-only -Wall --assert --top-module weft_nic_gate -F rtl/nic/weft_nic_gate.f
 for config in rtl/*/configs/*.cfg tests/rtl/*/*.cfg; do
   block=${config#*rtl/}
   block=${block%%/*}

@@ -1,3 +1,3 @@
 weft_test(driver_test
-  SOURCES mmu_driver_test.cpp page_table_test.cpp
-  LIBRARIES weft_driver weft_fabric weft_mmu_model)
+  SOURCES mmu_driver_test.cpp nic_annealer_test.cpp nic_driver_test.cpp page_table_test.cpp
+  LIBRARIES weft_driver weft_fabric weft_mmu_model weft_nic_model)

@@ -19,7 +19,8 @@ std::map<std::uint32_t, Picoseconds> waits(const Annealing& annealing, std::uint
   Annealer annealer(annealing, kIdeal, seed);
   std::map<std::uint32_t, Picoseconds> found;
   for (std::uint32_t i = 0; i <= iterations; ++i) {
-    const Picoseconds wait = annealer.wait({.iterations = i, .iteration_start_ticks = (i - 9) * ticks});
+    const Picoseconds wait =
+        annealer.wait({.iterations = i, .iteration_start_ticks = (i - 9) * ticks});
     if (wait > Picoseconds(0)) {
       found[i] = wait;
     }
@@ -60,7 +61,8 @@ TEST(Annealer, FollowsItsSeed) {
 }
 
 TEST(Annealer, RefusesAPeriodOfZero) {
-  EXPECT_EQ(refusal([] { waits({.period = 0}, 1, 1, 1); }), "annealing.period is 0; allowed: 1 to 1000");
+  EXPECT_EQ(refusal([] { waits({.period = 0}, 1, 1, 1); }),
+            "annealing.period is 0; allowed: 1 to 1000");
 }
 
 }  // namespace

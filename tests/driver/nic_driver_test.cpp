@@ -62,10 +62,12 @@ TEST(NicDriver, ReportsABlockThatHangsDropsOrRefuses) {
 }
 
 TEST(NicDriver, RoundsEveryRateByLessThanATenThousandth) {
-  for (std::uint64_t rate = kRateRange.max.value(); rate >= kRateRange.min.value(); rate -= rate / 997) {
+  for (std::uint64_t rate = kRateRange.max.value(); rate >= kRateRange.min.value();
+       rate -= rate / 997) {
     const std::uint64_t pace = to_pace(BitsPerSecond(rate));
     ASSERT_LT(pace, std::uint64_t{1} << 36U);
-    ASSERT_NEAR(std::ldexp(8e9, 22) / static_cast<double>(pace) / static_cast<double>(rate), 1, 2e-5);
+    ASSERT_NEAR(std::ldexp(8e9, 22) / static_cast<double>(pace) / static_cast<double>(rate), 1,
+                2e-5);
   }
 }
 
@@ -75,15 +77,20 @@ TEST(NicDriver, RefusesWithTheRangeAndWritesNothing) {
   const auto opening = [&](const FlowSettings& flow, FlowId id = {}) {
     return refusal([&] { driver.open_flow(id, flow); });
   };
-  const auto applying = [&](const NicProfile& profile) { return refusal([&] { driver.apply(profile); }); };
+  const auto applying = [&](const NicProfile& profile) {
+    return refusal([&] { driver.apply(profile); });
+  };
   EXPECT_EQ(opening({}, FlowId{3}), "the flow is 3; allowed: 0 to 2");
   EXPECT_EQ(opening({.job = JobId{2}}), "the job is 2; allowed: 0 to 1");
   EXPECT_THAT(opening({.protocol = Protocol::kHoma}), HasSubstr("allowed: fixed, reno"));
   EXPECT_THAT(opening({.packet = Bytes(63)}), HasSubstr("allowed: 64 bytes to 9216 bytes"));
   EXPECT_THAT(opening({.overhead = Bytes(256)}), HasSubstr("to 255 bytes"));
-  EXPECT_THAT(opening({.limit = {.rate = BitsPerSecond(999'999)}}), HasSubstr("1000000 b/s to 1000000000000 b/s"));
-  EXPECT_THAT(opening({.limit = {.burst = Bytes(1499)}}), HasSubstr("1500 bytes to 16778715 bytes"));
-  EXPECT_THAT(opening({.limit = {.rate = kMegabit, .burst = Bytes(62'501)}}), HasSubstr("to 62500 bytes"));
+  EXPECT_THAT(opening({.limit = {.rate = BitsPerSecond(999'999)}}),
+              HasSubstr("1000000 b/s to 1000000000000 b/s"));
+  EXPECT_THAT(opening({.limit = {.burst = Bytes(1499)}}),
+              HasSubstr("1500 bytes to 16778715 bytes"));
+  EXPECT_THAT(opening({.limit = {.rate = kMegabit, .burst = Bytes(62'501)}}),
+              HasSubstr("to 62500 bytes"));
   EXPECT_THAT(opening({.limit = {.priority = 8}}), HasSubstr("0 to 7"));
   EXPECT_THAT(refusal([&] { driver.close_flow(FlowId{1}); }), HasSubstr("flow 1 is closed"));
   EXPECT_THAT(refusal([&] { driver.set_job({}, {.slope = 8}); }), HasSubstr("-7.999 to 7.999"));
@@ -112,7 +119,9 @@ TEST(NicDriver, EveryConstantReachesItsRegisterOverItsWholeRange) {
     std::visit(
         [&](const auto& place) {
           const auto at = [&](auto value) {
-            NicProfile profile{.window_initial = 1, .window_minimum = 1, .dcqcn_minimum = kRateRange.min,
+            NicProfile profile{.window_initial = 1,
+                               .window_minimum = 1,
+                               .dcqcn_minimum = kRateRange.min,
                                .dcqcn_maximum = kRateRange.max};
             profile.*place.member = value;
             return registers_of(profile);
@@ -122,7 +131,8 @@ TEST(NicDriver, EveryConstantReachesItsRegisterOverItsWholeRange) {
           EXPECT_NE(low, high) << constant.name;
           if constexpr (std::is_same_v<decltype(place.range.min), double>) {
             const auto middle = at((place.range.min + place.range.max) / 2);
-            EXPECT_TRUE(middle != low && middle != high && (low < middle) == (middle < high)) << constant.name;
+            EXPECT_TRUE(middle != low && middle != high && (low < middle) == (middle < high))
+                << constant.name;
           }
         },
         constant.place);
@@ -160,7 +170,8 @@ class NicDriverOnModel : public testing::Test, public NicBench {
 
 TEST_F(NicDriverOnModel, ReadsAWindowAndCountsEvents) {
   EXPECT_EQ(driver.config(), nic::named_config("tiny"));
-  driver.open_flow({}, {.protocol = Protocol::kReno, .packet = Bytes(1000), .limit = {.priority = 5}});
+  driver.open_flow({},
+                   {.protocol = Protocol::kReno, .packet = Bytes(1000), .limit = {.priority = 5}});
   ring(50'000);
   feed({.bytes = 1000, .kind = nic::FeedbackKind::kLoss});
   feed({.flow = 2});
@@ -171,9 +182,12 @@ TEST_F(NicDriverOnModel, ReadsAWindowAndCountsEvents) {
   EXPECT_EQ(state.threshold, 5);
   EXPECT_EQ(state.backlog, Bytes(40'000));
   EXPECT_EQ(state.flight, Bytes(9000));
-  EXPECT_EQ(driver.capture_and_clear_counters(),
-            (NicCounters{.grants = 10, .granted_bytes = 10'000, .doorbells = 1, .losses = 1,
-                         .ignored_feedback = 1, .cuts = 1}));
+  EXPECT_EQ(driver.capture_and_clear_counters(), (NicCounters{.grants = 10,
+                                                              .granted_bytes = 10'000,
+                                                              .doorbells = 1,
+                                                              .losses = 1,
+                                                              .ignored_feedback = 1,
+                                                              .cuts = 1}));
   EXPECT_EQ(driver.capture_counters(), NicCounters{});
 }
 

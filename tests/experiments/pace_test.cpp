@@ -41,7 +41,8 @@ double bytes_in(Picoseconds time, BitsPerSecond rate) {
 }
 
 double sum_of(const PaceResult& result) {
-  return static_cast<double>(std::accumulate(result.bytes.begin(), result.bytes.end(), Bytes()).value());
+  return static_cast<double>(
+      std::accumulate(result.bytes.begin(), result.bytes.end(), Bytes()).value());
 }
 
 /// The flows that are further from their rate than 0.1% and one packet.
@@ -69,11 +70,12 @@ struct Mix {
   std::vector<unsigned> sizes;  ///< Empty for any.
 };
 
-const std::array kMixes{Mix{"even rates, any size", Rates::kEven, {}},
-                        Mix{"every magnitude, any size", Rates::kEveryMagnitude, {}},
-                        Mix{"every magnitude, usual sizes", Rates::kEveryMagnitude, {64, 256, 1500, 4096, 9000}},
-                        Mix{"even rates, both extremes", Rates::kEven, {64, 9216}},
-                        Mix{"a few large", Rates::kFewLarge, {512, 1500, 9216}}};
+const std::array kMixes{
+    Mix{"even rates, any size", Rates::kEven, {}},
+    Mix{"every magnitude, any size", Rates::kEveryMagnitude, {}},
+    Mix{"every magnitude, usual sizes", Rates::kEveryMagnitude, {64, 256, 1500, 4096, 9000}},
+    Mix{"even rates, both extremes", Rates::kEven, {64, 9216}},
+    Mix{"a few large", Rates::kFewLarge, {512, 1500, 9216}}};
 
 /// 1,000 flows from 1 Mb/s up that book `load` of the line.
 Flows thousand(const Mix& mix, double load, BitsPerSecond line, std::uint64_t seed) {
@@ -83,7 +85,8 @@ Flows thousand(const Mix& mix, double load, BitsPerSecond line, std::uint64_t se
   for (FlowSettings& flow : flows) {
     flow.packet = Bytes(mix.sizes.empty() ? rng.between(64, 9216) : rng.among(mix.sizes));
     const unsigned most = mix.rates == Rates::kFewLarge && rng.percent(1) ? 1'000'000 : 1000;
-    weights.push_back(mix.rates == Rates::kEveryMagnitude ? rng.magnitude(14) - 1 : rng.below(most));
+    weights.push_back(mix.rates == Rates::kEveryMagnitude ? rng.magnitude(14) - 1
+                                                          : rng.below(most));
   }
   const double spare = load * static_cast<double>(line.value()) - 1e9;
   const double unit = spare / std::accumulate(weights.begin(), weights.end(), 0.0);
@@ -106,15 +109,22 @@ void expect_rates_hold(std::string_view config, unsigned milliseconds, BitsPerSe
 }
 
 TEST(Pace, AThousandFlowsGetTheirRatesOver10Ms) { expect_rates_hold("paper", 10, kGigabit * 100); }
-TEST(Pace, AThousandFlowsGetTheirRatesOver100Ms) { expect_rates_hold("paper", 100, kGigabit * 100); }
+TEST(Pace, AThousandFlowsGetTheirRatesOver100Ms) {
+  expect_rates_hold("paper", 100, kGigabit * 100);
+}
 // At 100 MHz the block makes 50 million decisions a second, which is 25.6 Gb/s of small packets.
-TEST(Pace, AThousandFlowsGetTheirRatesOver10MsOnFpga) { expect_rates_hold("fpga", 10, kGigabit * 25); }
-TEST(Pace, AThousandFlowsGetTheirRatesOver100MsOnFpga) { expect_rates_hold("fpga", 100, kGigabit * 25); }
+TEST(Pace, AThousandFlowsGetTheirRatesOver10MsOnFpga) {
+  expect_rates_hold("fpga", 10, kGigabit * 25);
+}
+TEST(Pace, AThousandFlowsGetTheirRatesOver100MsOnFpga) {
+  expect_rates_hold("fpga", 100, kGigabit * 25);
+}
 
 TEST(Pace, AThousandFlowsOfLargePacketsFill100GbpsOnFpga) {
   const PaceSettings settings = on("fpga");
   for (const Mix& mix : std::span(kMixes).first(2)) {
-    EXPECT_THAT(misses(thousand(mix, 0.95, settings.line_rate, 7), settings), testing::IsEmpty()) << mix.name;
+    EXPECT_THAT(misses(thousand(mix, 0.95, settings.line_rate, 7), settings), testing::IsEmpty())
+        << mix.name;
   }
 }
 
@@ -134,7 +144,8 @@ TEST(Pace, AFlowStaysBackloggedPastEveryWrap) {
   PaceSettings settings = on("paper", kMillisecond * 600);  // 75 GB, so `sent` wraps.
   settings.line_rate = kGigabit * 1000;
   EXPECT_THAT(misses({flow_of(kGigabit * 1000, 9215)}, settings), testing::IsEmpty());
-  EXPECT_THAT(misses({flow_of(kMegabit, 9216)}, on("fpga", kMillisecond * 7'200'000)), testing::IsEmpty());
+  EXPECT_THAT(misses({flow_of(kMegabit, 9216)}, on("fpga", kMillisecond * 7'200'000)),
+              testing::IsEmpty());
 }
 
 TEST(Pace, AnOverBookedLineIsFullAndStarvesNobody) {
@@ -187,7 +198,8 @@ TEST(Pace, RefusesWhatIsOutOfRange) {
 class Tampered final : public nic::Port {
  public:
   explicit Tampered(std::function<void(nic::Outputs&)> change)
-      : block_(nic::make_model(nic::named_config("tiny"), on("tiny").clock)), change_(std::move(change)) {}
+      : block_(nic::make_model(nic::named_config("tiny"), on("tiny").clock)),
+        change_(std::move(change)) {}
 
   void step(Cycle now) override {
     block_->inputs() = inputs();
@@ -208,18 +220,23 @@ TEST(Pace, CatchesABlockThatMisbehaves) {
     Tampered block(change);
     Timeline timeline;
     return refusal<CheckFailed>([&] {
-      run_pace(Flows{flow_of(kGigabit, 1500)}, on("tiny", driver::kMicrosecond * 50), block, timeline);
+      run_pace(Flows{flow_of(kGigabit, 1500)}, on("tiny", driver::kMicrosecond * 50), block,
+               timeline);
     });
   };
   EXPECT_EQ(failure([](nic::Outputs&) {}), "accepted");
   EXPECT_THAT(failure([](nic::Outputs& out) { out.grant.flow = 1; }), HasSubstr("to flow 1"));
-  EXPECT_THAT(failure([](nic::Outputs& out) { out.grant.bytes = 9; }), HasSubstr("granted 9 bytes"));
-  EXPECT_THAT(failure([](nic::Outputs& out) { out.doorbell_ready = false; }), HasSubstr("its doorbell"));
-  EXPECT_THAT(failure([](nic::Outputs& out) { out.registers.bvalid = false; }), HasSubstr("write to register 0x80"));
+  EXPECT_THAT(failure([](nic::Outputs& out) { out.grant.bytes = 9; }),
+              HasSubstr("granted 9 bytes"));
+  EXPECT_THAT(failure([](nic::Outputs& out) { out.doorbell_ready = false; }),
+              HasSubstr("its doorbell"));
+  EXPECT_THAT(failure([](nic::Outputs& out) { out.registers.bvalid = false; }),
+              HasSubstr("write to register 0x80"));
   EXPECT_THAT(failure([](nic::Outputs& out) {
                 out.grant_valid = true;
                 out.grant = {.bytes = 1500};
-              }), HasSubstr("the line took"));
+              }),
+              HasSubstr("the line took"));
 }
 
 }  // namespace

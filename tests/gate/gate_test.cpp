@@ -23,8 +23,10 @@ void expect_nothing_lost(unsigned largest_packet) {
       const driver::FlowSettings flow{.packet = Bytes(rng.one_of({64U, 100U, 1500U, 9216U})),
                                       .limit = {.rate = kGigabit * rng.magnitude(6)}};
       rig.add(flow,
-              {.smallest = 1, .largest = rng.one_of({8U, 200U, largest_packet}),
-               .idle_percent = rng.one_of({0U, 30U, 90U}), .stall_percent = rng.one_of({0U, 30U, 90U}),
+              {.smallest = 1,
+               .largest = rng.one_of({8U, 200U, largest_packet}),
+               .idle_percent = rng.one_of({0U, 30U, 90U}),
+               .stall_percent = rng.one_of({0U, 30U, 90U}),
                .holes = rng.percent(30)},
               seed);
     }
@@ -67,7 +69,8 @@ TEST(Gate, SendsABeatInEveryCycle) {
 
 TEST(Gate, MarksAPacketWithItsGrantsPriority) {
   Usual rig;
-  const auto& lane = rig.add({.limit = {.rate = kGigabit * 12, .priority = 5}}, {.stall_percent = 99});
+  const auto& lane =
+      rig.add({.limit = {.rate = kGigabit * 12, .priority = 5}}, {.stall_percent = 99});
   rig.run(650);  // Five packets are granted, and the first is still leaving.
   rig.driver.limit_flow({}, {.rate = kGigabit * 12, .priority = 2});
   EXPECT_TRUE(rig.drain());
