@@ -53,7 +53,7 @@ std::string mlcc(const Scenario& scenario, const RunOptions& options) {
   const auto run = [&](bool plain) {
     settings.plain = plain;
     experiments::MlccResult result;
-    facts += simulate(scenario, options, network::kHostsRange.max,
+    facts += simulate(scenario, options, experiments::hosts(settings),
                       [&](sysc::Simulator& simulator, const Progress& progress) {
                         result = experiments::run_mlcc(settings, simulator, progress);
                       });
