@@ -118,7 +118,8 @@ class Host {
   nic::Port& port_;
   Picoseconds period_;
   Cycle wanted_ = kNever;  ///< The next cycle to step, or the one that is being stepped.
-  /// The first edge that is in the calendar, and the others from the last on. None is ever withdrawn.
+  /// The first edge that is in the calendar, and the others from the last on. None is ever
+  /// withdrawn.
   Cycle booked_ = kNever;
   std::vector<Cycle> booked_later_;
   Picoseconds free_at_;

@@ -134,8 +134,8 @@ void Sender::acknowledge(std::uint32_t place) {
   }
 }
 
-[[gnu::noinline]] void Sender::give_up(nic::FeedbackKind kind, std::uint32_t count, Picoseconds sent_by,
-                     unsigned priority) {
+[[gnu::noinline]] void Sender::give_up(nic::FeedbackKind kind, std::uint32_t count,
+                                       Picoseconds sent_by, unsigned priority) {
   std::uint32_t lost = 0;
   const auto report = [&] {
     commons_.totals.timeouts += kind == nic::FeedbackKind::kTimeout ? 1 : 0;

@@ -75,7 +75,7 @@ class Sender {
   FlowIndex index_;
   FlowEnds ends_;
   std::uint32_t entropy_;
-  std::uint32_t ungranted_ = 0;       ///< Acknowledged, but the block has not been told.
+  std::uint32_t ungranted_ = 0;  ///< Acknowledged, but the block has not been told.
   unsigned backoff_ = 0;
   std::uint64_t unrung_ = 0;
   std::uint64_t unsent_ = 0;  ///< Rung for, and not yet granted.
