@@ -1,2 +1,3 @@
 weft_test(collective_test SOURCES collective_test.cpp LIBRARIES weft_experiments)
 weft_test(pace_test SOURCES pace_test.cpp LIBRARIES weft_experiments)
+weft_test(mlcc_test SOURCES mlcc_test.cpp LIBRARIES weft_experiments)
