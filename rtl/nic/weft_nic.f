@@ -11,12 +11,14 @@ weft_nic_clock.sv
 weft_nic_control.sv
 weft_nic_counters.sv
 weft_nic_cubic.sv
+weft_nic_cut.sv
 weft_nic_dcqcn.sv
 weft_nic_dcqcn_alpha.sv
 weft_nic_dctcp.sv
 weft_nic_exp.sv
 weft_nic_factor.sv
 weft_nic_flows.sv
+weft_nic_growth.sv
 weft_nic_highest.sv
 weft_nic_intake.sv
 weft_nic_log.sv

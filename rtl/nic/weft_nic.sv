@@ -292,16 +292,14 @@ module weft_nic #(
   outcome_t window_outcome, dcqcn_outcome;
   exponent_t log_interval;
 
-  weft_nic_carry #(FlowBits, 8, 21) u_index (
+  weft_nic_carry #(logic [FlowBits-1:0], 8, 21) u_index (
       .clk_i,
       .rst_i,
       .at_i  (at),
       .data_i(index_7),
       .data_o(index_21)
   );
-  weft_nic_carry #($bits(
-      event_t
-  ), 8, 25) u_event (
+  weft_nic_carry #(event_t, 8, 25) u_event (
       .clk_i,
       .rst_i,
       .at_i  (at),

@@ -5,16 +5,17 @@
 module weft_nic_carry
   import weft_nic_pkg::*;
 #(
-    parameter int unsigned Width = 8,
+    parameter type data_t = logic,
     parameter int unsigned From  = 0,
     parameter int unsigned To    = 4
 ) (
-    input  logic                clk_i,
-    input  logic                rst_i,
-    input  stages_t             at_i,
-    input  logic    [Width-1:0] data_i,
-    output logic    [Width-1:0] data_o
+    input  logic    clk_i,
+    input  logic    rst_i,
+    input  stages_t at_i,
+    input  data_t   data_i,
+    output data_t   data_o
 );
+  localparam int unsigned Width = $bits(data_t);
   localparam int unsigned Steps = (To - From + Spacing - 1) / Spacing;
   localparam int unsigned Last = From + Spacing * (Steps - 1);
 
@@ -22,7 +23,7 @@ module weft_nic_carry
   assign unused = ^{rst_i, at_i};
 
   if (Steps < 5 || Width < 8) begin : g_registers
-    logic [Width-1:0] data_q[Steps];
+    data_t data_q[Steps];
 
     always_ff @(posedge clk_i) begin
       if (at_i[From]) data_q[0] <= data_i;
@@ -35,7 +36,7 @@ module weft_nic_carry
     assign data_o = data_q[Steps-1];
   end else begin : g_ram
     logic [$clog2(Steps)-1:0] write_q, read_q;
-    logic [Width-1:0] oldest;
+    data_t oldest;
 
     weft_lutram #(
         .Width(Width),

@@ -38,9 +38,7 @@ module weft_nic_cubic
 
   state_t state_25, state_32, state_57, state_60;
 
-  weft_nic_table #($bits(
-      state_t
-  ), FlowBits) u_states (
+  weft_nic_table #(state_t, FlowBits) u_states (
       .clk_i,
       .write_i     (at_i[60] && write_i),
       .write_index_i,
@@ -70,81 +68,77 @@ module weft_nic_cubic
   window_t offset_46, window_47, window_52, window_57, gap_48, gap_49, step_52;
   logic in_epoch_33, in_epoch_42, in_epoch_52, past_peak_46, beyond_half_48, behind_48, rises_57;
 
-  weft_nic_carry #($bits(
-      state_t
-  ), 28, 32) u_state_32 (
+  weft_nic_carry #(state_t, 28, 32) u_state_32 (
       .*,
       .data_i(state_25),
       .data_o(state_32)
   );
-  weft_nic_carry #($bits(
-      state_t
-  ), 32, 57) u_state_57 (
+  weft_nic_carry #(state_t, 32, 57) u_state_57 (
       .*,
       .data_i(state_32),
       .data_o(state_57)
   );
-  weft_nic_carry #(40, 28, 57) u_age (
+  weft_nic_carry #(logic [39:0], 28, 57) u_age (
       .*,
       .data_i(age_27),
       .data_o(age_57)
   );
-  weft_nic_carry #(15, 28, 29) u_factor (
+  weft_nic_carry #(logic [14:0], 28, 29) u_factor (
       .*,
       .data_i(factor_i),
       .data_o(factor_29)
   );
-  weft_nic_carry #(38, 28, 33) u_to_go_33 (
+  weft_nic_carry #(logic [37:0], 28, 33) u_to_go_33 (
       .*,
       .data_i({to_go_26, state_25.in_epoch}),
       .data_o({to_go_33, in_epoch_33})
   );
-  weft_nic_carry #(37, 36, 46) u_to_go_46 (
+  weft_nic_carry #(logic [36:0], 36, 46) u_to_go_46 (
       .*,
       .data_i(to_go_33),
       .data_o(to_go_46)
   );
-  weft_nic_carry #(1, 36, 42) u_epoch_42 (
+  weft_nic_carry #(logic, 36, 42) u_epoch_42 (
       .*,
       .data_i(in_epoch_33),
       .data_o(in_epoch_42)
   );
-  weft_nic_carry #(1, 44, 52) u_epoch_52 (
+  weft_nic_carry #(logic, 44, 52) u_epoch_52 (
       .*,
       .data_i(in_epoch_42),
       .data_o(in_epoch_52)
   );
-  weft_nic_carry #(1, 33, 46) u_past_peak (
+  weft_nic_carry #(logic, 33, 46) u_past_peak (
       .*,
       .data_i(!past_33[39]),
       .data_o(past_peak_46)
   );
-  weft_nic_carry #(1, 48, 57) u_rises (
+  weft_nic_carry #(logic, 48, 57) u_rises (
       .*,
       .data_i(!to_go_46[36] && to_go_46 != '0),
       .data_o(rises_57)
   );
-  weft_nic_carry #(19, 40, 42) u_log_offset (
+  weft_nic_carry #(logic [18:0], 40, 42) u_log_offset (
       .*,
       .data_i(log_offset_40),
       .data_o(log_offset_42)
   );
-  weft_nic_carry #(36, 28, 47) u_window_47 (
+  weft_nic_carry #(logic [35:0], 28, 47) u_window_47 (
       .*,
       .data_i(window_i),
       .data_o(window_47)
   );
-  weft_nic_carry #(36, 48, 52) u_window_52 (
+  weft_nic_carry #(logic [35:0], 48, 52) u_window_52 (
       .*,
       .data_i(window_47),
       .data_o(window_52)
   );
-  weft_nic_carry #(36, 52, 57) u_window_57 (
+  weft_nic_carry #(logic [35:0], 52, 57) u_window_57 (
       .*,
       .data_i(window_52),
       .data_o(window_57)
   );
-  weft_nic_carry #(36, 46, 57) u_to_peak (
+  weft_nic_carry #(logic [35:0], 46, 57) u_to_peak (
       .*,
       .data_i(offset_46),
       .data_o(to_peak_57)
@@ -214,22 +208,22 @@ module weft_nic_cubic
       .b_i(gain_34),
       .product_o(growth_37)
   );
-  weft_nic_carry #(36, 32, 37) u_estimate_37 (
+  weft_nic_carry #(logic [35:0], 32, 37) u_estimate_37 (
       .*,
       .data_i(state_32.estimate),
       .data_o(estimate_37)
   );
-  weft_nic_carry #(36, 39, 53) u_estimate_53 (
+  weft_nic_carry #(logic [35:0], 39, 53) u_estimate_53 (
       .*,
       .data_i(estimate_39),
       .data_o(estimate_53)
   );
-  weft_nic_carry #(36, 55, 57) u_estimate_57 (
+  weft_nic_carry #(logic [35:0], 55, 57) u_estimate_57 (
       .*,
       .data_i(estimate_53),
       .data_o(estimate_57)
   );
-  weft_nic_carry #(21, 34, 49) u_share (
+  weft_nic_carry #(logic [20:0], 34, 49) u_share (
       .*,
       .data_i(share_i[35:20] != '0 ? 21'(OnePacket) : share_i[20:0]),
       .data_o(share_49)
@@ -260,7 +254,7 @@ module weft_nic_cubic
 
   window_t midway_53, midway_57;
 
-  weft_nic_carry #(36, 53, 57) u_midway (
+  weft_nic_carry #(logic [35:0], 53, 57) u_midway (
       .*,
       .data_i(midway_53),
       .data_o(midway_57)

@@ -28,6 +28,13 @@ module weft_nic_dcqcn
   } timers_t;
 
   typedef struct packed {
+    rates_t rates;
+    timers_t timers;
+    share_t alpha;
+    logic [31:0] quiet;
+  } state_t;
+
+  typedef struct packed {
     logic mine;
     logic opens;
     logic touches;
@@ -50,11 +57,7 @@ module weft_nic_dcqcn
           cnp: event_i.cnp
       };
 
-  weft_nic_table #($bits(
-      rates_t
-  ) + $bits(
-      timers_t
-  ) + 17 + 32, FlowBits) u_states (
+  weft_nic_table #(state_t, FlowBits) u_states (
       .clk_i,
       .write_i      (at_i[60] && plan_57.mine && (plan_57.opens || plan_57.touches)),
       .write_index_i(index_60),
@@ -64,22 +67,22 @@ module weft_nic_dcqcn
       .read_data_o  ({rates_25, timers_25, alpha_25, quiet_25})
   );
 
-  weft_nic_carry #(FlowBits, 24, 60) u_index (
+  weft_nic_carry #(logic [FlowBits-1:0], 24, 60) u_index (
       .*,
       .data_i(index_i),
       .data_o(index_60)
   );
-  weft_nic_carry #(4, 28, 33) u_plan_33 (
+  weft_nic_carry #(logic [3:0], 28, 33) u_plan_33 (
       .*,
       .data_i(plan_25),
       .data_o(plan_33)
   );
-  weft_nic_carry #(4, 36, 49) u_plan_49 (
+  weft_nic_carry #(logic [3:0], 36, 49) u_plan_49 (
       .*,
       .data_i(plan_33),
       .data_o(plan_49)
   );
-  weft_nic_carry #(4, 52, 57) u_plan_57 (
+  weft_nic_carry #(logic [3:0], 52, 57) u_plan_57 (
       .*,
       .data_i(plan_49),
       .data_o(plan_57)
@@ -110,29 +113,27 @@ module weft_nic_dcqcn
       .b_i(speed_29),
       .product_o(advance_32)
   );
-  weft_nic_carry #(64, 28, 32) u_phase (
+  weft_nic_carry #(logic [63:0], 28, 32) u_phase (
       .*,
       .data_i({event_i.elapsed, timers_25.phase}),
       .data_o({elapsed_29, phase_32})
   );
-  weft_nic_carry #(32, 28, 34) u_stages (
+  weft_nic_carry #(logic [31:0], 28, 34) u_stages (
       .*,
       .data_i({timers_25.timer_stage, timers_25.byte_stage}),
       .data_o({timer_stage_34, byte_stage_34})
   );
-  weft_nic_carry #(33, 29, 34) u_counted (
+  weft_nic_carry #(logic [32:0], 29, 34) u_counted (
       .*,
       .data_i({counted_29, byte_expiry_29}),
       .data_o({counted_35, byte_expiry_34})
   );
-  weft_nic_carry #(1, 28, 38) u_over (
+  weft_nic_carry #(logic, 28, 38) u_over (
       .*,
       .data_i(over_26),
       .data_o(over_38)
   );
-  weft_nic_carry #($bits(
-      timers_t
-  ), 36, 60) u_timers (
+  weft_nic_carry #(timers_t, 36, 60) u_timers (
       .*,
       .data_i(plan_33.opens || plan_33.cnp ? '0 : timers_36),
       .data_o(timers_60)
@@ -197,37 +198,37 @@ module weft_nic_dcqcn
     return value[16] ? '0 : value[15:0];
   endfunction
 
-  weft_nic_carry #(64 + 15, 28, 37) u_rates_37 (
+  weft_nic_carry #(logic [78:0], 28, 37) u_rates_37 (
       .*,
       .data_i({rates_25, factors_i.up}),
       .data_o({rates_37, up_38})
   );
-  weft_nic_carry #(64, 40, 48) u_rates_48 (
+  weft_nic_carry #(logic [63:0], 40, 48) u_rates_48 (
       .*,
       .data_i(rates_37),
       .data_o(rates_48)
   );
-  weft_nic_carry #(64, 48, 59) u_rates_59 (
+  weft_nic_carry #(logic [63:0], 48, 59) u_rates_59 (
       .*,
       .data_i(rates_48),
       .data_o(before_59)
   );
-  weft_nic_carry #(32, 38, 43) u_room (
+  weft_nic_carry #(logic [31:0], 38, 43) u_room (
       .*,
       .data_i(room_38[32] ? '0 : room_38[31:0]),
       .data_o(room_43)
   );
-  weft_nic_carry #(1, 39, 42) u_hyper (
+  weft_nic_carry #(logic, 39, 42) u_hyper (
       .*,
       .data_i(hyper_39),
       .data_o(hyper_42)
   );
-  weft_nic_carry #(48, 39, 45) u_steps (
+  weft_nic_carry #(logic [47:0], 39, 45) u_steps (
       .*,
       .data_i({steps_39, halved_39}),
       .data_o({steps_45, halved_47})
   );
-  weft_nic_carry #(1, 37, 52) u_staged (
+  weft_nic_carry #(logic, 37, 52) u_staged (
       .*,
       .data_i(staged_37),
       .data_o(staged_52)
@@ -318,7 +319,7 @@ module weft_nic_dcqcn
       .b_i(keep_52),
       .product_o(kept_55)
   );
-  weft_nic_carry #(65, 52, 57) u_rates_57 (
+  weft_nic_carry #(logic [64:0], 52, 57) u_rates_57 (
       .*,
       .data_i({rates_52, staged_52 || constants_i.always_sets_target}),
       .data_o({rates_57, sets_target_57})

@@ -82,32 +82,32 @@ module weft_nic_dcqcn_alpha
       .product_o(keep_51)
   );
 
-  weft_nic_carry #(17, 28, 39) u_alpha_39 (
+  weft_nic_carry #(logic [16:0], 28, 39) u_alpha_39 (
       .*,
       .data_i(opens_i ? Whole : alpha_i),
       .data_o(alpha_39)
   );
-  weft_nic_carry #(17, 40, 47) u_alpha_47 (
+  weft_nic_carry #(logic [16:0], 40, 47) u_alpha_47 (
       .*,
       .data_i(alpha_39),
       .data_o(alpha_47)
   );
-  weft_nic_carry #(17, 42, 45) u_before_45 (
+  weft_nic_carry #(logic [16:0], 42, 45) u_before_45 (
       .*,
       .data_i(before_42),
       .data_o(before_46)
   );
-  weft_nic_carry #(16, 28, 47) u_factor (
+  weft_nic_carry #(logic [15:0], 28, 47) u_factor (
       .*,
       .data_i({factor_i, cnp_i}),
       .data_o({factor_48, cnp_47})
   );
-  weft_nic_carry #(17, 47, 60) u_alpha_60 (
+  weft_nic_carry #(logic [16:0], 47, 60) u_alpha_60 (
       .*,
       .data_i(cnp_47 ? after_47 : alpha_47),
       .data_o(alpha_o)
   );
-  weft_nic_carry #(32, 28, 60) u_quiet (
+  weft_nic_carry #(logic [31:0], 28, 60) u_quiet (
       .*,
       .data_i(opens_i || cnp_i ? '0 : quiet_27),
       .data_o(quiet_o)

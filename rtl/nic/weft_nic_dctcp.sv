@@ -28,14 +28,23 @@ module weft_nic_dctcp
     logic [31:0] left;
   } counts_t;
 
+  typedef struct packed {
+    share_t  alpha;
+    counts_t counts;
+  } state_t;
+
+  typedef struct packed {
+    counts_t counts;
+    logic [FlowBits-1:0] index;
+    logic mine;
+  } update_t;
+
   share_t alpha_40;
   counts_t counts_25, counts_28, counts_40;
   logic [FlowBits-1:0] index_40;
   logic mine_40;
 
-  weft_nic_table #(17 + $bits(
-      counts_t
-  ), FlowBits) u_states (
+  weft_nic_table #(state_t, FlowBits) u_states (
       .clk_i,
       .write_i      (at_i[40] && mine_40),
       .write_index_i(index_40),
@@ -79,24 +88,22 @@ module weft_nic_dctcp
       .b_i(gain_i),
       .product_o(gain_39)
   );
-  weft_nic_carry #(1, 28, 35) u_counts_marks (
+  weft_nic_carry #(logic, 28, 35) u_counts_marks (
       .*,
       .data_i(counts_marks_28),
       .data_o(counts_marks_35)
   );
-  weft_nic_carry #(17, 30, 39) u_base (
+  weft_nic_carry #(logic [16:0], 30, 39) u_base (
       .*,
       .data_i(base_30),
       .data_o(base_39)
   );
-  weft_nic_carry #($bits(
-      counts_t
-  ) + FlowBits + 1, 28, 40) u_counts (
+  weft_nic_carry #(update_t, 28, 40) u_counts (
       .*,
       .data_i({counts_28, index_i, mine_i}),
       .data_o({counts_40, index_40, mine_40})
   );
-  weft_nic_carry #(17, 40, 60) u_after (
+  weft_nic_carry #(logic [16:0], 40, 60) u_after (
       .*,
       .data_i(alpha_40),
       .data_o(after_o)

@@ -41,19 +41,17 @@ module weft_nic_factor
       .exponent_i(exponent_16),
       .power_o(ratio_19)
   );
-  weft_nic_carry #(16, 12, 20) u_slope (
+  weft_nic_carry #(logic [15:0], 12, 20) u_slope (
       .*,
       .data_i(shape_i.slope),
       .data_o(slope_20)
   );
-  weft_nic_carry #($bits(
-      shape_t
-  ), 12, 21) u_shape (
+  weft_nic_carry #(shape_t, 12, 21) u_shape (
       .*,
       .data_i(shape_i),
       .data_o(shape_21)
   );
-  weft_nic_carry #(1, 8, 24) u_reads (
+  weft_nic_carry #(logic, 8, 24) u_reads (
       .*,
       .data_i(reads_i),
       .data_o(reads_24)

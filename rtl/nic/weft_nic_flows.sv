@@ -58,10 +58,7 @@ module weft_nic_flows
     written.settings.job = id_t'(state_7.settings.job[JobBits-1:0]);
   end
 
-  weft_nic_table #(
-      .Width    ($bits(state_t)),
-      .IndexBits(FlowBits)
-  ) u_states (
+  weft_nic_table #(state_t, FlowBits) u_states (
       .clk_i,
       .write_i      (clearing_i || (at_i[7] && flow_o.sends)),
       .write_index_i(clearing_i ? clear_index_i : index_o),
@@ -71,11 +68,7 @@ module weft_nic_flows
       .read_data_o  (state_3)
   );
 
-  weft_nic_table #(
-      .Width    ($bits(count_t)),
-      .IndexBits(FlowBits),
-      .Bypass   (1'b1)
-  ) u_sent (
+  weft_nic_table #(count_t, FlowBits, 1'b1) u_sent (
       .clk_i,
       .write_i      (sent_write_i),
       .write_index_i(sent_flow_i),

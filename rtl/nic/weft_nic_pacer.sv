@@ -58,9 +58,7 @@ module weft_nic_pacer
   logic woken_bit_4, unused_terms;
   flow_index_t flow_12;
 
-  weft_nic_table #($bits(
-      terms_t
-  ), FlowBits, 1'b1) u_terms (
+  weft_nic_table #(terms_t, FlowBits, 1'b1) u_terms (
       .clk_i,
       .write_i      (message_i),
       .write_index_i(message_flow_i),
@@ -70,9 +68,7 @@ module weft_nic_pacer
       .read_data_o  (terms_4)
   );
 
-  weft_nic_table #(1 + $bits(
-      time_t
-  ), FlowBits) u_floors (
+  weft_nic_table #(logic [48:0], FlowBits) u_floors (
       .clk_i,
       .write_i      (woken_i),
       .write_index_i(woken_flow_i),
@@ -82,9 +78,7 @@ module weft_nic_pacer
       .read_data_o  ({woken_bit_4, floor_4})
   );
 
-  weft_nic_table #($bits(
-      count_t
-  ), FlowBits) u_sent (
+  weft_nic_table #(count_t, FlowBits) u_sent (
       .clk_i,
       .write_i      (sent_write_o),
       .write_index_i(sent_flow_o),
@@ -94,9 +88,7 @@ module weft_nic_pacer
       .read_data_o  (sent_4)
   );
 
-  weft_nic_table #($bits(
-      fine_time_t
-  ), FlowBits) u_nexts (
+  weft_nic_table #(fine_time_t, FlowBits) u_nexts (
       .clk_i,
       .write_i      (at_q[12]),
       .write_index_i(flow_12),

@@ -1,8 +1,8 @@
 // The phase tracker: how far each job is through its phase, and where its iterations start.
 //
 // Timing: job_i is valid at stages 4 to 7. event_i and time_i hold from stage 7 until the next
-//   event's, and the outputs from stage 11. Events for one job can be 4 cycles apart, so the job of
-//   the last event is taken from here and not from the RAM.
+//   event's, and the outputs from stage 11. Events for one job can be 4 cycles apart, so a result
+//   that is not yet in the RAM is passed on directly.
 module weft_nic_phases
   import weft_nic_pkg::*;
 #(
@@ -38,14 +38,11 @@ module weft_nic_phases
 
   state_t stored_6, state_7, result_10, result_11;
   logic [JobBits-1:0] job_7, job_11;
-  logic any_q, same_job_6, changes_11, unused_stages;
+  logic same_job_6, changes_11, unused_stages;
 
   assign unused_stages = ^at_i;
 
-  weft_nic_table #(
-      .Width    ($bits(state_t)),
-      .IndexBits(JobBits)
-  ) u_states (
+  weft_nic_table #(state_t, JobBits) u_states (
       .clk_i,
       .write_i      (clearing_i || (at_i[11] && changes_11)),
       .write_index_i(clearing_i ? clear_index_i : job_11),
@@ -135,9 +132,8 @@ module weft_nic_phases
   end
 
   always_ff @(posedge clk_i) begin
-    same_job_6 <= any_q && job_i == job_7;
+    same_job_6 <= at_i[12:9] != '0 && job_i == job_7;
     if (at_i[6]) begin
-      any_q   <= 1'b1;
       job_7   <= job_i;
       state_7 <= same_job_6 ? result_10 : stored_6;
     end
@@ -158,7 +154,6 @@ module weft_nic_phases
       };
     end
     if (rst_i) begin
-      any_q     <= 1'b0;
       result_11 <= '0;  // which clears the RAM
       shown_o   <= '0;
     end

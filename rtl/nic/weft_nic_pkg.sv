@@ -282,6 +282,10 @@ package weft_nic_pkg;
     return value[63:32] != '0 ? '1 : value[31:0];
   endfunction
 
+  function automatic window_t packets(logic [15:0] count);
+    return {count, 20'b0};
+  endfunction
+
   function automatic share_t at_most_whole(logic [31:0] value);
     return value[31:16] != '0 ? Whole : 17'(value[15:0]);
   endfunction

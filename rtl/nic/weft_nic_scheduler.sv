@@ -36,6 +36,7 @@ module weft_nic_scheduler
     output logic    working_o   // a pick, or a move of one flow
 );
   localparam int unsigned Places = 6;
+  localparam int unsigned GrantBits = FlowBits + $bits(packet_t) + 3;
   typedef logic [FlowBits-1:0] flow_index_t;
 
   logic woken, woken_bit, woken_move, woken_moved;
@@ -162,9 +163,7 @@ module weft_nic_scheduler
       .sent_o
   );
 
-  weft_fifo #(FlowBits + $bits(
-      packet_t
-  ) + 3, Places) u_grants (
+  weft_fifo #(GrantBits, Places) u_grants (
       .clk_i,
       .rst_i,
       .push_i (grant),

@@ -30,9 +30,7 @@ module weft_nic_swift
   logic ack_39;
 
   // The logarithm of each flow's last round trip.
-  weft_nic_table #($bits(
-      log_t
-  ), FlowBits) u_round_trips (
+  weft_nic_table #(log_t, FlowBits) u_round_trips (
       .clk_i,
       .write_i      (at_i[30] && mine_i),
       .write_index_i(index_30),
@@ -63,19 +61,17 @@ module weft_nic_swift
       .b_i(constants_i.beta),
       .product_o(cut_38)
   );
-  weft_nic_carry #(FlowBits, 28, 30) u_index (
+  weft_nic_carry #(logic [FlowBits-1:0], 28, 30) u_index (
       .*,
       .data_i(index_i),
       .data_o(index_30)
   );
-  weft_nic_carry #(1, 32, 39) u_ack (
+  weft_nic_carry #(logic, 32, 39) u_ack (
       .*,
       .data_i(ack_i),
       .data_o(ack_39)
   );
-  weft_nic_carry #($bits(
-      exponent_t
-  ), 31, 60) u_interval (
+  weft_nic_carry #(exponent_t, 31, 60) u_interval (
       .*,
       .data_i(log_interval_31),
       .data_o(log_interval_o)

@@ -3,19 +3,21 @@
 // Timing: a read in cycle n gives its data from n+2 until that of the next read. It sees the writes
 //   before n, and with Bypass the write in n too; without, such a read is undefined.
 module weft_nic_table #(
-    parameter int unsigned Width     = 8,
+    parameter type         data_t    = logic,
     parameter int unsigned IndexBits = 2,
     parameter bit          Bypass    = 1'b0
 ) (
-    input  logic                 clk_i,
-    input  logic                 write_i,
-    input  logic [IndexBits-1:0] write_index_i,
-    input  logic [    Width-1:0] write_data_i,
-    input  logic                 read_i,
-    input  logic [IndexBits-1:0] read_index_i,
-    output logic [    Width-1:0] read_data_o
+    input  logic                  clk_i,
+    input  logic                  write_i,
+    input  logic  [IndexBits-1:0] write_index_i,
+    input  data_t                 write_data_i,
+    input  logic                  read_i,
+    input  logic  [IndexBits-1:0] read_index_i,
+    output data_t                 read_data_o
 );
-  logic [Width-1:0] word, written_q;
+  localparam int unsigned Width = $bits(data_t);
+
+  data_t word, written_q;
   logic read_q, collided_q;
 
   weft_ram #(

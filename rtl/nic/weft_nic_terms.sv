@@ -41,33 +41,27 @@ module weft_nic_terms
   assign unused_protocols = ^uses;
   assign uses = 8'(Protocols) & (8'b1 << flow_61.protocol);
 
-  weft_nic_carry #($bits(
-      flow_t
-  ), 8, 61) u_flow (
+  weft_nic_carry #(flow_t, 8, 61) u_flow (
       .*,
       .data_i(flow_i),
       .data_o(flow_61)
   );
-  weft_nic_carry #(FlowBits, 8, 78) u_index (
+  weft_nic_carry #(logic [FlowBits-1:0], 8, 78) u_index (
       .*,
       .data_i(index_i),
       .data_o(soon_o)
   );
-  weft_nic_carry #(16, 28, 61) u_factor (
+  weft_nic_carry #(logic [15:0], 28, 61) u_factor (
       .*,
       .data_i({factor_i, scales_increase_i}),
       .data_o({factor_61, by_factor_61})
   );
-  weft_nic_carry #($bits(
-      outcome_t
-  ), 60, 61) u_outcome (
+  weft_nic_carry #(outcome_t, 60, 61) u_outcome (
       .*,
       .data_i(outcome_i),
       .data_o(outcome_61)
   );
-  weft_nic_carry #($bits(
-      exponent_t
-  ), 60, 65) u_interval (
+  weft_nic_carry #(exponent_t, 60, 65) u_interval (
       .*,
       .data_i(log_interval_i),
       .data_o(log_interval_65)
@@ -89,14 +83,14 @@ module weft_nic_terms
   } passed_t;
 
   passed_t passed_64, passed_77;
-  logic [15:0] packets, packets_62;
+  logic [15:0] whole_packets, packets_62;
   logic [29:0] allowed_65;
   count_t done_65, limit_66, limit_79;
   logic [Cutoffs-1:0] within_62;
   logic [5:0] rounded_62;
   logic [2:0] rank_63;
 
-  assign packets = uses[Homa] ? constants_i.homa_window : outcome_61.level[35:20];
+  assign whole_packets = uses[Homa] ? constants_i.homa_window : outcome_61.level[35:20];
 
   weft_nic_multiplier #(16, 14) u_allowed (
       .clk_i,
@@ -104,19 +98,17 @@ module weft_nic_terms
       .b_i(flow_61.packet),
       .product_o(allowed_65)
   );
-  weft_nic_carry #(36, 64, 65) u_done (
+  weft_nic_carry #(logic [35:0], 64, 65) u_done (
       .*,
       .data_i(flow_61.done),
       .data_o(done_65)
   );
-  weft_nic_carry #(36, 66, 79) u_limit (
+  weft_nic_carry #(logic [35:0], 66, 79) u_limit (
       .*,
       .data_i(limit_66),
       .data_o(limit_79)
   );
-  weft_nic_carry #($bits(
-      passed_t
-  ), 64, 77) u_passed (
+  weft_nic_carry #(passed_t, 64, 77) u_passed (
       .*,
       .data_i(passed_64),
       .data_o(passed_77)
@@ -134,7 +126,7 @@ module weft_nic_terms
       };
 
   always_ff @(posedge clk_i) begin
-    packets_62 <= packets | 16'(packets == '0);
+    packets_62 <= whole_packets | 16'(whole_packets == '0);
     limit_66   <= done_65 + 36'(allowed_65);
 
     for (int unsigned cutoff = 0; cutoff < Cutoffs; cutoff++) begin
@@ -200,22 +192,22 @@ module weft_nic_terms
       .index_o(level)
   );
 
-  weft_nic_carry #(1, 64, 65) u_dcqcn (
+  weft_nic_carry #(logic, 64, 65) u_dcqcn (
       .*,
       .data_i(uses[Dcqcn]),
       .data_o(dcqcn_65)
   );
-  weft_nic_carry #(75, 64, 69) u_settings (
+  weft_nic_carry #(logic [74:0], 64, 69) u_settings (
       .*,
       .data_i({flow_61.pace, flow_61.burst, flow_61.packet + 14'(flow_61.overhead), paced_62}),
       .data_o({cap_69, burst_71, wire_bytes_71, paced_69})
   );
-  weft_nic_carry #(36, 71, 79) u_pace (
+  weft_nic_carry #(logic [35:0], 71, 79) u_pace (
       .*,
       .data_i(pace_71),
       .data_o(pace_79)
   );
-  weft_nic_carry #(63, 76, 79) u_cost_79 (
+  weft_nic_carry #(logic [62:0], 76, 79) u_cost_79 (
       .*,
       .data_i({cost_76, burst_time_76, level_76}),
       .data_o({cost_79, burst_time_79, level_79})

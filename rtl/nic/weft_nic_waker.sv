@@ -37,7 +37,7 @@ module weft_nic_waker
   logic [3:0] backlogged_q;
   logic woken_bit, released_bit, wakes;
 
-  weft_nic_table #(1, FlowBits) u_woken (
+  weft_nic_table #(logic, FlowBits) u_woken (
       .clk_i,
       .write_i      (clearing_i || woken_o),
       .write_index_i(clearing_i ? clear_index_i : move_flow_o),
@@ -47,7 +47,7 @@ module weft_nic_waker
       .read_data_o  (woken_bit)
   );
 
-  weft_nic_table #(1, FlowBits) u_released (
+  weft_nic_table #(logic, FlowBits) u_released (
       .clk_i,
       .write_i      (clearing_i || release_i),
       .write_index_i(clearing_i ? clear_index_i : release_flow_i),

@@ -22,10 +22,6 @@ module weft_nic_window
     output outcome_t  outcome_o,
     output exponent_t log_interval_o  // Swift's lg(rtt) - lg(P) + 42 * 1024
 );
-  function automatic window_t packets(logic [15:0] count);
-    return {count, 20'b0};
-  endfunction
-
   typedef struct packed {
     window_t     window;
     window_t     threshold;
@@ -40,9 +36,7 @@ module weft_nic_window
   logic [7:0] uses;
   assign uses = 8'(Protocols) & (8'b1 << event_i.protocol);
 
-  weft_nic_table #($bits(
-      state_t
-  ), FlowBits) u_states (
+  weft_nic_table #(state_t, FlowBits) u_states (
       .clk_i,
       .write_i      (at_i[60] && mine_60),
       .write_index_i(index_60),
@@ -52,12 +46,12 @@ module weft_nic_window
       .read_data_o  (state_25)
   );
 
-  weft_nic_carry #(FlowBits, 24, 25) u_index_25 (
+  weft_nic_carry #(logic [FlowBits-1:0], 24, 25) u_index_25 (
       .*,
       .data_i(index_i),
       .data_o(index_25)
   );
-  weft_nic_carry #(FlowBits, 28, 60) u_index_60 (
+  weft_nic_carry #(logic [FlowBits-1:0], 28, 60) u_index_60 (
       .*,
       .data_i(index_25),
       .data_o(index_60)
@@ -94,50 +88,44 @@ module weft_nic_window
       .b_i(event_i.packet),
       .product_o(allowed_29)
   );
-  weft_nic_carry #(33, 27, 29) u_nearly (
+  weft_nic_carry #(logic [32:0], 27, 29) u_nearly (
       .*,
       .data_i(nearly_27),
       .data_o(nearly_29)
   );
-  weft_nic_carry #(32, 28, 29) u_flight (
+  weft_nic_carry #(logic [31:0], 28, 29) u_flight (
       .*,
       .data_i(event_i.flight),
       .data_o(flight_29)
   );
-  weft_nic_carry #(32, 28, 60) u_recovery (
+  weft_nic_carry #(logic [31:0], 28, 60) u_recovery (
       .*,
       .data_i(recovery_28),
       .data_o(recovery_60)
   );
-  weft_nic_carry #($bits(
-      plan_t
-  ), 28, 29) u_plan_29 (
+  weft_nic_carry #(plan_t, 28, 29) u_plan_29 (
       .*,
       .data_i(plan_28),
       .data_o(plan_29)
   );
-  weft_nic_carry #($bits(
-      plan_t
-  ), 32, 40) u_plan_40 (
+  weft_nic_carry #(plan_t, 32, 40) u_plan_40 (
       .*,
       .data_i(plan_29),
       .data_o(plan_40)
   );
-  weft_nic_carry #($bits(
-      plan_t
-  ), 40, 57) u_plan_57 (
+  weft_nic_carry #(plan_t, 40, 57) u_plan_57 (
       .*,
       .data_i(plan_40),
       .data_o(plan_57)
   );
-  weft_nic_carry #(1, 32, 57) u_grows (
+  weft_nic_carry #(logic, 32, 57) u_grows (
       .*,
       .data_i(grows_32),
       .data_o(grows_57)
   );
 
   logic grows_now, unused_bits;
-  assign unused_bits = ^{uses, factors_i.timer, event_i.cnp, plan_57.ack, plan_57.may_grow};
+  assign unused_bits = ^{uses, factors_i.timer, event_i.cnp, plan_57};
   assign grows_now = uses[Swift] ? early_26
       : !recovering_26 || (uses[Dctcp] && constants_i.dctcp_grows_in_recovery);
 
@@ -179,184 +167,75 @@ module weft_nic_window
     grows_32 <= plan_29.may_grow && limited_31;
   end
 
-  // Growth.
+  // What growth and a cut would each give.
 
-  window_t window_37, threshold_37, window_45, window_49, window_57, threshold_57;
   window_t
-      acked_34, acked_37, share_34, cubic_raised_55, raised_39, raised_40, raised_55, raised_56;
-  log_t log_bytes_29, log_packet_29, log_window_29;
-  exponent_t log_packets_30, log_window_30, acked_exponent_31, share_exponent_31;
-  logic [18:0] swift_gain_28;
-  logic [17:0] gain_34;
-  logic [41:0] step_37;
-  logic [42:0] stepped_38;
-  logic [36:0] doubled_38;
-  logic beyond_threshold_39, cubic_curve_55;
-  logic slow_start_37, cubic_37;
+      share_34,
+      cubic_raised_55,
+      raised_58,
+      lower_50,
+      lower_58,
+      cut_52,
+      cut_58,
+      window_57,
+      threshold_57;
+  share_t dctcp_alpha_25, dctcp_alpha_60, swift_keep_40;
+  log_t log_packet_29;
 
-  weft_nic_log #(32) u_log_bytes (
+  weft_nic_growth u_growth (
       .clk_i,
-      .value_i(event_i.bytes),
-      .log_o  (log_bytes_29)
-  );
-  weft_nic_log #(14) u_log_packet (
-      .clk_i,
-      .value_i(event_i.packet),
-      .log_o  (log_packet_29)
-  );
-  weft_nic_log #(36) u_log_window (
-      .clk_i,
-      .value_i(state_25.window),
-      .log_o  (log_window_29)
-  );
-  weft_nic_exp #(36) u_acked (
-      .clk_i,
-      .exponent_i(acked_exponent_31),
-      .power_o(acked_34)
-  );
-  weft_nic_exp #(36) u_share (
-      .clk_i,
-      .exponent_i(share_exponent_31),
-      .power_o(share_34)
-  );
-  weft_nic_multiplier #(15, 12, 8) u_swift_gain (
-      .clk_i,
-      .a_i(factors_i.up),
-      .b_i(constants_i.swift_increase),
-      .product_o(swift_gain_28)
-  );
-  weft_nic_carry #(18, 28, 34) u_gain (
-      .*,
-      .data_i(!plan_28.swift ? 18'(factors_i.up) : swift_gain_28[18] ? '1 : swift_gain_28[17:0]),
-      .data_o(gain_34)
-  );
-  weft_nic_multiplier #(36, 18, 12) u_step (
-      .clk_i,
-      .a_i(share_34),
-      .b_i(gain_34),
-      .product_o(step_37)
-  );
-  weft_nic_carry #(36, 34, 37) u_acked_37 (
-      .*,
-      .data_i(acked_34),
-      .data_o(acked_37)
-  );
-  weft_nic_carry #(74, 28, 37) u_state_37 (
-      .*,
-      .data_i({state_25.window, state_25.threshold, plan_28.slow_start, plan_28.cubic}),
-      .data_o({window_37, threshold_37, slow_start_37, cubic_37})
-  );
-  weft_nic_carry #(36, 40, 45) u_window_45 (
-      .*,
-      .data_i(window_37),
-      .data_o(window_45)
-  );
-  weft_nic_carry #(36, 48, 49) u_window_49 (
-      .*,
-      .data_i(window_45),
-      .data_o(window_49)
-  );
-  weft_nic_carry #(36, 52, 57) u_window_57 (
-      .*,
-      .data_i(window_49),
-      .data_o(window_57)
-  );
-  weft_nic_carry #(36, 40, 57) u_threshold_57 (
-      .*,
-      .data_i(threshold_37),
-      .data_o(threshold_57)
-  );
-  weft_nic_carry #(37, 40, 55) u_raised_55 (
-      .*,
-      .data_i({raised_40, cubic_37 && !slow_start_37}),
-      .data_o({raised_55, cubic_curve_55})
+      .rst_i,
+      .at_i,
+      .maximum_i(constants_i.maximum),
+      .swift_increase_i(constants_i.swift_increase),
+      .bytes_i(event_i.bytes),
+      .packet_i(event_i.packet),
+      .factor_i(factors_i.up),
+      .window_i(state_25.window),
+      .threshold_i(state_25.threshold),
+      .slow_start_i(plan_28.slow_start),
+      .cubic_i(plan_28.cubic),
+      .swift_i(plan_28.swift),
+      .log_packet_o(log_packet_29),
+      .share_o(share_34),
+      .cubic_raised_i(cubic_raised_55),
+      .raised_o(raised_58)
   );
 
-  logic beyond_maximum_57;
-  window_t raised_57, raised_58;
-
-  always_ff @(posedge clk_i) begin
-    log_packets_30 <= log_ratio(log_bytes_29, log_packet_29, 20);
-    // A window below one packet counts as one.
-    log_window_30 <= log_window_29[15:10] < 20 ? '0 : exponent_t'(log_window_29) - 19'(20 * 1024);
-    acked_exponent_31 <= log_packets_30;
-    share_exponent_31 <= log_packets_30 - log_window_30;
-
-    stepped_38 <= 43'(window_37) + 43'(step_37);
-    doubled_38 <= 37'(window_37) + 37'(acked_37);
-    beyond_threshold_39 <= doubled_38 > 37'(threshold_37);
-    if (slow_start_37) raised_39 <= doubled_38[35:0];
-    else raised_39 <= stepped_38[42:36] != '0 ? '1 : stepped_38[35:0];
-    raised_40 <= slow_start_37 && beyond_threshold_39 ? threshold_37 : raised_39;
-
-    raised_56 <= cubic_curve_55 ? cubic_raised_55 : raised_55;
-    raised_57 <= raised_56;
-    beyond_maximum_57 <= raised_56[35:20] >= constants_i.maximum;
-    raised_58 <= beyond_maximum_57 ? packets(constants_i.maximum) : raised_57;
-  end
-
-  // Cuts.
-
-  share_t dctcp_alpha_25, dctcp_alpha_40, dctcp_alpha_60, swift_keep_40, keep_41, keep_45;
-  factor_t down_41;
-  logic [19:0] keep_44;
-  window_t kept_48, kept_49, floor_48, floor_49, lower_50, lower_51, cut_52, lower_58, cut_58;
-  logic swift_47, below_floor_49, lowers_51;
-
-  weft_nic_carry #(17, 28, 40) u_alpha (
-      .*,
-      .data_i(dctcp_alpha_25),
-      .data_o(dctcp_alpha_40)
-  );
-  weft_nic_carry #(15, 28, 41) u_down (
-      .*,
-      .data_i(factors_i.down),
-      .data_o(down_41)
-  );
-  weft_nic_multiplier #(17, 15, 12) u_keep (
+  weft_nic_cut u_cut (
       .clk_i,
-      .a_i(keep_41),
-      .b_i(down_41),
-      .product_o(keep_44)
+      .rst_i,
+      .at_i,
+      .minimum_i(constants_i.minimum),
+      .swift_minimum_i(constants_i.swift_minimum),
+      .reno_keep_i(constants_i.reno_keep),
+      .cubic_keep_i(constants_i.cubic_keep),
+      .window_i(state_25.window),
+      .factor_i(factors_i.down),
+      .dctcp_alpha_i(dctcp_alpha_25),
+      .swift_keep_i(swift_keep_40),
+      .swift_i(plan_40.swift),
+      .cubic_i(plan_40.cubic),
+      .dctcp_mark_i(plan_40.dctcp && plan_40.ack),
+      .threshold_o(lower_50),
+      .window_o(cut_52)
   );
-  weft_nic_multiplier #(36, 17, 16, 36) u_kept (
-      .clk_i,
-      .a_i(window_45),
-      .b_i(keep_45),
-      .product_o(kept_48)
-  );
-  weft_nic_carry #(1, 40, 47) u_swift_47 (
+
+  weft_nic_carry #(logic [71:0], 28, 57) u_before (
       .*,
-      .data_i(plan_40.swift),
-      .data_o(swift_47)
+      .data_i({state_25.window, state_25.threshold}),
+      .data_o({window_57, threshold_57})
   );
-  weft_nic_carry #(36, 50, 58) u_lower (
+  weft_nic_carry #(logic [35:0], 50, 58) u_lower (
       .*,
       .data_i(lower_50),
       .data_o(lower_58)
   );
-  weft_nic_carry #(36, 52, 58) u_cut (
+  weft_nic_carry #(logic [35:0], 52, 58) u_cut_58 (
       .*,
       .data_i(cut_52),
       .data_o(cut_58)
   );
-
-  always_ff @(posedge clk_i) begin
-    if (plan_40.swift) keep_41 <= swift_keep_40;
-    else if (plan_40.cubic) keep_41 <= 17'(constants_i.cubic_keep);
-    else if (plan_40.dctcp && plan_40.ack) keep_41 <= Whole - (dctcp_alpha_40 >> 1);
-    else keep_41 <= 17'(constants_i.reno_keep);
-    keep_45 <= at_most_whole(32'(keep_44));
-
-    floor_48 <= swift_47 ? 36'({constants_i.swift_minimum, 4'b0}) : packets(constants_i.minimum);
-    floor_49 <= floor_48;
-    kept_49 <= kept_48;
-    below_floor_49 <= kept_48 < floor_48;
-    lower_50 <= below_floor_49 ? floor_49 : kept_49;
-    lower_51 <= lower_50;
-    lowers_51 <= lower_50 < window_49;
-    cut_52 <= lowers_51 ? lower_51 : window_49;
-  end
 
   // The new state.
 
@@ -413,7 +292,7 @@ module weft_nic_window
     );
   end else begin : g_no_cubic
     logic unused;
-    assign unused = ^cubic_constants_i;
+    assign unused = ^{cubic_constants_i, share_34};
     assign cubic_raised_55 = '0;
   end
 
@@ -459,7 +338,7 @@ module weft_nic_window
     );
   end else begin : g_no_swift
     logic unused;
-    assign unused = ^{swift_constants_i, event_i.delay};
+    assign unused = ^{swift_constants_i, event_i.delay, log_packet_29};
     assign {late_26, early_26, swift_keep_40, log_interval_o} = '0;
   end
 endmodule

@@ -1,0 +1,85 @@
+// What a cut would leave of a window.
+//
+// Timing: the stage of each port is beside it.
+module weft_nic_cut
+  import weft_nic_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_i,
+    input stages_t at_i,
+    input logic [15:0] minimum_i,
+    input logic [15:0] swift_minimum_i,
+    input logic [15:0] reno_keep_i,
+    input logic [15:0] cubic_keep_i,
+
+    input window_t window_i,  // 28, as are the next two
+    input factor_t factor_i,
+    input share_t dctcp_alpha_i,
+    input share_t swift_keep_i,  // 40, as are the next three
+    input logic swift_i,
+    input logic cubic_i,
+    input logic dctcp_mark_i,
+    output window_t threshold_o,  // 50
+    output window_t window_o  // 52: never above window_i
+);
+  share_t dctcp_alpha_40, keep_41, keep_45;
+  factor_t down_41;
+  logic [19:0] keep_44;
+  window_t kept_48, kept_49, floor_48, floor_49, lower_51, window_45, window_49;
+  logic swift_47, below_floor_49, lowers_51;
+
+  weft_nic_carry #(window_t, 28, 45) u_window_45 (
+      .*,
+      .data_i(window_i),
+      .data_o(window_45)
+  );
+  weft_nic_carry #(window_t, 48, 49) u_window_49 (
+      .*,
+      .data_i(window_45),
+      .data_o(window_49)
+  );
+  weft_nic_carry #(logic [16:0], 28, 40) u_alpha (
+      .*,
+      .data_i(dctcp_alpha_i),
+      .data_o(dctcp_alpha_40)
+  );
+  weft_nic_carry #(logic [14:0], 28, 41) u_down (
+      .*,
+      .data_i(factor_i),
+      .data_o(down_41)
+  );
+  weft_nic_multiplier #(17, 15, 12) u_keep (
+      .clk_i,
+      .a_i(keep_41),
+      .b_i(down_41),
+      .product_o(keep_44)
+  );
+  weft_nic_multiplier #(36, 17, 16, 36) u_kept (
+      .clk_i,
+      .a_i(window_45),
+      .b_i(keep_45),
+      .product_o(kept_48)
+  );
+  weft_nic_carry #(logic, 40, 47) u_swift_47 (
+      .*,
+      .data_i(swift_i),
+      .data_o(swift_47)
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (swift_i) keep_41 <= swift_keep_i;
+    else if (cubic_i) keep_41 <= 17'(cubic_keep_i);
+    else if (dctcp_mark_i) keep_41 <= Whole - (dctcp_alpha_40 >> 1);
+    else keep_41 <= 17'(reno_keep_i);
+    keep_45 <= at_most_whole(32'(keep_44));
+
+    floor_48 <= swift_47 ? 36'({swift_minimum_i, 4'b0}) : packets(minimum_i);
+    floor_49 <= floor_48;
+    kept_49 <= kept_48;
+    below_floor_49 <= kept_48 < floor_48;
+    threshold_o <= below_floor_49 ? floor_49 : kept_49;
+    lower_51 <= threshold_o;
+    lowers_51 <= threshold_o < window_49;
+    window_o <= lowers_51 ? lower_51 : window_49;
+  end
+endmodule
