@@ -94,9 +94,10 @@ class RandomRun {
     }
   }
 
-  /// Moves the time to just before the next multiple of 2^47 ns: half of the block's long wrap.
+  /// Moves the time to just before the block's long wrap, or the middle of it.
   void leap() {
-    const std::uint64_t goal = (time() | ((std::uint64_t{1} << 47U) - 1)) - rng_.magnitude(18);
+    const std::uint64_t span = std::uint64_t{1} << rng_.between(47, 48);
+    const std::uint64_t goal = (time() | (span - 1)) - rng_.magnitude(18);
     while (time() < goal) {
       step(static_cast<std::uint32_t>(std::min<std::uint64_t>(goal - time(), kLongestJump)));
     }

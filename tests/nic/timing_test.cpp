@@ -1,0 +1,147 @@
+// The cycle counts of docs/nic-timing.md, and the block's throughput.
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "model/nic/commands.hpp"
+#include "model/nic/registers.hpp"
+#include "tests/nic/rig.hpp"
+
+namespace weft::nic_test {
+namespace {
+
+namespace reg = nic::reg;
+using ::testing::Each;
+using ::testing::ElementsAre;
+
+std::vector<std::uint64_t> gaps(const std::vector<std::uint64_t>& cycles) {
+  std::vector<std::uint64_t> between;
+  for (std::size_t i = 1; i < cycles.size(); ++i) {
+    between.push_back(cycles[i] - cycles[i - 1]);
+  }
+  return between;
+}
+
+std::vector<std::uint64_t> gaps(const std::vector<Taken>& grants) {
+  std::vector<std::uint64_t> cycles;
+  cycles.reserve(grants.size());
+  for (const Taken& taken : grants) {
+    cycles.push_back(taken.cycle);
+  }
+  return gaps(cycles);
+}
+
+WEFT_NIC_SUITE(NicTiming, {"tiny", "fpga", "paper"});
+
+TEST_P(NicTiming, IsReadyOnceItHasClearedItsRams) {
+  const auto block = make_port(GetParam());
+  for (Cycle cycle; cycle < Cycle(driver().config().flows); cycle += Cycles(1)) {
+    const nic::Outputs& out = block->outputs();
+    ASSERT_FALSE(out.doorbell_ready || out.feedback_ready || out.registers.arready);
+    block->step(cycle);
+  }
+  const nic::Outputs& out = block->outputs();
+  EXPECT_TRUE(out.doorbell_ready && out.feedback_ready && out.registers.arready);
+}
+
+TEST_P(NicTiming, GrantsAfter98CyclesAndThenEvery11) {
+  open(1, Protocol::kFixed, {.priority = 5});
+  ring(1, 3 * kPacket + 1);
+  settle();
+  ASSERT_THAT(gaps(grants()), ElementsAre(11, 11, 11));
+  EXPECT_EQ(grants().front().cycle - doorbell_cycles().front(), 98);
+  EXPECT_EQ(grants().front().grant, (nic::Grant{1, kPacket, 5}));
+  EXPECT_EQ(grants().back().grant, (nic::Grant{1, 1, 5}));
+}
+
+TEST_P(NicTiming, HoldsEventsForOneFlow40CyclesApart) {
+  for (int i = 0; i < 5; ++i) {
+    ack(2, 0);
+  }
+  settle();
+  EXPECT_THAT(gaps(feedback_cycles()), ElementsAre(3, 40, 40, 40));
+}
+
+TEST_P(NicTiming, TheTwoStreamsTakeTurns) {
+  for (unsigned i = 0; i < 20; ++i) {
+    ack(i, 0);
+    ring(100 + i, 0);
+  }
+  settle();
+  // From its second event on, a transfer follows the start of the one before.
+  EXPECT_EQ(doorbell_cycles()[1] - feedback_cycles()[1], 4);
+  for (auto cycles : {doorbell_cycles(), feedback_cycles()}) {
+    cycles.erase(cycles.begin());
+    EXPECT_THAT(gaps(cycles), Each(8));
+  }
+}
+
+TEST_P(NicTiming, ACommandWaitsForEventsToDrainAndThenHoldsThemBack) {
+  ack(0, 0);
+  bus().write(reg::command::kOffset,
+              reg::command::kStart.mask() |
+                  reg::command::kOperation.put(static_cast<unsigned>(nic::Operation::kCapture)));
+  run(10);
+  ack(1, 0);
+  ack(2, 0);
+  settle();
+  EXPECT_EQ(feedback_cycles()[2] - feedback_cycles()[0], 2 + 88 + 88 + 1);
+  EXPECT_EQ(
+      bus().read(reg::counter_low::kOffset + nic::kIgnoredFeedback * reg::counter_low::kStride), 1);
+}
+
+TEST_P(NicTiming, KeepsSixGrantsWhileNoneIsTaken) {
+  open(0, Protocol::kFixed);
+  knobs().takes_grants = false;
+  ring(0, 20 * kPacket);
+  settle();
+  EXPECT_EQ(flow(0).backlog, Bytes(14 * kPacket));
+  knobs().takes_grants = true;
+  run(6);
+  EXPECT_EQ(grants().size(), 6);
+}
+
+TEST_P(NicTiming, IdlesAfter16QuietCyclesAndSaysWhenToWake) {
+  ack(0, 0);
+  run(2 + 80 + 16);
+  EXPECT_FALSE(port().rest(Cycle(now())).idle);
+  run(1);
+  EXPECT_EQ(port().rest(Cycle(now())), (nic::Rest{true, 1U << 30U}));
+
+  // A packet costs 8 ms, so the flow waits in slots of 2^20 ns.
+  open(0, Protocol::kFixed, {.rate = kMegabit});
+  ring(0, 2 * kPacket);
+  settle();
+  EXPECT_EQ(port().rest(Cycle(now())), (nic::Rest{true, 1U << 20U}));
+}
+
+WEFT_NIC_SUITE(NicThroughput, {"fpga", "paper"});
+
+TEST_P(NicThroughput, WithAllFlowsActiveDecidesEvery2CyclesAndTakesFeedbackEvery4) {
+  const unsigned flows = driver().config().flows;
+  for (unsigned id = 0; id < flows; ++id) {
+    open(id, static_cast<Protocol>(id % 7), {}, kPacket, id % driver().config().jobs);
+  }
+  for (unsigned id = 0; id < flows; ++id) {
+    ring(id, kPlenty);
+  }
+  run(4 * flows + 200);
+  grants().clear();
+  for (unsigned i = 0; i < 2 * flows; ++i) {
+    ack(i % flows, 2 * kPacket);
+  }
+  run(8 * flows);
+
+  EXPECT_EQ(grants().size(), 4 * flows);
+  EXPECT_THAT(gaps(grants()), Each(2));
+  std::set<unsigned> served;
+  for (const Taken& taken : grants()) {
+    served.insert(taken.grant.flow);
+  }
+  EXPECT_EQ(served.size(), flows);
+  EXPECT_EQ(feedback_cycles().size(), 2 * flows);
+  EXPECT_THAT(gaps(feedback_cycles()), Each(::testing::Le(4)));
+}
+
+}  // namespace
+}  // namespace weft::nic_test
