@@ -40,6 +40,7 @@ void start_cubic(Rig& rig, std::uint64_t ns, const driver::NicProfile& base = {}
 std::vector<double> cubic_windows(Rig& rig, std::uint64_t interval, unsigned count) {
   std::vector<double> windows;
   rig.ring(0, kPlenty);
+  rig.settle();
   for (unsigned i = 0; i < count; ++i) {
     rig.jump(interval);
     round_trip(rig);
@@ -67,11 +68,11 @@ TEST_P(NicFault, DctcpsAlphaDecaysToZero) {
 TEST_P(NicFault, CubicIsTheSameWhenATopBitOfTheClockFlips) {
   const auto windows = [](std::uint64_t flip) {
     Rig rig(GetParam());
-    start_cubic(rig, flip - 100 * kMs);
-    return cubic_windows(rig, 20 * kMs, 10);
+    start_cubic(rig, flip - 500 * kMs);
+    return cubic_windows(rig, 100 * kMs, 10);
   };
   const std::vector<double> far_from_a_flip = windows(kSecond);
-  EXPECT_GT(far_from_a_flip.back(), 73);
+  EXPECT_GT(far_from_a_flip.back(), 85);
   for (const std::uint64_t flip : {kWrap / 2, kWrap, kWrap << 15U, kWrap << 16U}) {
     EXPECT_EQ(windows(flip), far_from_a_flip) << flip;
   }
@@ -82,7 +83,6 @@ TEST_P(NicFault, CubicFollowsItsCurveForMinutes) {
   start_cubic(*this, kSecond, {.cubic_c = kC});
   const std::vector<double> windows = cubic_windows(*this, 2 * kSecond, 60);
   for (unsigned i = 0; i < windows.size(); ++i) {
-    // Above the peak, the Reno-friendly estimate would take over if it were larger.
     const double curve = 100 + kC * std::pow(2.0 * (i + 1) - std::cbrt(30 / kC), 3);
     EXPECT_NEAR(windows[i] / curve, 1, 0.01) << 2 * (i + 1) << " s";
   }

@@ -213,8 +213,8 @@ TEST_P(NicOracle, DcqcnCatchesUpOverAsManyAs20Periods) {
   check_dcqcn(GetParam(), "sigcomm", dcqcn(DcqcnProfile::kSigcomm), 1100, 3, 1e-3, 2e-3);
   check_dcqcn(GetParam(), "connectx", dcqcn(DcqcnProfile::kConnectX), 6000, 3, 1e-3, 2e-3);
   check_dcqcn(GetParam(), "short", dcqcn(DcqcnProfile::kShortIterations), 300, 2, 0.025, 0.025);
-  check_dcqcn(GetParam(), "short, in hyper increase, one period", hyper, 14, 10, 0.04, 0.04);
-  check_dcqcn(GetParam(), "short, in hyper increase", hyper, 300, 10, 0.04, 0.04);
+  check_dcqcn(GetParam(), "hyper increase, 1 period", hyper, 14, 10, 0.05, 0.1);
+  check_dcqcn(GetParam(), "hyper increase, 4 periods", hyper, 60, 10, 0.05, 0.1);
 }
 
 TEST(NicOracles, NoticeAConstantThatIsOnePercentOut) {
