@@ -29,7 +29,7 @@ Kind<Amount<Tag>> kind_of(Range<Amount<Tag>> range) {
 /// For the constants that `derive_defaults` does not always give the same value.
 std::string_view default_note(std::string_view constant) {
   if (constant == "phase.gap") {
-    return "a tenth of the shortest iteration";
+    return "a tenth of an iteration, or half a computation if that is less";
   }
   return constant == "dcqcn.maximum" ? "the link rate" : "";
 }
@@ -62,7 +62,8 @@ void add_constants(SettingList& list) {
         [=](const Scenario& scenario) {
           const auto& sizes = scenario.mlcc.profile.homa_cutoffs;
           return cutoffs.show({sizes.begin(), sizes.end()});
-        }}});
+        }},
+       "eighths of a message"});
 }
 
 void add_factor(SettingList& list) {

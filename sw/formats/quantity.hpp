@@ -35,6 +35,12 @@ std::string format_quantity(Amount<Tag> value) {
 
 template <typename Tag>
 std::string format_range(Range<Amount<Tag>> range) {
+  // Packets are known by their bytes: 9216, not 9KiB.
+  if constexpr (std::is_same_v<Amount<Tag>, Bytes>) {
+    if (range.min >= Bytes(64) && range.max < Bytes(1U << 16U)) {
+      return to_text(range.min.value()) + " to " + to_text(range.max);
+    }
+  }
   return format_quantity(range.min) + " to " + format_quantity(range.max);
 }
 

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <sstream>
 
 #include "sw/cli/exit_status.hpp"
@@ -12,28 +11,17 @@ namespace {
 
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::StartsWith;
 
 class Refuses : public Shell {
  protected:
-  /// Status 2, one line on standard error, and nothing else.
-  void command(std::string_view line, const std::string& message) const {
-    SCOPED_TRACE(line);
-    const Outcome outcome = run(line);
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_EQ(outcome.out, "");
-    EXPECT_THAT(outcome.err, StartsWith("weft: "));
-    EXPECT_THAT(outcome.err, HasSubstr(message));
-    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
-  }
   void alltoall(std::string_view flags, const std::string& message) const {
-    command(fmt::format("weft collective alltoall {}", flags), message);
+    expect_refusal(fmt::format("weft collective alltoall {}", flags), message);
   }
 };
 
 TEST_F(Refuses, AMisspeltNameAndGivesTheNearest) {
-  command("weft colective alltoall", "did you mean 'collective'");
-  command("weft collective altoall", "did you mean 'alltoall'");
+  expect_refusal("weft colective alltoall", "did you mean 'collective'");
+  expect_refusal("weft collective altoall", "did you mean 'alltoall'");
   alltoall("--szie 1MiB", "did you mean '--size'");
   alltoall("--engine=lockstpe", "did you mean 'lockstep'");
   alltoall("--config fgpa", "did you mean 'fpga'");
@@ -42,9 +30,9 @@ TEST_F(Refuses, AMisspeltNameAndGivesTheNearest) {
 }
 
 TEST_F(Refuses, AMalformedCommandLine) {
-  command("weft", "a command is missing");
-  command("weft collective --gpus 4", "PROGRAM is missing");
-  command("weft translate r.csv --memory m.csv --root 0", "--mode is missing");
+  expect_refusal("weft", "a command is missing");
+  expect_refusal("weft collective --gpus 4", "PROGRAM is missing");
+  expect_refusal("weft translate r.csv --memory m.csv --root 0", "--mode is missing");
   alltoall("--size 1 MiB", "'MiB' is one argument too many");
   alltoall("--size", "--size takes exactly one value");
   alltoall("--engine rtl --engine model", "--engine takes exactly one value");
@@ -63,7 +51,8 @@ TEST_F(Refuses, AValueOutsideItsRange) {
   alltoall("--seed -1", "--seed is '-1'");
   alltoall("--set warm.lead=5", "a time with its unit");
   alltoall("--set tables.page_size=2MB", "allowed: 4KiB, 64KiB, 2MiB, 1GiB");
-  command("weft translate r.csv --memory m.csv --mode sv39x4 --root 0x1000", "multiple of 0x4000");
+  expect_refusal("weft translate r.csv --memory m.csv --mode sv39x4 --root 0x1000",
+                 "multiple of 0x4000");
 }
 
 TEST_F(Refuses, SettingsThatDoNotFitTogether) {
@@ -77,8 +66,9 @@ TEST_F(Refuses, SettingsThatDoNotFitTogether) {
   alltoall("--set pod.burst_size=100", "pod.burst_size is 100 bytes; allowed: a power of two");
   alltoall("--size 1GiB --set check.kind=data", "check.data_limit is 64MiB");
   alltoall("--engine rtl --set mmu.walkers=7", "WEFT_MMU_CONFIGS");
-  command("weft collective examples/ring_allreduce.xml --gpus 4", "is for 3 GPUs");
-  command("weft collective examples/ring_allreduce.xml --algorithm all-pairs", "its own algorithm");
+  expect_refusal("weft collective examples/ring_allreduce.xml --gpus 4", "is for 3 GPUs");
+  expect_refusal("weft collective examples/ring_allreduce.xml --algorithm all-pairs",
+                 "its own algorithm");
 }
 
 TEST_F(Refuses, APodThatNeedsTooMuchMemoryAndSaysWhatToLower) {
@@ -89,10 +79,11 @@ TEST_F(Refuses, APodThatNeedsTooMuchMemoryAndSaysWhatToLower) {
 
 TEST_F(Refuses, AStepOutsideWhatItsProgramDeclares) {
   write_changed("ring_allreduce.xml", R"(i_chunks="3")", R"(i_chunks="1")");
-  command("weft collective ring_allreduce.xml",
-          "srcoff is 2 and cnt is 1, but this GPU's i_chunks is 1");
+  expect_refusal("weft collective ring_allreduce.xml",
+                 "srcoff is 2 and cnt is 1, but this GPU's i_chunks is 1");
   write_changed("ring_allreduce.xml", R"(depid="-1" deps="-1")", R"(depid="0" deps="9")");
-  command("weft collective ring_allreduce.xml", "step 9 of thread block 0, which has 5 steps");
+  expect_refusal("weft collective ring_allreduce.xml",
+                 "step 9 of thread block 0, which has 5 steps");
 }
 
 TEST_F(Refuses, ABadFileAndNamesItsLine) {
@@ -103,9 +94,9 @@ TEST_F(Refuses, ABadFileAndNamesItsLine) {
   command(translate + "requests.csv --memory examples/memory.csv", "weft: requests.csv:5: ");
   command(translate + "examples/requests.csv --memory memory.csv", "weft: memory.csv:6: ");
   command(translate + "memory.csv --memory requests.csv", "memory.csv:2: the header has no column");
-  command("weft collective ring_allreduce.xml", "weft: ring_allreduce.xml:8: ");
-  command("weft collective absent.xml", "weft: absent.xml: cannot read the file");
-  command("weft collective \"$(printf 'two\\nlines.xml')\"", "cannot read the file");
+  expect_refusal("weft collective ring_allreduce.xml", "weft: ring_allreduce.xml:8: ");
+  expect_refusal("weft collective absent.xml", "weft: absent.xml: cannot read the file");
+  expect_refusal("weft collective \"$(printf 'two\\nlines.xml')\"", "cannot read the file");
 }
 
 TEST_F(Refuses, OutputThatItCannotWrite) {

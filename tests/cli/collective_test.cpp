@@ -68,16 +68,7 @@ TEST_F(Collective, ItsSettingsRunItAgain) {
        {kTranslateExample, std::string_view("weft collective examples/ring_allreduce.xml"),
         std::string_view("weft collective allgather --set mmu.stations=3 --config tiny --gpus 5 "
                          "--set warm.lead=1.5us --warm prefetch --set check.data_limit=1kB")}) {
-    const value first = run_json(command);
-    std::string again =
-        fmt::format("weft {}", first.at("settings").at("command").as_string().c_str());
-    for (const auto& [key, setting] : first.at("settings").as_object()) {
-      again +=
-          key == "command" ? "" : fmt::format(" --set {}={}", std::string(key), serialize(setting));
-    }
-    const value second = run_json(again);
-    EXPECT_EQ(second.at("settings"), first.at("settings"));
-    EXPECT_EQ(second.at("result"), first.at("result"));
+    expect_settings_repeat(command);
   }
 }
 

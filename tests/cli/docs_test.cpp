@@ -40,24 +40,36 @@ std::vector<Example> examples_in(const std::string& text, std::string_view promp
 }
 
 bool can_run(const Example& example) {
-  return example.command.find("--engine") == std::string::npos || rtl_is_built("fpga");
+  const bool on_nic =
+      example.command.starts_with("weft pace") || example.command.starts_with("weft mlcc");
+  return example.command.find("--engine") == std::string::npos ||
+         (on_nic ? nic_rtl_is_built("fpga") : rtl_is_built("fpga"));
+}
+
+std::string settings_table(Command one, Command other) {
+  std::string table =
+      "| setting | command | default | allowed | meaning |\n|---|---|---|---|---|\n";
+  for (const Setting& setting : settings()) {
+    if (setting.serves(one) || setting.serves(other)) {
+      const auto first = static_cast<std::size_t>(setting.commands.front());
+      table += fmt::format("| `{}` | {} | {} | {} | {} |\n", setting.name,
+                           setting.commands.size() > 1 ? "both" : kCommandNames.at(first),
+                           setting.default_text(), setting.binding.allowed, setting.description);
+    }
+  }
+  return table;
 }
 
 class Docs : public Shell {};
 
 TEST_F(Docs, TheSettingsTableIsTheList) {
-  if (mmu::named_configs().size() > 3) {
+  if (mmu::named_configs().size() > 3 || nic::named_configs().size() > 3) {
     GTEST_SKIP() << "this build added configurations";
   }
-  std::string table =
-      "| setting | command | default | allowed | meaning |\n|---|---|---|---|---|\n";
-  for (const Setting& setting : settings()) {
-    const auto first = static_cast<std::size_t>(setting.commands.front());
-    table += fmt::format("| `{}` | {} | {} | {} | {} |\n", setting.name,
-                         setting.commands.size() > 1 ? "both" : kCommandNames.at(first),
-                         setting.default_text(), setting.binding.allowed, setting.description);
+  for (const std::string& table : {settings_table(Command::kTranslate, Command::kCollective),
+                                   settings_table(Command::kPace, Command::kMlcc)}) {
+    EXPECT_TRUE(manual().find(table + '\n') != std::string::npos) << "it should be:\n" << table;
   }
-  EXPECT_TRUE(manual().find(table + '\n') != std::string::npos) << "it should be:\n" << table;
 }
 
 TEST_F(Docs, TheManualsExamplesRunAndPrintWhatItShows) {
@@ -85,16 +97,18 @@ TEST_F(Docs, TheHelpsExamplesRun) {
 TEST_F(Docs, TheManualNamesEveryFlagAndEveryKeyOfTheResult) {
   const std::string text = manual();
   std::istringstream names(
-      run(fmt::format("for c in translate collective; do weft $c --help; done | grep -o -e "
-                      "'--[a-z-]*'\n{{ {} --json; weft collective alltoall --json; }} | "
+      run(fmt::format("for c in {}; do weft $c --help; done | grep -o -e '--[a-z-]*'\n"
+                      "{{ {} --json; weft collective alltoall --json; "
+                      "weft pace examples/flows.csv --json; "
+                      "weft mlcc --iterations 1 --compare --json; }} | "
                       "grep -E -o '^ {{2,4}}\"[a-z_0-9.]+\":' | tr -d '\":'",
-                      kTranslateExample))
+                      fmt::join(kCommandNames, " "), kTranslateExample))
           .out);
   int count = 0;
   for (std::string name; names >> name; ++count) {
     EXPECT_TRUE(text.find('`' + name) != std::string::npos) << name;
   }
-  EXPECT_GT(count, 60);
+  EXPECT_GT(count, 200);
 }
 
 TEST_F(Docs, HelpAndVersionNeedNothingElse) {

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
 #include "tb/mmu_rtl.hpp"
+#include "tb/nic_rtl.hpp"
 
 namespace weft::cli {
 
@@ -27,6 +30,10 @@ fs::path test_data(std::string_view folder) {
 
 bool rtl_is_built(std::string_view config) {
   return tb::mmu_rtl_is_built(mmu::named_config(config));
+}
+
+bool nic_rtl_is_built(std::string_view config) {
+  return tb::nic_rtl_is_built(nic::named_config(config));
 }
 
 void Shell::SetUp() {
@@ -54,6 +61,29 @@ boost::json::value Shell::run_json(std::string_view command) const {
     throw std::runtime_error(fmt::format("{}\ngave {}: {}", command, outcome.status, outcome.err));
   }
   return boost::json::parse(outcome.out);
+}
+
+void Shell::expect_refusal(std::string_view command, const std::string& message) const {
+  SCOPED_TRACE(command);
+  const Outcome outcome = run(command);
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, testing::StartsWith("weft: "));
+  EXPECT_THAT(outcome.err, testing::HasSubstr(message));
+  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+}
+
+void Shell::expect_settings_repeat(std::string_view command) const {
+  const boost::json::value first = run_json(command);
+  std::string again =
+      fmt::format("weft {}", first.at("settings").at("command").as_string().c_str());
+  for (const auto& [key, setting] : first.at("settings").as_object()) {
+    again +=
+        key == "command" ? "" : fmt::format(" --set {}={}", std::string(key), serialize(setting));
+  }
+  const boost::json::value second = run_json(again);
+  EXPECT_EQ(second.at("settings"), first.at("settings"));
+  EXPECT_EQ(second.at("result"), first.at("result"));
 }
 
 void Shell::write(const std::string& name, std::string_view text) const {

@@ -27,6 +27,7 @@ std::string contents(const std::filesystem::path& path);
 std::filesystem::path test_data(std::string_view folder);
 
 bool rtl_is_built(std::string_view config);
+bool nic_rtl_is_built(std::string_view config);
 
 /// The folder starts with a link to `examples`, and `weft` is on the path.
 class Shell : public testing::Test {
@@ -37,6 +38,10 @@ class Shell : public testing::Test {
   [[nodiscard]] Outcome run(std::string_view command) const;
   /// Adds `--json`, and throws unless the command succeeds in silence.
   [[nodiscard]] boost::json::value run_json(std::string_view command) const;
+  /// Expects status 2, one line on standard error that holds `message`, and nothing else.
+  void expect_refusal(std::string_view command, const std::string& message) const;
+  /// Expects the same settings and result from a run that is given only the first run's settings.
+  void expect_settings_repeat(std::string_view command) const;
 
   void write(const std::string& name, std::string_view text) const;
   /// Copies an example with the first `from` replaced.
