@@ -26,6 +26,7 @@ endforeach()
 
 if(WEFT_TESTS)
   enable_testing()
+  add_subdirectory(bench/ns3 EXCLUDE_FROM_ALL)
   add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

@@ -1,6 +1,7 @@
 // Sizes, times, rates and frequencies, with their units.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -37,7 +38,7 @@ template <typename Tag>
 std::string format_range(Range<Amount<Tag>> range) {
   // Packets are known by their bytes: 9216, not 9KiB.
   if constexpr (std::is_same_v<Amount<Tag>, Bytes>) {
-    if (range.min >= Bytes(64) && range.max < Bytes(1U << 16U)) {
+    if (range.max < Bytes(1U << 16U) && !std::has_single_bit(range.max.value())) {
       return to_text(range.min.value()) + " to " + to_text(range.max);
     }
   }

@@ -91,9 +91,10 @@ TEST_F(Refuses, ABadFileAndNamesItsLine) {
   write_changed("memory.csv", "0x80000008", "0x80000009");
   write_changed("ring_allreduce.xml", "rrcs", "rrsc");
   const std::string translate = "weft translate --root 0 --mode sv39x4 ";
-  command(translate + "requests.csv --memory examples/memory.csv", "weft: requests.csv:5: ");
-  command(translate + "examples/requests.csv --memory memory.csv", "weft: memory.csv:6: ");
-  command(translate + "memory.csv --memory requests.csv", "memory.csv:2: the header has no column");
+  expect_refusal(translate + "requests.csv --memory examples/memory.csv", "weft: requests.csv:5: ");
+  expect_refusal(translate + "examples/requests.csv --memory memory.csv", "weft: memory.csv:6: ");
+  expect_refusal(translate + "memory.csv --memory requests.csv",
+                 "memory.csv:2: the header has no column");
   expect_refusal("weft collective ring_allreduce.xml", "weft: ring_allreduce.xml:8: ");
   expect_refusal("weft collective absent.xml", "weft: absent.xml: cannot read the file");
   expect_refusal("weft collective \"$(printf 'two\\nlines.xml')\"", "cannot read the file");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "sw/formats/number.hpp"
 #include "tests/refusal.hpp"
 
 namespace weft::formats {
@@ -42,7 +43,7 @@ TEST(FlowFile, RefusesWhatTheBlockCannotTake) {
   EXPECT_EQ(refusal([] { flows_in("rate,packet,burst\n1Mbps,100,99\n"); }),
             "f.csv:2: burst_bytes is '99'; allowed: 100 to 62500 bytes");
   EXPECT_THAT(refusal([] { flows_in("rate,packet,overhead\n1Mbps,100,256\n"); }),
-              HasSubstr("0B to 255B"));
+              HasSubstr("0 to 255 bytes"));
   EXPECT_THAT(refusal([] { flows_in("rate,packet\n"); }), HasSubstr("no rows; allowed: 1 to 3"));
 }
 
