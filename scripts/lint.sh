@@ -47,5 +47,6 @@ echo "lint: C++ warnings"
 cmake --build build --parallel "$(nproc)"
 
 echo "lint: clang-tidy"
-files '*.cpp' | xargs --max-procs "$(nproc)" --max-args 1 clang-tidy -p build --quiet \
+# One file needs ns-3, which is optional.
+files '*.cpp' ':!bench/ns3/ns3_dumbbell.cpp' | xargs --max-procs "$(nproc)" --max-args 1 clang-tidy -p build --quiet \
   2> >(grep -v 'warnings\? generated' >&2)

@@ -4,9 +4,13 @@ weft_library(weft_crosscheck SOURCES main.cpp weft_dumbbell.cpp
 
 find_library(WEFT_NS3_CORE ns3-core)
 if(WEFT_NS3_CORE)
-  add_executable(weft-crosscheck ns3_dumbbell.cpp)
-  target_compile_options(weft-crosscheck PRIVATE -O1)
+  # ns-3 3.37's headers are not valid C++20, so this file links nothing that asks for it.
+  add_library(weft_ns3 OBJECT ns3_dumbbell.cpp)
+  set_target_properties(weft_ns3 PROPERTIES CXX_STANDARD 17)
+  target_include_directories(weft_ns3 PRIVATE ${PROJECT_SOURCE_DIR})
+  weft_warnings(weft_ns3)
+
+  add_executable(weft-crosscheck $<TARGET_OBJECTS:weft_ns3>)
   target_link_libraries(weft-crosscheck PRIVATE weft_crosscheck ${WEFT_NS3_CORE} ns3-applications
                         ns3-internet ns3-network ns3-point-to-point ns3-traffic-control)
-  weft_warnings(weft-crosscheck)
 endif()

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <ctime>
@@ -10,7 +11,6 @@
 
 #include "bench/ns3/dumbbell.hpp"
 #include "model/core/errors.hpp"
-#include "sw/driver/nic_settings.hpp"
 #include "sw/formats/names.hpp"
 #include "sw/formats/number.hpp"
 
@@ -18,13 +18,8 @@ namespace weft::crosscheck {
 namespace {
 
 constexpr double kTolerance = 0.05;
-constexpr auto kProtocols = std::span(driver::kProtocolNames).subspan(1, 3);
-constexpr auto kLine = "{:<9}{:>6}  {:<10}{:>8}{:>10}{:>8}{:>8}{:>8}{:>12}\n";
-
-struct Case {
-  nic::Protocol protocol;
-  unsigned flows;
-};
+constexpr std::array<std::string_view, 3> kProtocols{"reno", "cubic", "dctcp"};
+constexpr auto kLine = "{:<9}{:>6}  {:<10}{:>8}{:>10}{:>8}{:>8}{:>8}{:>10}{:>12}\n";
 
 struct Figures {
   double gigabits;
@@ -32,9 +27,9 @@ struct Figures {
 };
 
 Figures run_and_print(const Case& run, std::string_view simulator,
-                      Measured (*simulate)(nic::Protocol, unsigned)) {
+                      Measured (*simulate)(const Case&)) {
   const std::clock_t start = std::clock();
-  const Measured measured = simulate(run.protocol, run.flows);
+  const Measured measured = simulate(run);
   const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 
   const std::vector<double>& bytes = measured.bytes;
@@ -42,10 +37,10 @@ Figures run_and_print(const Case& run, std::string_view simulator,
   const double squares = std::inner_product(bytes.begin(), bytes.end(), bytes.begin(), 0.0);
   const Figures figures{8 * sum / kMeasuredNs, sum * sum / (run.flows * squares)};
   const double packets = sum / kPacketBytes * (kWarmUpNs + kMeasuredNs) / kMeasuredNs;
-  fmt::print(kLine, driver::kProtocolNames.at(static_cast<std::size_t>(run.protocol)), run.flows,
-             simulator, fmt::format("{:.2f}", figures.gigabits),
-             fmt::format("{:.4f}", figures.fairness), fmt::format("{:.1f}", measured.queue_packets),
-             measured.drops, measured.marks, std::llround(packets / seconds));
+  fmt::print(kLine, kProtocols.at(static_cast<std::size_t>(run.protocol)), run.flows, simulator,
+             fmt::format("{:.2f}", figures.gigabits), fmt::format("{:.4f}", figures.fairness),
+             fmt::format("{:.1f}", measured.queue_packets), measured.drops, measured.marks,
+             measured.timeouts, std::llround(packets / seconds));
   std::fflush(stdout);
   return figures;
 }
@@ -58,16 +53,18 @@ bool agrees(const Case& run) {
 }
 
 std::vector<Case> cases_in(std::span<char*> arguments) {
-  if (arguments.size() == 2) {
+  if (arguments.size() == 2 || arguments.size() == 3) {
     const std::size_t protocol = formats::parse_choice("the protocol", arguments[0], kProtocols);
-    return {{static_cast<nic::Protocol>(protocol + 1),
-             static_cast<unsigned>(formats::parse_count("the flows", arguments[1], 2, 64))}};
+    return {{static_cast<Protocol>(protocol),
+             static_cast<unsigned>(formats::parse_count("the flows", arguments[1], 2, 64)),
+             arguments.size() == 3 ? formats::parse_real("C", arguments[2], 1e-3, 1e17)
+                                   : Case().cubic_c}};
   }
   if (!arguments.empty()) {
-    throw BadInput("usage: ./run crosscheck [PROTOCOL FLOWS], such as reno 6");
+    throw BadInput("usage: ./run crosscheck [PROTOCOL FLOWS [CUBIC_C]], such as reno 6");
   }
   std::vector<Case> cases;
-  for (const auto protocol : {nic::Protocol::kReno, nic::Protocol::kCubic, nic::Protocol::kDctcp}) {
+  for (const auto protocol : {Protocol::kReno, Protocol::kCubic, Protocol::kDctcp}) {
     cases.push_back({protocol, 2});
     cases.push_back({protocol, 6});
   }
@@ -77,7 +74,7 @@ std::vector<Case> cases_in(std::span<char*> arguments) {
 int compare(std::span<char*> arguments) {
   const std::vector<Case> cases = cases_in(arguments);
   fmt::print(kLine, "protocol", "flows", "simulator", "Gb/s", "fairness", "queue", "drops", "marks",
-             "packets/s");
+             "timeouts", "packets/s");
   int status = 0;
   for (const Case& run : cases) {
     if (!agrees(run)) {

@@ -22,10 +22,11 @@ Time link_delay() {
 
 QueueSize packets(std::uint32_t count) { return {QueueSizeUnit::PACKETS, count}; }
 
-void configure_tcp(nic::Protocol protocol) {
-  const TypeId type = protocol == nic::Protocol::kReno    ? TcpNewReno::GetTypeId()
-                      : protocol == nic::Protocol::kCubic ? TcpCubic::GetTypeId()
-                                                          : TcpDctcp::GetTypeId();
+void configure_tcp(const Case& run) {
+  const Protocol protocol = run.protocol;
+  const TypeId type = protocol == Protocol::kReno    ? TcpNewReno::GetTypeId()
+                      : protocol == Protocol::kCubic ? TcpCubic::GetTypeId()
+                                                     : TcpDctcp::GetTypeId();
   Config::SetDefault("ns3::TcpL4Protocol::SocketType", TypeIdValue(type));
   Config::SetDefault("ns3::TcpSocket::SegmentSize", UintegerValue(kPacketBytes));
   Config::SetDefault("ns3::TcpSocket::DelAckCount", UintegerValue(1));
@@ -38,7 +39,7 @@ void configure_tcp(nic::Protocol protocol) {
   Config::SetDefault("ns3::TcpSocketBase::ClockGranularity", TimeValue(MicroSeconds(1)));
   Config::SetDefault("ns3::RttEstimator::InitialEstimation", TimeValue(NanoSeconds(kRoundTripNs)));
   Config::SetDefault("ns3::TcpCubic::HyStart", BooleanValue(false));
-  Config::SetDefault("ns3::TcpCubic::C", DoubleValue(kCubicC));
+  Config::SetDefault("ns3::TcpCubic::C", DoubleValue(run.cubic_c));
 }
 
 void delay_by_up_to(double jitter_ns, Ptr<Channel> channel, Ptr<UniformRandomVariable> random,
@@ -47,25 +48,33 @@ void delay_by_up_to(double jitter_ns, Ptr<Channel> channel, Ptr<UniformRandomVar
       "Delay", TimeValue(link_delay() + NanoSeconds(std::llround(random->GetValue(0, jitter_ns)))));
 }
 
+void count_timeout(std::uint64_t* count, TcpSocketState::TcpCongState_t /*before*/,
+                   TcpSocketState::TcpCongState_t state) {
+  *count += state == TcpSocketState::CA_LOSS ? 1 : 0;
+}
+
 class Dumbbell {
  public:
-  Dumbbell(nic::Protocol protocol, unsigned flows) {
-    configure_tcp(protocol);
+  explicit Dumbbell(const Case& run) {
+    configure_tcp(run);
     random_->SetStream(1);
     links_.SetDeviceAttribute("DataRate", DataRateValue(DataRate(kBitsASecond)));
-    links_.SetDeviceAttribute("Mtu", UintegerValue(nic::kLargestPacket));
+    links_.SetDeviceAttribute("Mtu", UintegerValue(kPacketBytes + kHeaderBytes));
     links_.SetChannelAttribute("Delay", TimeValue(link_delay()));
     switches_.Create(2);
     stack_.Install(switches_);
-    add_bottleneck(protocol == nic::Protocol::kDctcp);
-    for (unsigned flow = 0; flow < flows; ++flow) {
+    add_bottleneck(run.protocol == Protocol::kDctcp);
+    for (unsigned flow = 0; flow < run.flows; ++flow) {
       add_flow();
     }
     Ipv4GlobalRoutingHelper::PopulateRoutingTables();
   }
 
-  Measured run() {
+  Measured measure() {
     run_for(kWarmUpNs);
+    std::uint64_t timeouts = 0;
+    Config::ConnectWithoutContext("/NodeList/*/$ns3::TcpL4Protocol/SocketList/*/CongState",
+                                  MakeBoundCallback(count_timeout, &timeouts));
     const Measured before = totals();
     double samples = 0;
     double waiting = 0;
@@ -80,6 +89,7 @@ class Dumbbell {
     }
     measured.drops -= before.drops;
     measured.marks -= before.marks;
+    measured.timeouts = timeouts;
     measured.queue_packets = waiting / samples;
     return measured;
   }
@@ -140,7 +150,9 @@ class Dumbbell {
 
   [[nodiscard]] Measured totals() const {
     const QueueDisc::Stats& stats = queue_->GetStats();
-    Measured measured{.drops = stats.nTotalDroppedPackets, .marks = stats.nTotalMarkedPackets};
+    Measured measured;
+    measured.drops = stats.nTotalDroppedPackets;
+    measured.marks = stats.nTotalMarkedPackets;
     for (const Ptr<PacketSink>& sink : sinks_) {
       measured.bytes.push_back(static_cast<double>(sink->GetTotalRx()));
     }
@@ -160,8 +172,8 @@ class Dumbbell {
 
 }  // namespace
 
-Measured run_ns3(nic::Protocol protocol, unsigned flows) {
-  Measured measured = Dumbbell(protocol, flows).run();
+Measured run_ns3(const Case& run) {
+  Measured measured = Dumbbell(run).measure();
   Simulator::Destroy();
   return measured;
 }

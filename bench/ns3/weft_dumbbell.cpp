@@ -1,3 +1,4 @@
+#include <array>
 #include <deque>
 #include <memory>
 
@@ -10,6 +11,7 @@ namespace weft::crosscheck {
 namespace {
 
 constexpr Picoseconds kNanosecond{1000};
+constexpr std::array kProtocols{nic::Protocol::kReno, nic::Protocol::kCubic, nic::Protocol::kDctcp};
 
 /// A block's model, with a count of the ACKs that it takes.
 class Tapped final : public nic::Port {
@@ -53,7 +55,9 @@ network::Settings network_for(nic::Protocol protocol) {
 
 }  // namespace
 
-Measured run_weft(nic::Protocol protocol, unsigned flows) {
+Measured run_weft(const Case& run) {
+  const unsigned flows = run.flows;
+  const nic::Protocol protocol = kProtocols.at(static_cast<std::size_t>(run.protocol));
   std::deque<Tapped> blocks(2 * flows);
   std::vector<nic::Port*> ports;
   for (Tapped& block : blocks) {
@@ -63,7 +67,7 @@ Measured run_weft(nic::Protocol protocol, unsigned flows) {
   network::Network network(network_for(protocol), ports, kNanosecond, timeline);
   for (network::HostIndex host = 0; host < flows; ++host) {
     driver::NicDriver driver(network.registers(host));
-    driver.apply({.pacer_credit = driver::kMicrosecond, .cubic_c = kCubicC});
+    driver.apply({.pacer_credit = driver::kMicrosecond, .cubic_c = run.cubic_c});
     driver.open_flow({}, {.protocol = protocol,
                           .packet = Bytes(kPacketBytes),
                           .overhead = Bytes(kHeaderBytes),
@@ -82,7 +86,8 @@ Measured run_weft(nic::Protocol protocol, unsigned flows) {
   network.run_until(network.now() + kNanosecond * kMeasuredNs);
 
   Measured measured{.drops = network.totals().drops - before.drops,
-                    .marks = network.totals().marks - before.marks};
+                    .marks = network.totals().marks - before.marks,
+                    .timeouts = network.totals().timeouts - before.timeouts};
   // By Little's law, from what the round trips took beyond an empty network's with its jitter.
   for (unsigned flow = 0; flow < flows; ++flow) {
     const Tapped& block = blocks[flow];
