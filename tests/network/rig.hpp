@@ -17,6 +17,7 @@ inline constexpr Picoseconds kUs = driver::kMicrosecond;
 inline constexpr Picoseconds kPacketTime{655'360};
 
 inline Bytes packets(std::uint64_t count) { return Bytes(4096) * count; }
+inline double real(std::uint64_t count) { return static_cast<double>(count); }
 inline double in_us(Picoseconds time) { return static_cast<double>(time.value()) / 1e6; }
 
 /// The default network without jitter.
@@ -71,12 +72,16 @@ class Rig {
     return times;
   }
 
+  /// Waits first, so that no block is still busy with an earlier ACK.
   std::vector<double> send_on_all(Bytes bytes) {
+    network_->run_until(network_->now() + kUs);
     for (FlowIndex flow = 0; flow < flows_; ++flow) {
       network_->send(flow, bytes);
     }
     return finish();
   }
+
+  driver::NicDriver& block(HostIndex host) { return drivers_[host]; }
 
   /// After the block has taken the feedback that waits for it.
   driver::NicDriver& settled(HostIndex host) {

@@ -70,14 +70,14 @@ TEST(Link, JitterDelaysByUpToAPacketTimeAndReordersNothing) {
 TEST(Switch, DropsOnlyWhatItsQueueCannotHold) {
   EXPECT_EQ(collide({.buffer = packets(31)}, 30).drops, 0);
   const Totals totals = collide({.buffer = packets(20)}, 30);
-  EXPECT_NEAR(totals.drops, 10, 1);
+  EXPECT_NEAR(real(totals.drops), 10, 1);
   EXPECT_EQ(totals.packets, 60 + totals.drops);
 }
 
 TEST(Switch, MarksAboveAStep) {
   const Bytes step = packets(40);
-  EXPECT_NEAR(collide({.buffer = packets(999), .ecn_min = step, .ecn_max = step}, 100).marks,
-              2 * 59, 2);
+  const Totals totals = collide({.buffer = packets(999), .ecn_min = step, .ecn_max = step}, 100);
+  EXPECT_NEAR(real(totals.marks), 2 * 59, 2);
   EXPECT_EQ(collide({.buffer = packets(999)}, 100).marks, 0);
 }
 
@@ -87,7 +87,7 @@ TEST(Switch, MarksWithARisingChanceBetweenItsThresholds) {
                                  .ecn_max = packets(4500),
                                  .ecn_chance = 0.2},
                                 5000);
-  EXPECT_NEAR(totals.marks, 2 * (4000 * 0.1 + 500), 80);
+  EXPECT_NEAR(real(totals.marks), 2 * (4000 * 0.1 + 500), 80);
 }
 
 TEST(Switch, SimultaneousArrivalsFavourNoPort) {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "tests/network/rig.hpp"
 #include "tests/refusal.hpp"
 
@@ -57,7 +59,7 @@ TEST(Transport, EveryProtocolDeliversThroughHeavyLossAndLeavesNothingInFlight) {
       rig.send_on_all(size);
       const Totals totals = rig->totals();
       EXPECT_GT(totals.drops, 10);
-      EXPECT_NEAR(totals.resent, totals.drops, 0.05 * static_cast<double>(totals.drops));
+      EXPECT_NEAR(real(totals.resent) / real(totals.drops), 1, 0.05);
 
       driver::NicCounters counters;
       for (HostIndex host = 0; host < 4; ++host) {
@@ -85,10 +87,11 @@ TEST(Transport, ALostLastPacketIsSentAgainAfterTheTimeout) {
 }
 
 TEST(Transport, TheTimeoutBacksOffWhileAFlowIsStarved) {
-  Rig rig({.switches = {.buffer = packets(999)}}, 4);
-  rig->send(rig.open(0, 2, Protocol::kFixed, 1), packets(5000));
+  Rig rig({.switches = {.buffer = packets(999)}}, 6);
+  rig->send(rig.open(0, 3, Protocol::kFixed, 1), packets(4900));
+  rig->send(rig.open(1, 4, Protocol::kFixed, 1), packets(100));
   rig->run_until(rig->now() + kUs * 50);
-  rig->send(rig.open(1, 3, Protocol::kReno), packets(1));
+  rig->send(rig.open(2, 5, Protocol::kReno), packets(1));
   rig.finish();
   // After 0.2, 0.6, 1.4 and 3 of the 3.2 ms.
   EXPECT_EQ(rig->totals().timeouts, 4);
@@ -141,6 +144,33 @@ TEST(Homa, PacketsThatWaitInALowPriorityAreNotSentAgain) {
   EXPECT_EQ(rig->totals().resent, 0);
   // One for each message.
   EXPECT_EQ(rig.settled(1).capture_counters().doorbells, 4);
+}
+
+// Nothing is marked, so the caps alone set the rates. They share one link's rate as the two F do.
+TEST(Fluid, RatesInProportionToFMoveTwoJobsApartByTheKnownShift) {
+  constexpr double kPhase = 9000;
+  const Bytes bytes(56'250'000);
+  for (const unsigned apart : {1000, 2500, 4500, 7000}) {
+    Rig rig(steady(), 4);
+    for (HostIndex host = 0; host < 2; ++host) {
+      rig.open(2 * host, 2 * host + 1, Protocol::kDcqcn);
+      rig.block(2 * host).set_job({}, {.slope = 1.75, .intercept = 0.25, .max_bytes = bytes});
+    }
+    rig->send(0, bytes);
+    rig->run_until(rig->now() + kUs * apart);
+    rig->send(1, bytes);
+    while (!rig->take_delivery()) {
+      const std::array factors{rig.block(0).read_job({}).factor, rig.block(2).read_job({}).factor};
+      for (HostIndex job = 0; job < 2; ++job) {
+        const double rate = 50e9 * factors.at(job) / (factors[0] + factors[1]);
+        rig.block(2 * job).limit_flow({}, {.rate = BitsPerSecond(std::llround(rate))});
+      }
+      rig->run_until(rig->now() + kUs * 20);
+    }
+    rig.block(2).limit_flow({}, {.rate = rig->settings().links.link_rate});
+    const double fluid = 1.75 * apart * (kPhase - apart) / (0.25 * kPhase + 1.75 * apart);
+    EXPECT_NEAR(rig.finish()[1] - apart, fluid, 0.01 * fluid) << apart;
+  }
 }
 
 TEST(Network, StopsAtEachDeliveryAndAtTheTimeGiven) {
