@@ -33,6 +33,9 @@ module weft_nic_waker
     output logic   [FlowBits-1:0] move_flow_o,
     output level_t                move_level_o
 );
+  // However slow a flow is, its first packet is overdue after half a millisecond.
+  localparam level_t HighestLevel = 5'd11;
+
   // Bit n is set in m - 1 + n.
   logic [3:0] backlogged_q;
   logic woken_bit, released_bit, wakes;
@@ -64,7 +67,7 @@ module weft_nic_waker
       woken_bit_o  <= !woken_bit;
       floor_o      <= now_i - time_t'(burst_time_i);
       move_flow_o  <= index_i;
-      move_level_o <= level_i;
+      move_level_o <= level_i > HighestLevel ? HighestLevel : level_i;
     end
     backlogged_q <= rst_i ? '0 : {backlogged_q[2:0], backlogged_i};
     woken_o      <= !rst_i && wakes;

@@ -112,7 +112,9 @@ void Scheduler::deliver(Cycle now) {
     Pacer& pacer = pacers_[message.flow];
     if (wakes(message)) {
       pacer.queued = true;
-      woken_.push({message.arrives + kMessageToMove, message.flow, message.terms.level});
+      woken_.push(
+          {message.arrives + kMessageToMove, message.flow,
+           std::min<decltype(message.terms.level)>(message.terms.level, kHighestWakeLevel)});
     }
     pacer.terms = message.terms;
     messages_.pop();
