@@ -16,7 +16,7 @@ namespace weft::network {
 using FlowIndex = std::uint32_t;
 using PacketIndex = std::uint32_t;
 
-/// A data packet. At the receiver it becomes its own reply.
+/// At the receiver a packet becomes its own reply.
 struct Packet {
   FlowIndex flow = 0;
   /// A packet that is sent again gets a new number.

@@ -198,8 +198,8 @@ void Sender::set_timer() {
   return probe;
 }
 
-// Homa means its low priorities to wait, so silence is no sign of loss. A probe waits behind the
-// packets that it asks after, and its reply is.
+// In Homa a low priority is meant to wait, so silence is no sign of loss. A probe queues behind the
+// packets that it asks after: what is unacknowledged when its reply comes was dropped.
 PacketIndex Sender::make_probe() {
   std::uint8_t priority = kPriorities - 1;
   std::uint32_t count = 0;

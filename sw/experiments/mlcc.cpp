@@ -17,8 +17,6 @@ using nic::Protocol;
 
 /// A host runs one worker, so its block has one job.
 constexpr driver::JobId kJob{0};
-/// Of all hosts' blocks together. Their models then take about 1 GiB.
-constexpr std::uint64_t kMostFlowSlots = 1U << 23U;
 
 /// Deep enough that a protocol which does not rely on drops sees none.
 constexpr Bytes kDeepBuffer{16'000'000};
@@ -53,10 +51,8 @@ training::Plan checked_plan(const MlccSettings& settings) {
   }
 
   const std::uint32_t hosts = training::hosts_needed(settings.training);
-  check_range("the number of hosts, which is job.workers for each job and for any background,",
+  check_range("the number of hosts (job.workers for each job, and for any background traffic)",
               hosts, network::kHostsRange);
-  check_range("the number of hosts times nic.flows", std::uint64_t{hosts} * settings.nic.flows,
-              {1, kMostFlowSlots});
   return training::make_plan(settings.training, settings.network, {settings.network.links, hosts},
                              settings.nic.flows);
 }
