@@ -1,6 +1,7 @@
 // Turns the settings into hosts, flows and phases.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -58,7 +59,7 @@ Plan make_plan(const Settings& settings, const network::Settings& network,
                const network::Topology& topology, std::uint32_t flows_per_host);
 
 inline Picoseconds share_of(Picoseconds time, double share) {
-  return Picoseconds(static_cast<std::uint64_t>(static_cast<double>(time.value()) * share + 0.5));
+  return Picoseconds(std::llround(static_cast<double>(time.value()) * share));
 }
 
 inline double ratio(Picoseconds time, Picoseconds other) {
