@@ -36,7 +36,7 @@ Job& FlowTable::job(unsigned index) {
   return jobs_[index];
 }
 
-void FlowTable::ring(Cycle now, const Doorbell& doorbell) {
+[[gnu::noinline]] void FlowTable::ring(Cycle now, const Doorbell& doorbell) {
   if (!is_open(doorbell.flow)) {
     ++counters_[kRefusedDoorbells];
     return;
@@ -67,7 +67,7 @@ void FlowTable::wake(Cycle now, Flow& flow) {
   }
 }
 
-[[gnu::flatten]] void FlowTable::feed(Cycle now, const Feedback& feedback) {
+[[gnu::flatten, gnu::noinline]] void FlowTable::feed(Cycle now, const Feedback& feedback) {
   if (!is_open(feedback.flow)) {
     ++counters_[kIgnoredFeedback];
     return;

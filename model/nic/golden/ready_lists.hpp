@@ -142,7 +142,7 @@ class ReadyLists {
 
   const Timebase& timebase_;
   Links& links_;
-  Fifo<Arrival> arrivals_{kMoveToReadySeen.value() + 1};
+  Fifo<Arrival, kMoveToReadySeen.value() + 1> arrivals_;
   LevelMask occupied_ = 0;
   Cycle joined_;  ///< Since when some list has not been empty.
   LevelMask in_round_ = 0;

@@ -17,7 +17,7 @@ static_assert(kLatency > kPickToRelease);
 
 Scheduler::Scheduler(const Clock& clock) : timebase_(clock) {}
 
-void Scheduler::jump(Cycle now, Word ns) {
+[[gnu::noinline]] void Scheduler::jump(Cycle now, Word ns) {
   if (now > next_work_) {
     catch_up(now - Cycles(1));
   }
@@ -37,7 +37,9 @@ void Scheduler::admit(FlowId flow) {
 void Scheduler::send(Cycle start, FlowId flow, const Terms& terms) {
   deliver(start);
   Message& message = messages_.push();
-  message = {start + kLatency, flow, terms};
+  message.arrives = start + kLatency;
+  message.flow = flow;
+  message.terms = terms;
   const Cycle asks = message.arrives + kMessageToMove;
   if (asks < next_move_ && wakes(message)) {
     next_move_ = asks;
@@ -65,7 +67,7 @@ Rest Scheduler::rest(Cycle cycle) const {
   return {true, static_cast<std::uint32_t>(slot_end)};
 }
 
-[[gnu::flatten]] void Scheduler::catch_up(Cycle now) {
+[[gnu::flatten, gnu::noinline]] void Scheduler::catch_up(Cycle now) {
   do {
     last_work_ = next_work_;
     deliver(next_work_);

@@ -89,11 +89,11 @@ class Scheduler {
   Cycle moves_from_;
   Cycle last_work_;
 
-  Fifo<Offer> grants_{kPlaces};
-  Fifo<Cycle> idle_places_{kPlaces};  ///< When each place that got no grant is free again.
-  Fifo<Message> messages_{kLatency / kSpacing + 2};
-  Fifo<Move> visited_{kPickToMove / kPickToPick + 2};
-  Fifo<Move> woken_{4};
+  Fifo<Offer, kPlaces> grants_;
+  Fifo<Cycle, kPlaces> idle_places_;  ///< When each place that got no grant is free again.
+  Fifo<Message, kLatency / kSpacing + 2> messages_;
+  Fifo<Move, kPickToMove / kPickToPick + 2> visited_;
+  Fifo<Move, 4> woken_;
   std::vector<Pacer> pacers_;
   Links links_;
   Timebase timebase_;

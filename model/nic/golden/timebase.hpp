@@ -64,9 +64,10 @@ class Timebase {
   }
 
   [[nodiscard]] const Stretch& stretch_of(Cycle cycle) const {
-    if (cycle >= latest_.first) [[likely]] {
-      return latest_;
-    }
+    return cycle >= latest_.first ? latest_ : earlier_stretch_of(cycle);
+  }
+
+  [[nodiscard, gnu::cold, gnu::noinline]] const Stretch& earlier_stretch_of(Cycle cycle) const {
     Word index = jumps_ - 1;
     while (cycle < earlier_[index % earlier_.size()].first) {
       --index;

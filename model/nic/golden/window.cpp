@@ -14,7 +14,7 @@ void Window::wake(Word elapsed, const Constants& constants) {
   }
 }
 
-[[gnu::flatten]] bool Window::feed(const Touch& touch, const Constants& constants) {
+bool Window::feed(const Touch& touch, const Constants& constants) {
   const bool swift = protocol_ == Protocol::kSwift;
   const bool signal = touch.is_ack() ? (swift ? touch.delay > constants.swift.target : touch.ecn)
                                      : touch.kind == FeedbackKind::kLoss;
