@@ -17,11 +17,10 @@ module weft_nic_clock
   localparam int unsigned LongestSleepBits = 30;
 
   logic [31:0] time_q, changed;
-  logic  wrapped;
+  logic  wrapped_q;
   time_t between_q;
   logic [LongestSleepBits-1:0] within_slot, within_slot_q;
 
-  assign wrapped = time_q < now_o[31:0];
   assign changed = time_q ^ now_o[31:0];
 
   for (genvar position = 0; position < LongestSleepBits; position++) begin : g_slot
@@ -32,14 +31,15 @@ module weft_nic_clock
 
   always_ff @(posedge clk_i) begin
     time_q <= rst_i ? '0 : time_i;
+    wrapped_q <= !rst_i && time_i < time_q;
     now_o[31:0] <= rst_i ? '0 : time_q;
     if (rst_i) now_o[47:32] <= '0;
-    else if (wrapped) now_o[47:32] <= now_o[47:32] + 1'b1;
+    else if (wrapped_q) now_o[47:32] <= now_o[47:32] + 1'b1;
     between_q <= now_o;
     past_o <= between_q;
 
     for (int unsigned level = 0; level < Levels; level++) begin
-      ticks_o[level] <= wrapped || (changed >> (FirstSlotBits + level)) != '0;
+      ticks_o[level] <= wrapped_q || (changed >> (FirstSlotBits + level)) != '0;
     end
 
     within_slot_q <= within_slot;

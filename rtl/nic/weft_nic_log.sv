@@ -27,23 +27,39 @@ module weft_nic_log
     for (int entry = 0; entry < 1024; entry++) fractions[entry] = Fractions[entry];
   end
 
-  logic [5:0] top, top_1, top_2, top_3;
-  logic [Width-1:0] value_1;
+  // The value is normalized in two steps: to its highest byte that is not 0, then to that byte's
+  // highest bit. Each step keeps the 10 bits below.
+  localparam int unsigned Bytes = (Width + 7) / 8;
+
+  logic [8*Bytes+9:0] padded;
+  logic [17:0] leading, leading_1;
+  logic [2:0] top_byte, top_byte_1, top_bit;
+  logic [5:0] top_2, top_3;
   logic [9:0] mantissa_2, fraction_3;
 
-  weft_nic_highest #(
-      .Width    (Width),
-      .IndexBits(6)
-  ) u_top (
-      .bits_i (value_i),
-      .index_o(top)
+  assign padded = {(8 * Bytes)'(value_i), 10'b0};
+
+  always_comb begin
+    top_byte = '0;
+    leading  = padded[17:0];
+    for (int unsigned place = 1; place < Bytes; place++) begin
+      if (padded[8*place+10+:8] != '0) begin
+        top_byte = 3'(place);
+        leading  = padded[8*place+:18];
+      end
+    end
+  end
+
+  weft_nic_highest #(8, 3) u_top_bit (
+      .bits_i (leading_1[17:10]),
+      .index_o(top_bit)
   );
 
   always_ff @(posedge clk_i) begin
-    top_1      <= top;
-    value_1    <= value_i;
-    top_2      <= top_1;
-    mantissa_2 <= 10'({value_1, 10'b0} >> top_1);
+    top_byte_1 <= top_byte;
+    leading_1  <= leading;
+    top_2      <= {top_byte_1, top_bit};
+    mantissa_2 <= 10'(leading_1 >> top_bit);
     top_3      <= top_2;
     fraction_3 <= fractions[mantissa_2];
     log_o      <= {top_3, fraction_3};

@@ -19,27 +19,34 @@ module weft_nic_picker
 );
   localparam logic [2:0] OverdueAge = 3'd7;
 
-  levels_t owed_q, overdue, laps_q, laps_d, reversed, popped, lap_q;
+  levels_t owed_q, overdue, laps_q, laps_d, reversed, level_q, ended, lap;
   level_t highest_overdue, highest_overdue_q, from_top;
-  logic any_overdue_q, ended_q, out_of_order, out_of_order_q;
+  logic any_overdue_q, ended_q, lap_q, out_of_order, out_of_order_q;
+
+  // That a round ends is known late in its cycle, so it is applied in the next.
+  assign ended = ended_q ? level_q : '0;
+  assign lap = lap_q ? level_q : '0;
+  assign laps_d = laps_q + lap;
 
   for (genvar level = 0; level < Levels; level++) begin : g_level
     logic [2:0] age_q;
-    logic ends, lapped;
+    logic ages;
 
-    assign ends = popped[level] && round_ends_i;
-    assign lapped = laps_d[level] != laps_q[level] && !lap_q[level];
-    assign overdue[level] = owed_q[level] && age_q == OverdueAge;
+    assign ages = ticks_i[level] && ready_i[level];
+    assign overdue[level] = owed_q[level] && age_q == OverdueAge && !ended[level];
     assign ageing_o[level] = ready_i[level] && age_q != OverdueAge;
     assign reversed[Levels-1-level] = ready_i[level];
 
     always_ff @(posedge clk_i) begin
-      if (rst_i || ends) begin
+      if (rst_i) begin
         age_q         <= '0;
         owed_q[level] <= 1'b0;
+      end else if (ended[level]) begin
+        age_q         <= 3'(ages);
+        owed_q[level] <= 1'b0;
       end else begin
-        if (ticks_i[level] && ageing_o[level]) age_q <= age_q + 1'b1;
-        if (lapped) owed_q[level] <= 1'b1;
+        if (ages && age_q != OverdueAge) age_q <= age_q + 1'b1;
+        if (laps_d[level] != laps_q[level]) owed_q[level] <= 1'b1;
       end
     end
   end
@@ -55,25 +62,24 @@ module weft_nic_picker
 
   assign pick_o = !pop_o && has_place_i && ready_i != '0;
   assign out_of_order = any_overdue_q && !(ended_q && level_o == highest_overdue_q);
-  assign popped = levels_t'(pop_o) << level_o;
-  assign laps_d = laps_q + lap_q;
 
   always_ff @(posedge clk_i) begin
     highest_overdue_q <= highest_overdue;
     out_of_order_q <= out_of_order;
+    level_q <= levels_t'(1) << level_o;
     if (!pop_o) level_o <= out_of_order ? highest_overdue_q : ~from_top;
 
     if (rst_i) begin
       pop_o         <= 1'b0;
       ended_q       <= 1'b0;
+      lap_q         <= 1'b0;
       any_overdue_q <= 1'b0;
-      lap_q         <= '0;
       laps_q        <= '0;
     end else begin
       pop_o         <= pick_o;
       ended_q       <= pop_o && round_ends_i;
+      lap_q         <= pop_o && round_ends_i && !out_of_order_q;
       any_overdue_q <= overdue != '0;
-      lap_q         <= round_ends_i && !out_of_order_q ? popped : '0;
       laps_q        <= laps_d;
     end
   end

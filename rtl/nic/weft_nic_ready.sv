@@ -86,8 +86,9 @@ module weft_nic_ready
   );
 
   assign first = followed_q[pop_level_i] ? followed_first : appended_first;
-  assign empties = first == last;
-  assign round_ends_o = in_round_q[pop_level_i] ? first == round_last : empties;
+  assign empties = followed_q[pop_level_i] ? followed_first == last : appended_first == last;
+  // In a round, the last pop did not empty the list.
+  assign round_ends_o = in_round_q[pop_level_i] ? followed_first == round_last : empties;
   assign popped = levels_t'(pop_i) << pop_level_i;
   assign appended = levels_t'(append_i) << level_i;
 
