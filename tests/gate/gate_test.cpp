@@ -55,16 +55,29 @@ TEST(Gate, HoldsEachFlowsRate) {
   }
 }
 
+/// With the smallest grants and the largest packets that docs/nic-gate.md allows for this.
 TEST(Gate, SendsABeatInEveryCycle) {
-  for (const unsigned packet : {32U, 64U, 1500U, 4096U}) {
+  for (const unsigned packet : {32U, 64U, 1500U, 5632U}) {
     Usual rig;
-    const auto& lane = rig.add({.packet = Bytes(4096)}, {.smallest = packet, .largest = packet});
+    const auto& lane = rig.add({.packet = Bytes(11 * 32)}, {.smallest = packet, .largest = packet});
     rig.run(1000);
     const std::uint64_t before = lane.beats_out;
     rig.run(20'000);
     EXPECT_EQ(lane.beats_out - before, 20'000) << packet;
     EXPECT_LE(lane.doorbells, 21'000 / 40 + 1);
   }
+}
+
+TEST(Gate, OffersAPacketFourCyclesAfterItsGrant) {
+  Usual rig;
+  auto& gate = rig.add({}, {}).gate;
+  for (int i = 0; i < 1000 && !rig.port->outputs().grant_valid; ++i) {
+    rig.run(1);
+  }
+  rig.run(3);
+  EXPECT_EQ(gate->out_tvalid_o, 0);
+  rig.run(1);
+  EXPECT_EQ(gate->out_tvalid_o, 1);
 }
 
 TEST(Gate, MarksAPacketWithItsGrantsPriority) {
