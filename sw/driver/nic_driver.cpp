@@ -10,22 +10,10 @@
 
 namespace weft::driver {
 
-enum class NicDriver::Operation : std::uint8_t {
-  kOpenFlow,
-  kLimitFlow,
-  kCloseFlow,
-  kReadFlow,
-  kSetJob,
-  kClearJob,
-  kReadJob,
-  kApply,
-  kCapture,
-  kCaptureAndClear,
-};
-
 namespace {
 
 namespace reg = nic::reg;
+using nic::Operation;
 
 static_assert(kNicCounters.size() == reg::counter_low::kCount);
 
@@ -44,8 +32,8 @@ std::uint64_t join(std::uint32_t high, std::uint32_t low) {
 }  // namespace
 
 NicCounters& NicCounters::operator+=(const NicCounters& other) {
-  for (const NicCounter& counter : kNicCounters) {
-    this->*counter.member += other.*counter.member;
+  for (const auto counter : kNicCounters) {
+    this->*counter += other.*counter;
   }
   return *this;
 }
@@ -226,9 +214,9 @@ NicCounters NicDriver::read_counters(Operation capture) {
   run(capture);
   NicCounters counters;
   std::uint32_t place = 0;
-  for (const NicCounter& counter : kNicCounters) {
+  for (const auto counter : kNicCounters) {
     const std::uint32_t low = bus_.read(reg::counter_low::kOffset + place);
-    counters.*counter.member = join(bus_.read(reg::counter_high::kOffset + place), low);
+    counters.*counter = join(bus_.read(reg::counter_high::kOffset + place), low);
     place += reg::counter_low::kStride;
   }
   return counters;

@@ -3,10 +3,10 @@
 
 #include <array>
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include "model/core/register_bus.hpp"
+#include "model/nic/commands.hpp"
 #include "sw/driver/nic_settings.hpp"
 
 namespace weft::driver {
@@ -58,25 +58,13 @@ struct NicCounters {
   friend bool operator==(const NicCounters&, const NicCounters&) = default;
 };
 
-struct NicCounter {
-  std::string_view name;
-  std::uint64_t NicCounters::*member;
-};
-
-/// In the order of the `counter` registers.
-inline constexpr std::array<NicCounter, 11> kNicCounters{{
-    {"grants", &NicCounters::grants},
-    {"granted_bytes", &NicCounters::granted_bytes},
-    {"doorbells", &NicCounters::doorbells},
-    {"refused_doorbells", &NicCounters::refused_doorbells},
-    {"acks", &NicCounters::acks},
-    {"marked_acks", &NicCounters::marked_acks},
-    {"cnps", &NicCounters::cnps},
-    {"losses", &NicCounters::losses},
-    {"timeouts", &NicCounters::timeouts},
-    {"ignored_feedback", &NicCounters::ignored_feedback},
-    {"cuts", &NicCounters::cuts},
-}};
+/// In the order of the `counter` registers, and of `nic::kCounterNames`.
+inline constexpr std::array kNicCounters{&NicCounters::grants,    &NicCounters::granted_bytes,
+                                         &NicCounters::doorbells, &NicCounters::refused_doorbells,
+                                         &NicCounters::acks,      &NicCounters::marked_acks,
+                                         &NicCounters::cnps,      &NicCounters::losses,
+                                         &NicCounters::timeouts,  &NicCounters::ignored_feedback,
+                                         &NicCounters::cuts};
 
 /// A call returns when the block has carried it out. Doorbells and feedback wait meanwhile.
 ///
@@ -120,16 +108,14 @@ class NicDriver {
   [[nodiscard]] NicCounters capture_and_clear_counters();
 
  private:
-  enum class Operation : std::uint8_t;
-
   [[nodiscard]] unsigned index_of(FlowId id, bool open) const;
   [[nodiscard]] unsigned index_of(JobId id) const;
   void write_limit(const FlowLimit& limit, Bytes packet);
   /// Returns the status register.
   std::uint32_t wait_until_free();
-  std::uint32_t attempt(Operation operation, unsigned index);
-  void run(Operation operation, unsigned index = 0);
-  NicCounters read_counters(Operation capture);
+  std::uint32_t attempt(nic::Operation operation, unsigned index);
+  void run(nic::Operation operation, unsigned index = 0);
+  NicCounters read_counters(nic::Operation capture);
 
   RegisterBus& bus_;
   std::uint64_t poll_limit_;

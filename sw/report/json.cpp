@@ -33,8 +33,8 @@ js::object counters_object(const mmu::Counters& counters) {
 
 js::object counters_object(const driver::NicCounters& counters) {
   js::object object;
-  for (const auto& [name, member] : driver::kNicCounters) {
-    object[name] = counters.*member;
+  for (std::size_t i = 0; i < nic::kCounterNames.size(); ++i) {
+    object[nic::kCounterNames.at(i)] = counters.*driver::kNicCounters.at(i);
   }
   return object;
 }
