@@ -49,7 +49,9 @@ function(weft_verilate target block prefix)
     VERBATIM)
 
   add_library(${target} STATIC ${folder}/hot.cpp ${folder}/cold.cpp)
-  set_source_files_properties(${folder}/hot.cpp PROPERTIES COMPILE_OPTIONS "-w;-O1")
+  # The NIC is one long run of code, whose speed the instruction cache sets.
+  set_source_files_properties(${folder}/hot.cpp PROPERTIES
+                              COMPILE_OPTIONS "-w;$<IF:$<STREQUAL:${block},nic>,-Os,-O1>")
   set_source_files_properties(${folder}/cold.cpp PROPERTIES COMPILE_OPTIONS "-w;-O0")
   target_include_directories(${target} SYSTEM PUBLIC ${folder})
   target_link_libraries(${target} PUBLIC weft_verilator)
