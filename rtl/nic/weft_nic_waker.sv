@@ -33,8 +33,8 @@ module weft_nic_waker
     output logic   [FlowBits-1:0] move_flow_o,
     output level_t                move_level_o
 );
-  // However slow a flow is, its first packet is overdue after half a millisecond.
-  localparam level_t HighestLevel = 5'd11;
+  // However slow a flow is, its first packet is overdue after 4 ms.
+  localparam level_t HighestLevel = 5'd14;
 
   // Bit n is set in m - 1 + n.
   logic [3:0] backlogged_q;

@@ -35,7 +35,7 @@ inline constexpr unsigned kUnwatchedSlotBits = 30;
 
 inline constexpr unsigned kPlaces = 6;
 inline constexpr unsigned kLevels = 21;
-inline constexpr unsigned kHighestWakeLevel = 11;
+inline constexpr unsigned kHighestWakeLevel = 14;
 inline constexpr unsigned kWaitingLists = 9;
 inline constexpr unsigned kOverdueAge = 7;
 
