@@ -68,7 +68,7 @@ struct Commons {
   Commons(const Settings& chosen, Topology links)
       : settings(chosen),
         topology(std::move(links)),
-        calendar(chosen.links.round_trip, topology.hosts() < 32 ? 4096 : 32768),
+        calendar(chosen.links.round_trip, topology.hosts() < 32 ? 512 : 32768),
         draws(chosen.seed, 0) {}
 
   [[nodiscard]] Picoseconds now() const { return calendar.now(); }

@@ -84,8 +84,9 @@ class Host {
     in.grant_ready = false;
   }
 
-  /// `sendable` says that a grant is offered and its priority is not paused.
-  void plan(bool sendable) {
+  /// `sendable` says that a grant is offered and its priority is not paused. Returns the time of
+  /// the next edge, which the caller books or steps.
+  Picoseconds plan(bool sendable) {
     const nic::Outputs& out = port_.outputs();
     const Cycle next = wanted_ + Cycles(1);
     if ((!doorbells_.empty() && out.doorbell_ready) || (!feedback_.empty() && out.feedback_ready) ||
@@ -94,7 +95,14 @@ class Host {
     } else {
       wanted_ = std::min(port_.next_event(), sendable ? std::max(next, free_cycle_) : kNever);
     }
-    book();
+    return wanted_ == kNever ? kEndOfTime : period_ * wanted_.value();
+  }
+
+  void book() {
+    if (wanted_ < booked_) {
+      booked_later_.push_back(std::exchange(booked_, wanted_));
+      calendar_.add({period_ * wanted_.value(), EventKind::kEdge, index_});
+    }
   }
 
  private:
@@ -104,12 +112,6 @@ class Host {
     if (cycle < wanted_) {
       wanted_ = cycle;
       book();
-    }
-  }
-  void book() {
-    if (wanted_ < booked_) {
-      booked_later_.push_back(std::exchange(booked_, wanted_));
-      calendar_.add({period_ * wanted_.value(), EventKind::kEdge, index_});
     }
   }
 

@@ -125,17 +125,26 @@ void Network::on_edge(HostIndex index) {
   if (!host.edge_is_wanted()) {
     return;
   }
-  timeline_.advance_to(now());
-  Sender* const sender = host.line_is_free() ? next_sender(index) : nullptr;
-  if (sender == nullptr) {
-    host.step(false);
-  } else {
-    const nic::Grant grant = *host.offer();
-    host.step(true);
-    const Picoseconds start = std::max(now(), host.free_at());
-    host.occupy_until(links_.inject(sender->make_packet(grant, start), start));
+  // A host's edges come in close runs, which need not pass through the calendar.
+  while (true) {
+    timeline_.advance_to(now());
+    Sender* const sender = host.line_is_free() ? next_sender(index) : nullptr;
+    if (sender == nullptr) {
+      host.step(false);
+    } else {
+      const nic::Grant grant = *host.offer();
+      host.step(true);
+      const Picoseconds start = std::max(now(), host.free_at());
+      host.occupy_until(links_.inject(sender->make_packet(grant, start), start));
+    }
+    const Picoseconds next =
+        host.plan(commons_.lossless() ? next_sender(index) != nullptr : host.offer() != nullptr);
+    if (next >= next_time() || next > limit_) {
+      host.book();
+      return;
+    }
+    commons_.calendar.skip_to(next);
   }
-  host.plan(next_sender(index) != nullptr);
 }
 
 Sender* Network::next_sender(HostIndex index) {
