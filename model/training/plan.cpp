@@ -17,7 +17,7 @@ namespace {
 
 using network::HostIndex;
 
-/// They then take about 400 MB.
+/// They then take about 160 MB.
 constexpr std::uint64_t kMostFlows = 1U << 18U;
 /// From each background host, so that its transfers overlap.
 constexpr std::uint32_t kBackgroundFlows = 8;
