@@ -60,6 +60,7 @@ Measured run_weft(const Case& run) {
   const nic::Protocol protocol = kProtocols.at(static_cast<std::size_t>(run.protocol));
   std::deque<Tapped> blocks(2 * flows);
   std::vector<nic::Port*> ports;
+  ports.reserve(blocks.size());
   for (Tapped& block : blocks) {
     ports.push_back(&block);
   }

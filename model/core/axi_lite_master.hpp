@@ -55,7 +55,7 @@ class AxiLiteMaster : public RegisterBus {
 
   /// Lets time pass until every posted write has been answered.
   void flush() {
-    while (pending()) {
+    while (!accesses_.empty()) {
       owner_.advance();
     }
   }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "sw/report/rows.hpp"
@@ -17,7 +18,7 @@ double real(Amount<Tag> amount) {
 
 /// With three decimals.
 std::string in_thousands(double value) {
-  const auto whole = static_cast<std::uint64_t>(value + 0.5);
+  const auto whole = static_cast<std::uint64_t>(std::llround(value));
   return fmt::format("{}.{:03}", grouped(whole / 1000), whole % 1000);
 }
 std::string megabits(double bits_a_second) { return in_thousands(bits_a_second / 1e3); }

@@ -9,7 +9,6 @@
 namespace weft::cli {
 namespace {
 
-using testing::HasSubstr;
 using testing::IsEmpty;
 
 class Refuses : public Shell {
