@@ -47,6 +47,10 @@ JobSettings mlcc_job(nic::Protocol protocol) {
   }
 }
 
+JobSettings dcqcn_timer_job() {
+  return {.slope = 7.5, .intercept = 0.5, .scales_increase = true, .scales_timer = true};
+}
+
 JobSettings reversed_job(nic::Protocol protocol) {
   return protocol == nic::Protocol::kHoma ? scaling_increase(-1, 1) : scaling_increase(-1.75, 2);
 }

@@ -68,6 +68,15 @@ TEST_P(EachProtocol, InterleavesSixJobs) {
   EXPECT_LT(result.training.final_slowdown, 1.05);
 }
 
+TEST(StockDcqcn, InterleavesOnlyWhenFScalesItsTimer) {
+  MlccSettings settings{.protocol = Protocol::kDcqcn, .training = {.iterations = 25}};
+  settings.dcqcn_profile = driver::DcqcnProfile::kSigcomm;
+  derive_defaults(settings);
+  EXPECT_GT(run(settings).training.final_slowdown, 1.2);
+  settings.mlcc = driver::dcqcn_timer_job();
+  EXPECT_LT(run(settings).training.final_slowdown, 1.05);
+}
+
 TEST_P(EachProtocol, GivesTheModelsResultInLockstep) {
   MlccSettings settings = scenario(
       GetParam(), {.iteration = kMicrosecond * 400, .iterations = 3, .background_load = 0.1});
