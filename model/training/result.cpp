@@ -62,6 +62,10 @@ Result summarize(std::vector<JobResult> jobs, std::vector<Picoseconds> backgroun
   result.iteration = summary_of(std::move(all));
   result.slowdown = overall.value();
   result.final_slowdown = final.value();
+  // The last jobs to leave have the network to themselves, which is not settling.
+  if (result.final_slowdown > kSettledSlowdown) {
+    return result;
+  }
   for (auto number = static_cast<std::uint32_t>(by_number.size());
        number > 0 && by_number[number - 1].value() <= kSettledSlowdown; --number) {
     result.settled_iteration = number;

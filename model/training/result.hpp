@@ -32,6 +32,7 @@ struct Result {
   double slowdown = 0;
   double final_slowdown = 0;
   /// Counted from 1: the first iteration from which the jobs' mean slowdown stays within 1.05.
+  /// None unless `final_slowdown` is within that too.
   std::optional<std::uint32_t> settled_iteration;
   /// The background transfers' completion times.
   Summary background;

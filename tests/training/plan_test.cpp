@@ -141,5 +141,11 @@ TEST(Summary, GivesTheMeanThePercentileAndWhenTheJobsSettled) {
   EXPECT_NEAR(summarize({job}, {}).final_slowdown, 1.01, 1e-9);
 }
 
+TEST(Summary, AFastLastIterationAloneIsNotSettling) {
+  JobResult job{.ideal_iteration = kMs * 10, .iterations = std::vector(20, kMs * 15)};
+  job.iterations.back() = kMs * 10;
+  EXPECT_EQ(summarize({job}, {}).settled_iteration, std::nullopt);
+}
+
 }  // namespace
 }  // namespace weft::training
