@@ -26,7 +26,7 @@ Table = Iterator[list[object]]  # The first row is the header.
 
 PLAIN: Settings = {"plain": True}
 # As driver::dcqcn_timer_job().
-TIMER_F: Settings = {"mlcc.slope": 7.5, "mlcc.intercept": 0.5, "mlcc.scales_timer": True}
+TIMER_F: Settings = {"mlcc.slope": 3, "mlcc.intercept": 1.5, "mlcc.scales_timer": True}
 # The timer F was chosen on seeds 1 to 4.
 FRESH_SEEDS = range(11, 16)
 STOCK = list(product(["sigcomm", "connectx"], [True, False]))
@@ -134,11 +134,15 @@ def dcqcn(weft: Weft) -> Table:
 
 
 def dcqcn_long(weft: Weft) -> Table:
-    yield ["profile", "jobs", "load", "plain", "timer F", "speed-up"]
-    for (profile, always), (jobs, duty) in product([STOCK[0], STOCK[-1]], LOADS):
-        case = stock(profile, always, jobs, duty) | {"iteration": "100ms", "iterations": 40}
-        runs = [weft.runs(case | way, FRESH_SEEDS[:3]) for way in (PLAIN, TIMER_F)]
-        yield [profile, jobs, f"{jobs * duty:.2f}", *map(settled, runs), speed_up(*runs)]
+    yield ["profile", "iteration", "jobs", "load", "plain", "timer F", "speed-up"]
+    cases = [(vendor, 100, load, 3) for vendor in (STOCK[0], STOCK[-1]) for load in LOADS]
+    cases += [(STOCK[0], 530, load, 1) for load in LOADS[:2]]
+    for (profile, always), milliseconds, (jobs, duty), seeds in cases:
+        case = stock(profile, always, jobs, duty)
+        case |= {"iteration": f"{milliseconds}ms", "iterations": 40}
+        runs = [weft.runs(case | way, FRESH_SEEDS[:seeds]) for way in (PLAIN, TIMER_F)]
+        load = f"{jobs * duty:.2f}"
+        yield [profile, f"{milliseconds} ms", jobs, load, *map(settled, runs), speed_up(*runs)]
 
 
 def dcqcn_controls(weft: Weft) -> Table:
@@ -146,8 +150,8 @@ def dcqcn_controls(weft: Weft) -> Table:
     ways: dict[str, Settings] = {
         "none": PLAIN,
         "timer F": TIMER_F,
-        "4.25, its mean": TIMER_F | {"mlcc.slope": 0, "mlcc.intercept": 4.25},
-        "reversed": TIMER_F | {"mlcc.slope": -7.5, "mlcc.intercept": 7.999},
+        "3, its mean": TIMER_F | {"mlcc.slope": 0, "mlcc.intercept": 3},
+        "reversed": TIMER_F | {"mlcc.slope": -3, "mlcc.intercept": 4.5},
         "0.3 r + 0.7 on the cut": {
             "mlcc.slope": 0.3,
             "mlcc.intercept": 0.7,
@@ -211,16 +215,17 @@ def compatibility(weft: Weft) -> Table:
 
 
 def gpt2(weft: Weft) -> Table:
-    yield ["jobs", "protocol", "mean", "99th percentile", "last ten", "settled at", "fewer signals"]
+    yield ["jobs", "protocol", "mean", "99th", "99th, from 21", "settled at", "fewer signals"]
     two = [(2, 0.483, protocol) for protocol in ("reno", "cubic", "dctcp", "dcqcn")]
     for jobs, duty, protocol in [*two, (6, 0.15, "reno"), (6, 0.15, "dcqcn")]:
         case: Settings = {"protocol": protocol, "jobs": jobs, "duty": duty}
         case |= {"iteration": "530ms", "iterations": 40}
         plain, mlcc = weft.run(case | PLAIN), weft.run(case)
-        keys = ["mean_iteration_ns", "p99_iteration_ns", "final_slowdown"]
-        gains = [f"{plain[key] / mlcc[key]:.2f}" for key in keys]
+        gains = [plain[key] / mlcc[key] for key in ("mean_iteration_ns", "p99_iteration_ns")]
+        gains.append(percentile(slowdowns(plain, 20), 99) / percentile(slowdowns(mlcc, 20), 99))
         fewer = (plain["marks"] + plain["drops"]) / (mlcc["marks"] + mlcc["drops"])
-        yield [jobs, NAMES[protocol], *gains, mlcc["settled_iteration"] or "never", f"{fewer:.1f}"]
+        settled_at = mlcc["settled_iteration"] or "never"
+        yield [jobs, NAMES[protocol], *(f"{x:.2f}" for x in gains), settled_at, f"{fewer:.1f}"]
 
 
 def fat_tree(weft: Weft) -> Table:
@@ -243,9 +248,9 @@ def fat_tree(weft: Weft) -> Table:
     }
     for protocol, name in product(["dcqcn", "swift"], networks):
         case = tree | networks[name] | {"protocol": protocol}
-        plain, mlcc = (slowdowns(weft.run(case | way), skip=10) for way in (PLAIN, {}))
-        tails = percentile(plain, 95), percentile(mlcc, 95)
-        cells = [fmean(plain), tails[0], fmean(mlcc), tails[1], tails[0] / tails[1]]
+        plain, mlcc = weft.run(case | PLAIN), weft.run(case)
+        tails = [percentile(slowdowns(result, skip=10), 95) for result in (plain, mlcc)]
+        cells = [plain["slowdown"], tails[0], mlcc["slowdown"], tails[1], tails[0] / tails[1]]
         yield [NAMES[protocol], name, *(f"{cell:.2f}" for cell in cells)]
 
 

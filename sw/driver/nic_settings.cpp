@@ -48,7 +48,7 @@ JobSettings mlcc_job(nic::Protocol protocol) {
 }
 
 JobSettings dcqcn_timer_job() {
-  return {.slope = 7.5, .intercept = 0.5, .scales_increase = true, .scales_timer = true};
+  return {.slope = 3, .intercept = 1.5, .scales_increase = true, .scales_timer = true};
 }
 
 JobSettings reversed_job(nic::Protocol protocol) {

@@ -54,7 +54,7 @@ struct JobSettings {
 
 /// MLCC with the protocol's own slope and intercept.
 JobSettings mlcc_job(nic::Protocol protocol);
-/// MLCC for DCQCN with a stock profile, whose R_AI is too small for F to act on alone: a steep F
+/// MLCC for DCQCN with a stock profile, whose R_AI is too small for F to act on alone: here F
 /// also sets the speed of the increase timer. docs/mlcc-studies.md says where it settles.
 JobSettings dcqcn_timer_job();
 /// F favours the job that is behind, which must keep jobs from interleaving.

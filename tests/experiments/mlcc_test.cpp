@@ -68,7 +68,7 @@ TEST_P(EachProtocol, InterleavesSixJobs) {
   EXPECT_LT(result.training.final_slowdown, 1.05);
 }
 
-TEST(StockDcqcn, InterleavesOnlyWhenFScalesItsTimer) {
+TEST(StockDcqcn, InterleavesTwoJobsWithTheTimerFactorButNotWithThePapers) {
   MlccSettings settings{.protocol = Protocol::kDcqcn, .training = {.iterations = 25}};
   settings.dcqcn_profile = driver::DcqcnProfile::kSigcomm;
   derive_defaults(settings);
