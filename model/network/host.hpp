@@ -7,6 +7,7 @@
 
 #include "model/core/axi_lite_master.hpp"
 #include "model/network/commons.hpp"
+#include "model/network/feedback_queue.hpp"
 #include "model/network/ring.hpp"
 #include "model/nic/port.hpp"
 
@@ -31,10 +32,14 @@ class Host {
     }
   }
   void feed(nic::Feedback feedback) {
-    feedback_.push() = feedback;
+    feedback_.push(feedback);
     if (port_.outputs().feedback_ready) {
       wake();
     }
+  }
+  /// Whether there is feedback that the block has yet to start on.
+  [[nodiscard]] bool feedback_waits() const {
+    return !feedback_.empty() || !port_.outputs().feedback_ready;
   }
   /// Asks for the next edge.
   void wake() { ask_for(cycle_of(calendar_.now()) + Cycles(1)); }
@@ -127,7 +132,7 @@ class Host {
   Picoseconds free_at_;
   Cycle free_cycle_;
   Ring<nic::Doorbell> doorbells_;
-  Ring<nic::Feedback> feedback_;
+  FeedbackQueue feedback_;
   AxiLiteMaster registers_;
 };
 

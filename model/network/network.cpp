@@ -85,6 +85,18 @@ std::optional<Delivery> Network::take_delivery() {
   return delivery;
 }
 
+void Network::drain_feedback() {
+  const Picoseconds deadline = now() + kPatience;
+  for (HostIndex host = 0; host < hosts_.size(); ++host) {
+    while (hosts_[host]->feedback_waits()) {
+      if (next_time() > deadline) {
+        throw CheckFailed(fmt::format("host {}: its NIC rate limiter takes no feedback", host));
+      }
+      run_events(next_time());
+    }
+  }
+}
+
 [[gnu::flatten]] void Network::run_events(Picoseconds limit) {
   limit_ = limit;
   while (next_time() <= limit_) {

@@ -47,6 +47,9 @@ class Network {
   /// Throws `CheckFailed` on a deadlock.
   void run_until(Picoseconds time);
   std::optional<Delivery> take_delivery();
+  /// Runs until each block has started on the feedback that waits for it, so that its counters are
+  /// complete. Throws `CheckFailed` if one never does.
+  void drain_feedback();
 
   [[nodiscard]] Picoseconds now() const { return commons_.now(); }
   /// Whoever shares the time line must not move it beyond this.

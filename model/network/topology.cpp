@@ -119,10 +119,13 @@ void Topology::set_latency(const LinkSettings& settings) {
   const Picoseconds sending =
       wire_time(static_cast<std::uint32_t>(settings.packet_size.value())) * longest;
   if (settings.round_trip < sending) {
-    throw BadInput(
-        fmt::format("network.round_trip is {}; allowed: at least {}, in which a packet is sent "
-                    "over the {} links of the longest path",
-                    to_text(settings.round_trip), to_text(sending), longest));
+    const auto in_us = [](Picoseconds time) { return static_cast<double>(time.value()) / 1e6; };
+    throw BadInput(fmt::format(
+        "network.round_trip is {}us; allowed: at least {}us, which a packet of {} "
+        "(network.packet_size) takes at {}Gbps (network.link_rate) over the {} links of the "
+        "longest path",
+        in_us(settings.round_trip), in_us(sending), to_text(settings.packet_size),
+        static_cast<double>(settings.link_rate.value()) / 1e9, longest));
   }
   latency_ = Picoseconds((settings.round_trip - sending).value() / (2 * longest));
 }

@@ -48,10 +48,10 @@ void validate(const Settings& settings) {
   if (std::ranges::count(settings.parallelism, Parallelism::kHybrid) > 0 &&
       (settings.workers % settings.tensor_group != 0 ||
        settings.workers == settings.tensor_group)) {
-    throw BadInput(
-        fmt::format("job.workers is {} in a hybrid job; allowed: two or more times "
-                    "job.tensor_group, which is {}",
-                    settings.workers, settings.tensor_group));
+    throw BadInput(fmt::format(
+        "job.workers is {} in a hybrid job; allowed: a multiple of "
+        "job.tensor_group, which is {}, that makes two groups or more, such as job.workers={}",
+        settings.workers, settings.tensor_group, 2 * settings.tensor_group));
   }
 }
 

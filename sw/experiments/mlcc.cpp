@@ -93,6 +93,7 @@ class MlccRun {
     result.network = network_.totals();
     result.link_use = training::ratio(network_.longest_busy(), network_.now() - start);
 
+    network_.drain_feedback();
     for (driver::NicDriver& block : drivers_) {
       result.counters += block.capture_counters();
     }

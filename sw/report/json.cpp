@@ -49,6 +49,15 @@ js::object job_object(const training::JobResult& job) {
   return object;
 }
 
+js::object background_object(const training::Summary& times) {
+  const auto measured = [&](Picoseconds time) {
+    return times.count > 0 ? nanoseconds(time) : js::value();
+  };
+  return {{"transfers", times.count},
+          {"mean_ns", measured(times.mean)},
+          {"p99_ns", measured(times.p99)}};
+}
+
 js::object mlcc_object(const experiments::MlccResult& result) {
   const training::Result& training = result.training;
   const network::Totals& network = result.network;
@@ -68,10 +77,7 @@ js::object mlcc_object(const experiments::MlccResult& result) {
                     {"pauses", network.pauses},
                     {"link_use", to_millionths(result.link_use)},
                     {"annealing_waits", result.annealing_waits},
-                    {"background",
-                     {{"transfers", training.background.count},
-                      {"mean_ns", nanoseconds(training.background.mean)},
-                      {"p99_ns", nanoseconds(training.background.p99)}}},
+                    {"background", background_object(training.background)},
                     {"nic", counters_object(result.counters)}};
   if (training.settled_iteration) {
     object["settled_iteration"] = *training.settled_iteration;

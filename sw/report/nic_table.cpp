@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 #include "sw/report/rows.hpp"
 
@@ -46,8 +47,12 @@ class Comparison {
   void add_time(std::string_view label, const std::function<Picoseconds(const MlccResult&)>& get) {
     const Picoseconds asked = get(runs_.asked);
     const Picoseconds plain = get(other());
-    add_line(fmt::format("{}, ms", label), milliseconds(asked), milliseconds(plain),
-             ratio(real(plain), real(asked)));
+    // Only a summary of no times is 0.
+    const auto cell = [](Picoseconds time) {
+      return time > Picoseconds(0) ? milliseconds(time) : "none";
+    };
+    add_line(fmt::format("{}, ms", label), cell(asked), cell(plain),
+             plain > Picoseconds(0) ? ratio(real(plain), real(asked)) : "");
   }
 
   void add_count(std::string_view label, std::uint64_t network::Totals::*member, bool always) {
@@ -69,6 +74,35 @@ class Comparison {
   const MlccRuns& runs_;
   std::string text_;
 };
+
+Picoseconds mean_iteration(const training::JobResult& job) {
+  return Picoseconds(
+      std::accumulate(job.iterations.begin(), job.iterations.end(), Picoseconds(0)).value() /
+      job.iterations.size());
+}
+
+/// Jobs of different lengths have no one ideal to hold their mean against, so each gets its rows.
+void add_iteration_times(Comparison& rows, const training::Result& asked) {
+  using R = const MlccResult&;
+  const std::string longest = milliseconds(ideal_iteration(asked));
+  const bool alike = std::ranges::all_of(asked.jobs, [&](const training::JobResult& job) {
+    return milliseconds(job.ideal_iteration) == longest;
+  });
+  if (alike) {
+    rows.add_line("ideal iteration, ms", longest, longest);
+  } else {
+    for (std::size_t i = 0; i < asked.jobs.size(); ++i) {
+      const std::string ideal = milliseconds(asked.jobs[i].ideal_iteration);
+      rows.add_line(fmt::format("job {}: ideal, ms", i), ideal, ideal);
+      rows.add_time(fmt::format("job {}: mean", i),
+                    [i](R r) { return mean_iteration(r.training.jobs[i]); });
+    }
+  }
+  rows.add_time(alike ? "mean iteration" : "all jobs: mean",
+                [](R r) { return r.training.iteration.mean; });
+  rows.add_time(alike ? "99th percentile" : "all jobs: 99th percentile",
+                [](R r) { return r.training.iteration.p99; });
+}
 
 }  // namespace
 
@@ -111,9 +145,7 @@ std::string table(std::string_view title, std::string_view heading, const MlccRu
   using R = const MlccResult&;
   Comparison rows(runs);
   rows.add_line("", heading, "plain", "plain / MLCC");
-  rows.add("ideal iteration, ms", [](R r) { return milliseconds(ideal_iteration(r.training)); });
-  rows.add_time("mean iteration", [](R r) { return r.training.iteration.mean; });
-  rows.add_time("99th percentile", [](R r) { return r.training.iteration.p99; });
+  add_iteration_times(rows, runs.asked.training);
   rows.add("mean over ideal", [](R r) { return fmt::format("{:.3f}", r.training.slowdown); });
   rows.add("  in the last ten iterations",
            [](R r) { return fmt::format("{:.3f}", r.training.final_slowdown); });

@@ -63,6 +63,29 @@ TEST_F(MlccCommand, TheTableShowsTheFiguresOfTheJson) {
                            HasSubstr("settled at iteration")));
 }
 
+TEST_F(MlccCommand, TheTableGivesUnequalJobsRowsOfTheirOwn) {
+  const std::string flags = "--set job.iteration=1ms,4ms --duty 0.2";
+  const value jobs = result(flags).at("jobs");
+  const std::string table = run(mlcc(flags + " | tr -s ' ' | tr -d ,")).out;
+  for (const unsigned job : {0, 1}) {
+    double sum = 0;
+    for (const value& time : jobs.at(job).at("iteration_ns").as_array()) {
+      sum += time.to_number<double>();
+    }
+    EXPECT_THAT(table, HasSubstr(fmt::format("job {0}: ideal ms {1}.000\n job {0}: mean ms {2:.3f}",
+                                             job, 1 + 3 * job, sum / 6e6)));
+  }
+  EXPECT_THAT(table, Not(HasSubstr("ideal iteration")));
+}
+
+TEST_F(MlccCommand, GivesNoTimeForBackgroundTransfersThatThereWereNot) {
+  const value none = result("").at("background");
+  EXPECT_TRUE(none.at("mean_ns").is_null());
+  EXPECT_TRUE(none.at("p99_ns").is_null());
+  EXPECT_GT(result("--set background.load=0.2").at("background").at("mean_ns").to_number<double>(),
+            0);
+}
+
 TEST_F(MlccCommand, ItsSettingsRepeatTheRun) {
   expect_settings_repeat(mlcc("--protocol cubic --jobs 7 --seed 9 --compare"));
   expect_settings_repeat(
@@ -108,6 +131,19 @@ TEST_F(MlccCommand, EveryProtocolGivesTheModelsResultInLockstep) {
   }
 }
 
+TEST_F(MlccCommand, AcksAreMergedAlikeOnEveryEngine) {
+  if (!nic_rtl_is_built("tiny")) {
+    GTEST_SKIP() << "this build has no RTL for tiny";
+  }
+  const std::string command =
+      "weft mlcc --protocol dctcp --iteration 400us --iterations 3 --config tiny "
+      "--set network.packet_size=1000";
+  const value model = run_json(command).at("result");
+  EXPECT_LT(model.at("nic").at("acks").to_number<int>(), model.at("packets").to_number<int>());
+  EXPECT_EQ(run_json(command + " --engine rtl").at("result"), model);
+  EXPECT_EQ(run_json(command + " --engine lockstep").at("result"), model);
+}
+
 TEST_F(MlccCommand, RefusesBadInputWithWhatIsAllowed) {
   for (const auto& [flags, message] : std::initializer_list<std::pair<const char*, const char*>>{
            {"--protocol dcqnc", "did you mean 'dcqcn'"},
@@ -122,6 +158,10 @@ TEST_F(MlccCommand, RefusesBadInputWithWhatIsAllowed) {
            {"--set window.restrat=on", "did you mean 'window.restart'"},
            {"--set window.maximum=4", "window.initial is 10; allowed: 1 to 4"},
            {"--set network.packet_size=9217", "allowed: 64 to 9216 bytes"},
+           {"--set network.link_rate=1Gbps", "is 12us; allowed: at least 98.304us"},
+           {"--set network.link_rate=1Gbps", "at 1Gbps (network.link_rate)"},
+           {"--set job.parallelism=hybrid", "such as job.workers=4"},
+           {"--set job.parallelism=hybrid --set job.workers=5", "a multiple of job.tensor_group"},
            {"--set job.duty=0.1,,0.2", "job.duty is empty"},
            {"--set homa.cutoffs=1,2,3", "7 sizes"},
            {"--set nic.protocols=1", "allowed: fixed"},

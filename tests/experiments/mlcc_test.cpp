@@ -61,6 +61,15 @@ TEST_P(EachProtocol, InterleavesTwoJobsButNotWithTheFactorReversed) {
   EXPECT_GT(run(settings).training.final_slowdown, 1.3);
 }
 
+TEST(Mlcc, InterleavesJobsWhoseAcksOutrunTheBlock) {
+  MlccSettings settings =
+      scenario(Protocol::kDctcp, {.iterations = 25}, {.packet_size = Bytes(1500)});
+  settings.clock = Hertz(100'000'000);
+  const MlccResult result = run(settings);
+  EXPECT_LT(result.training.final_slowdown, 1.05);
+  EXPECT_LT(result.counters.acks, result.network.packets);
+}
+
 TEST_P(EachProtocol, InterleavesSixJobs) {
   const std::uint32_t iterations = GetParam() == Protocol::kDcqcn ? 60 : 30;
   const MlccResult result =

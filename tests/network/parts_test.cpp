@@ -143,7 +143,7 @@ TEST(Settings, AreRefusedWithWhatIsAllowed) {
   EXPECT_THAT(refused({.links = {.link_rate = BitsPerSecond(1)}}), HasSubstr("network.link_rate"));
   EXPECT_THAT(refused({.links = {.jitter = std::nan("")}}), HasSubstr("network.jitter"));
   EXPECT_THAT(refused({.links = {.round_trip = Picoseconds(1'000'000)}}),
-              HasSubstr("at least 1966080 ps"));
+              HasSubstr("at least 1.96608us"));
   EXPECT_THAT(refused({.links = {.planes = 2}}), HasSubstr("except in a leaf-spine"));
   EXPECT_THAT(refused({.links = {.oversubscription = 2}}), HasSubstr("in a dumbbell"));
   EXPECT_THAT(refused({.links = {.shape = Shape::kFatTree, .oversubscription = 3}}),
