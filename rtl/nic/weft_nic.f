@@ -18,6 +18,7 @@ weft_nic_dctcp.sv
 weft_nic_exp.sv
 weft_nic_factor.sv
 weft_nic_flows.sv
+weft_nic_grants.sv
 weft_nic_growth.sv
 weft_nic_highest.sv
 weft_nic_intake.sv

@@ -9,7 +9,7 @@ module weft_nic_picker
     input logic    rst_i,
     input levels_t ticks_i,
     input levels_t ready_i,
-    input logic    has_place_i,
+    input logic    may_pick_i,
     input logic    round_ends_i, // with pop_o
 
     output logic    pick_o,
@@ -60,7 +60,7 @@ module weft_nic_picker
       .index_o(from_top)
   );
 
-  assign pick_o = !pop_o && has_place_i && ready_i != '0;
+  assign pick_o = !pop_o && may_pick_i && ready_i != '0;
   assign out_of_order = any_overdue_q && !(ended_q && level_o == highest_overdue_q);
 
   always_ff @(posedge clk_i) begin

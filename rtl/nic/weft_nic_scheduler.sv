@@ -35,29 +35,21 @@ module weft_nic_scheduler
     output logic    expired_o,
     output logic    working_o   // a pick, or a move of one flow
 );
-  localparam int unsigned Places = 6;
-  localparam int unsigned GrantBits = FlowBits + $bits(packet_t) + 3;
   typedef logic [FlowBits-1:0] flow_index_t;
 
   logic woken, woken_bit, woken_move, woken_moved;
-  logic append, link, pick, pop, round_ends;
+  logic append, link, may_pick, pick, pop, round_ends;
   logic grant, no_grant, visited_move, releases, release_bit;
   flow_index_t woken_flow, first, last, popped_flow, visited_flow;
   level_t woken_level, append_level, pop_level, visited_level;
   levels_t waiting, ready, ageing;
-  time_t   floor;
+  time_t floor;
   packet_t bytes;
-  logic [2:0] rank, places_taken_q;
+  logic [2:0] rank;
   logic [3:0] visited_list;
 
   assign watched_o = waiting | ageing;
   assign working_o = pick || visited_move || woken_move;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) places_taken_q <= '0;
-    else
-      places_taken_q <= places_taken_q - 3'(no_grant) - 3'(grant_valid_o && grant_ready_i) + 3'(pop);
-  end
 
   weft_nic_waker #(FlowBits) u_waker (
       .clk_i,
@@ -117,13 +109,12 @@ module weft_nic_scheduler
       .ready_o     (ready)
   );
 
-  // A pick's place is counted a cycle late, in which there can be no pick.
   weft_nic_picker u_picker (
       .clk_i,
       .rst_i,
       .ticks_i,
       .ready_i     (ready),
-      .has_place_i (places_taken_q != 3'(Places)),
+      .may_pick_i  (may_pick),
       .round_ends_i(round_ends),
       .pick_o      (pick),
       .pop_o       (pop),
@@ -163,13 +154,20 @@ module weft_nic_scheduler
       .sent_o
   );
 
-  weft_fifo #(GrantBits, Places) u_grants (
+  weft_nic_grants #(FlowBits) u_grants (
       .clk_i,
       .rst_i,
-      .push_i (grant),
-      .data_i ({visited_flow, bytes, rank}),
+      .may_pick_o(may_pick),
+      .pop_i(pop),
+      .no_grant_i(no_grant),
+      .grant_i(grant),
+      .flow_i(visited_flow),
+      .bytes_i(bytes),
+      .rank_i(rank),
       .valid_o(grant_valid_o),
       .ready_i(grant_ready_i),
-      .data_o ({grant_flow_o, grant_bytes_o, grant_rank_o})
+      .flow_o(grant_flow_o),
+      .bytes_o(grant_bytes_o),
+      .rank_o(grant_rank_o)
   );
 endmodule
