@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/network/ring.hpp"
+#include "model/core/ring.hpp"
 #include "model/nic/port.hpp"
 
 namespace weft::network {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "model/core/axi_lite_master.hpp"
+#include "model/core/ring.hpp"
 #include "model/network/commons.hpp"
 #include "model/network/feedback_queue.hpp"
-#include "model/network/ring.hpp"
 #include "model/nic/port.hpp"
 
 namespace weft::network {

@@ -17,6 +17,8 @@ constexpr std::uint32_t kJumpOverAnySlot = 1U << 26U;
 constexpr Cycles kPatience{20'000};
 /// A drain closes the flows that have more to send.
 constexpr std::uint64_t kMostPacketsToDrain = 40;
+/// Enough for one flow, which takes a doorbell every 40 cycles.
+constexpr unsigned kCyclesToFillPlaces = 22'000;
 
 class RandomRun {
  public:
@@ -39,6 +41,8 @@ class RandomRun {
         coast(Cycles(rng_.magnitude(20)));
         if (rng_.percent(phase < 8 ? 25 : 3)) {
           leap();
+        } else if (rng_.percent(10)) {
+          fill_places();
         }
       }
     }
@@ -91,6 +95,19 @@ class RandomRun {
       if (rng_.percent(coast_percent) && host_.done() && !traffic_.offering()) {
         coast(Cycles(rng_.magnitude(coast_bits)));
       }
+    }
+  }
+
+  /// Only grants of a few bytes take every place before the lead stops the picks. The jumps keep
+  /// every flow due.
+  void fill_places() {
+    traffic_.trickle(0);
+    for (unsigned i = 0; i < kCyclesToFillPlaces; ++i) {
+      step(i % 2 * kJumpOverAnySlot);
+    }
+    traffic_.trickle(rng_.one_of({10U, 40U, 150U}));
+    for (unsigned i = 0; i < kCyclesToFillPlaces / 10; ++i) {
+      step(i % 2 * kJumpOverAnySlot);
     }
   }
 

@@ -64,14 +64,27 @@ void NicScoreboard::observe(Instant now, const nic::Inputs& in, const nic::Outpu
   require(!waiting_grant_ || (out.grant_valid && out.grant == *waiting_grant_),
           "a grant changed before it was taken");
   waiting_grant_ = out.grant_valid && !in.grant_ready ? std::optional(out.grant) : std::nullopt;
-  Instant earlier = std::exchange(recent_[observed_++ % recent_.size()], now);
+  const Instant earlier = std::exchange(recent_[observed_++ % recent_.size()], now);
   if (out.grant_valid && in.grant_ready) {
     take(out.grant);
-    transfers_[seen_[nic::kGrants] % kPlaces] = now;
-    earlier = transfers_[(seen_[nic::kGrants] + 1) % kPlaces];
-  }
-  if (!waiting_grant_ && earlier.cycle > horizon_.cycle) {
+    note_transfer(out.grant.bytes);
+  } else if (!waiting_grant_ && earlier.cycle > horizon_.cycle) {
     horizon_ = earlier;
+  }
+}
+
+void NicScoreboard::note_transfer(unsigned bytes) {
+  transfers_.push_back({now_, bytes});
+  if (transfers_.size() > kUncounted) {
+    counted_bytes_ += transfers_[transfers_.size() - 1 - kUncounted].bytes;
+  }
+  while (transfers_.size() == kPlaces || counted_bytes_ >= kFullLead) {
+    const Transfer& awaited = transfers_.front();
+    if (awaited.when.cycle > horizon_.cycle) {
+      horizon_ = awaited.when;
+    }
+    counted_bytes_ -= awaited.bytes;
+    transfers_.pop_front();
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 
@@ -79,8 +80,16 @@ class NicScoreboard {
 
  private:
   static constexpr std::int64_t kLongAgo = -(std::int64_t{1} << 62U);
-  static constexpr unsigned kPlaces = 6;
+  static constexpr unsigned kPlaces = 512;
+  static constexpr unsigned kFullLead = 24'576;
+  /// So many grants before a pick may be too recent to count in its lead.
+  static constexpr unsigned kUncounted = 4;
   static constexpr unsigned kPickToOffer = 9;
+
+  struct Transfer {
+    Instant when;
+    unsigned bytes = 0;
+  };
 
   template <typename... Values>
   void require(bool condition, const char* complaint, const Values&... values) const;
@@ -88,6 +97,7 @@ class NicScoreboard {
   void start(const nic::Doorbell& doorbell, std::int64_t ns);
   void start(const nic::Feedback& feedback);
   void take(const nic::Grant& grant);
+  void note_transfer(unsigned bytes);
   void check_pace(const nic::Grant& grant, Flow& flow) const;
 
   nic::Config config_;
@@ -99,7 +109,9 @@ class NicScoreboard {
   Instant horizon_;
   std::uint64_t observed_ = 0;
   std::array<Instant, kPickToOffer> recent_{};
-  std::array<Instant, kPlaces> transfers_{};
+  /// The last transfers, which the next grant's pick need not have waited for.
+  std::deque<Transfer> transfers_;
+  unsigned counted_bytes_ = 0;  ///< Of all those but the last `kUncounted`.
 
   std::optional<nic::Doorbell> doorbell_;
   std::int64_t doorbell_ns_ = 0;

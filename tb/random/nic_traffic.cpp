@@ -26,6 +26,10 @@ void NicTraffic::wind_down() {
   lag_ = 0;
 }
 
+void NicTraffic::trickle(unsigned ready) {
+  chances_ = {.doorbell = kAlways, .answer = kAlways, .ready = ready, .crumb = kAlways};
+}
+
 void NicTraffic::free_window(std::uint16_t flow) {
   if (done()) {
     in_flight_.push_back({flow, ~0U});
@@ -40,6 +44,9 @@ std::uint16_t NicTraffic::some_flow() {
 }
 
 std::uint32_t NicTraffic::some_bytes(std::uint16_t flow, unsigned packet_bits) {
+  if (happens(chances_.crumb)) {
+    return rng_.magnitude(5);
+  }
   if (happens(chances_.wild)) {
     return rng_.one_of({0U, 1U, 63U, ~0U, rng_.word(), rng_.magnitude(31)});
   }

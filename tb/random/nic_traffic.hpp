@@ -17,6 +17,8 @@ class NicTraffic {
   void new_phase();
   /// Rings no more, and takes every grant.
   void wind_down();
+  /// Rings for a few bytes at a time, and takes a grant with this chance in 1,024.
+  void trickle(unsigned ready);
   /// Acknowledges all that the flow has in flight, if nothing else waits to be acknowledged.
   void free_window(std::uint16_t flow);
 
@@ -38,6 +40,7 @@ class NicTraffic {
     unsigned wild = 0;
     unsigned mark = 0;
     unsigned trouble = 0;
+    unsigned crumb = 0;
   };
   struct Sent {
     std::uint16_t flow;

@@ -133,6 +133,25 @@ TEST(Pace, AThousandFlowsOfLargePacketsFill100GbpsOnFpga) {
   }
 }
 
+TEST(Pace, SmallPacketsKeepTheirRateBesideLargeOnes) {
+  EXPECT_THAT(misses({flow_of(kGigabit * 30, 64), flow_of(kGigabit * 60, 9216)}, on("paper")),
+              testing::IsEmpty());
+  Flows flows(9, flow_of(kGigabit * 10, 9216));
+  flows[0].packet = Bytes(64);
+  EXPECT_THAT(misses(flows, on("paper")), testing::IsEmpty());
+}
+
+TEST(Pace, AThousandFlowsOfUsualSizesGet80GbpsOnFpga) {
+  const PaceSettings settings = on("fpga");
+  EXPECT_THAT(misses(thousand(kMixes[2], 0.8, settings.line_rate, 7), settings),
+              testing::IsEmpty());
+}
+
+TEST(Pace, SmallPacketsKeepTheirRateOnALineThatLargeOnesOverBook) {
+  EXPECT_THAT(misses({flow_of(kGigabit * 10, 64), flow_of(kGigabit * 100, 9216)}, on("paper")),
+              testing::ElementsAre(HasSubstr("flow 1,")));
+}
+
 TEST(Pace, OneFlowReachesLineRate) {
   for (const std::string_view config : {"paper", "fpga", "tiny"}) {
     EXPECT_THAT(misses({flow_of(kGigabit * 100, 1500)}, on(config)), testing::IsEmpty()) << config;

@@ -87,8 +87,8 @@ TEST_P(NicPacing, ABackloggedFlowKeepsItsCreditUpToTheLimit) {
     return static_cast<double>(grants().size());
   };
   EXPECT_NEAR(packets_after_stall(12 * 80 * kUs), 12, 1);
-  // Six grants wait in the block. Then come ten of credit, one more, and the one that is due.
-  EXPECT_EQ(packets_after_stall(100 * 80 * kUs), 6 + 10 + 1 + 1);
+  // 25 grants wait in the block. Then come ten of credit, one more, and the one that is due.
+  EXPECT_EQ(packets_after_stall(100 * 80 * kUs), 25 + 10 + 1 + 1);
 }
 
 TEST_P(NicPacing, AFlowTakesANewRateWithinItsOldPacketTime) {

@@ -104,10 +104,10 @@ TEST(NicRandom, AModelThatSkipsEqualsOneThatIsSteppedInEveryCycle) {
   }
 }
 
-std::string complaint_about(const Altered::Change& change) {
+std::string complaint_about(const Altered::Change& change, std::uint64_t first_seed = 1) {
   const nic::Config& config = nic::named_config("tiny");
   try {
-    for (const std::uint64_t seed : {1, 2, 3}) {
+    for (std::uint64_t seed = first_seed; seed < first_seed + 3; ++seed) {
       Altered block(config, seed, change);
       run(block, config, seed);
     }
@@ -128,12 +128,16 @@ std::string complaint_about_reads(std::uint32_t offset, std::uint32_t flipped) {
 }
 
 std::string complaint_about_writes(std::uint32_t offset,
-                                   const std::function<void(std::uint32_t&)>& change) {
-  return complaint_about({.on_inputs = [&](nic::Inputs& in) {
-    if (in.registers.awvalid && (in.registers.awaddr & 0x1fcU) == offset) {
-      change(in.registers.wdata);
-    }
-  }});
+                                   const std::function<void(std::uint32_t&)>& change,
+                                   std::uint64_t first_seed = 1) {
+  return complaint_about(
+      {.on_inputs =
+           [&](nic::Inputs& in) {
+             if (in.registers.awvalid && (in.registers.awaddr & 0x1fcU) == offset) {
+               change(in.registers.wdata);
+             }
+           }},
+      first_seed);
 }
 
 TEST(NicScoreboard, CatchesWrongGrants) {
@@ -176,8 +180,13 @@ TEST(NicScoreboard, CatchesACloseThatDoesNothing) {
       word += reg::command::kOperation.put(1);
     }
   };
-  EXPECT_THAT(complaint_about_writes(reg::command::kOffset, read_instead),
-              HasSubstr("long after it was closed"));
+  // A seed may first try to open the flow again, which is another complaint.
+  std::vector<std::string> complaints;
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    complaints.push_back(complaint_about_writes(reg::command::kOffset, read_instead, seed));
+  }
+  EXPECT_THAT(complaints, ::testing::Each(::testing::Ne("no complaint")));
+  EXPECT_THAT(complaints, ::testing::Contains(HasSubstr("long after it was closed")));
 }
 
 TEST(NicScoreboard, CatchesEachWrongCounter) {

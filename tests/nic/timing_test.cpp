@@ -90,15 +90,29 @@ TEST_P(NicTiming, ACommandWaitsForEventsToDrainAndThenHoldsThemBack) {
       bus().read(reg::counter_low::kOffset + nic::kIgnoredFeedback * reg::counter_low::kStride), 1);
 }
 
-TEST_P(NicTiming, KeepsSixGrantsWhileNoneIsTaken) {
+TEST_P(NicTiming, StopsAtALeadOf24576Bytes) {
+  open(0, Protocol::kFixed, {}, 1024);
+  knobs().takes_grants = false;
+  ring(0, 40 * 1024);
+  settle();
+  EXPECT_EQ(flow(0).backlog, Bytes(16 * 1024));
+  knobs().takes_grants = true;
+  run(24);
+  EXPECT_EQ(grants().size(), 24);
+}
+
+TEST_P(NicTiming, Keeps512SmallGrantsWhileNoneIsTaken) {
   open(0, Protocol::kFixed);
   knobs().takes_grants = false;
-  ring(0, 20 * kPacket);
+  for (int i = 0; i < 520; ++i) {
+    ring(0, 1);
+  }
   settle();
-  EXPECT_EQ(flow(0).backlog, Bytes(14 * kPacket));
+  EXPECT_EQ(flow(0).backlog, Bytes(8));
   knobs().takes_grants = true;
-  run(6);
-  EXPECT_EQ(grants().size(), 6);
+  settle();
+  ASSERT_EQ(grants().size(), 513);
+  EXPECT_EQ(grants().back().grant.bytes, 8);
 }
 
 TEST_P(NicTiming, IdlesAfter16QuietCyclesAndSaysWhenToWake) {

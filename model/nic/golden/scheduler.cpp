@@ -12,6 +12,7 @@ constexpr Cycles kMoveToEdge = kMoveToReadySeen + kPickToEdge;
 // `rest` relies on this: work that is still to be made up for is too recent for the block to idle.
 static_assert(kMoveToEdge <= kQuietBeforeIdle);
 static_assert(kLatency > kPickToRelease);
+static_assert(kPickToSlowPick >= kPickToOffer);
 
 }  // namespace
 
@@ -49,10 +50,12 @@ void Scheduler::send(Cycle start, FlowId flow, const Terms& terms) {
 }
 
 void Scheduler::transfer(Cycle now) {
-  const bool was_blocked = places_are_taken();
+  last_transfer_seen_ = now + kTransferToLead;
+  last_transfer_bytes_ = grants_.front().grant.bytes;
+  granted_bytes_ -= last_transfer_bytes_;
   grants_.pop();
-  if (was_blocked) {
-    picks_from_ = std::max(picks_from_, now + Cycles(1));
+  picks_from_ = std::max(picks_from_, now + Cycles(1));
+  if (held_back_) {
     plan();
   }
 }
@@ -80,11 +83,38 @@ Rest Scheduler::rest(Cycle cycle) const {
   } while (next_work_ <= now);
 }
 
+/// For a cycle after the last pick and the last transfer.
+unsigned Scheduler::lead(Cycle cycle) const {
+  unsigned bytes = granted_bytes_ + (cycle < last_transfer_seen_ ? last_transfer_bytes_ : 0);
+  for (unsigned i = grants_.size(); i != 0 && grants_[i - 1].from > cycle; --i) {
+    bytes -= grants_[i - 1].grant.bytes;
+  }
+  return bytes;
+}
+
+/// If no more grants are transferred.
+Cycle Scheduler::first_pick_within_lead(Cycle from) const {
+  for (Cycle cycle = from;; cycle += Cycles(1)) {
+    if (lead(cycle) < (cycle < slow_picks_from_ ? kLongLead : kFullLead)) {
+      return cycle;
+    }
+    // From here on the lead can only rise, and it has done so before a slow pick.
+    if (cycle >= last_transfer_seen_) {
+      return granted_bytes_ < kFullLead ? slow_picks_from_ : kNever;
+    }
+  }
+}
+
 void Scheduler::plan() {
-  next_pick_ = std::max(ready_.ready_from(), picks_from_);
+  const Cycle unhindered = std::max(ready_.ready_from(), picks_from_);
+  next_pick_ = unhindered;
   if (places_are_taken()) {
     next_pick_ = std::max(next_pick_, idle_places_.empty() ? kNever : idle_places_.front());
   }
+  if (granted_bytes_ + last_transfer_bytes_ >= kLongLead && next_pick_ != kNever) {
+    next_pick_ = first_pick_within_lead(next_pick_);
+  }
+  held_back_ = next_pick_ != unhindered;
 
   Cycle asks = waiting_.expired_from();
   if (!visited_.empty()) {
@@ -134,6 +164,7 @@ bool Scheduler::is_called_back(FlowId flow, Cycle pick) const {
 
 void Scheduler::pick(Cycle now) {
   picks_from_ = now + kPickToPick;
+  slow_picks_from_ = now + kPickToSlowPick;
   while (!idle_places_.empty() && idle_places_.front() <= now) {
     idle_places_.pop();
   }
@@ -142,7 +173,8 @@ void Scheduler::pick(Cycle now) {
   Verdict verdict = pacer.visit(now, timebase_.time(now));
 
   if (verdict.bytes != 0) {
-    grants_.push({now + kPickToOffer, {flow, verdict.bytes, pacer.terms.priority}});
+    grants_.push() = {now + kPickToOffer, {flow, verdict.bytes, pacer.terms.priority}};
+    granted_bytes_ += verdict.bytes;
   } else {
     idle_places_.push(now + kPickToRelease);
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/core/fifo.hpp"
+#include "model/core/ring.hpp"
 #include "model/nic/golden/pacer.hpp"
 #include "model/nic/golden/ready_lists.hpp"
 #include "model/nic/golden/waiting_lists.hpp"
@@ -74,6 +75,8 @@ class Scheduler {
     return message.terms.backlogged && !pacers_[message.flow].queued;
   }
   [[nodiscard]] bool is_called_back(FlowId flow, Cycle pick) const;
+  [[nodiscard]] unsigned lead(Cycle cycle) const;
+  [[nodiscard]] Cycle first_pick_within_lead(Cycle from) const;
 
   void catch_up(Cycle now);
   void plan();
@@ -88,9 +91,15 @@ class Scheduler {
   Cycle picks_from_;
   Cycle moves_from_;
   Cycle last_work_;
+  Cycle slow_picks_from_;
+  Cycle last_transfer_seen_;  ///< From when the lead leaves out the last transfer.
+  unsigned last_transfer_bytes_ = 0;
+  unsigned granted_bytes_ = 0;  ///< Of all in `grants_`.
+  bool held_back_ = false;      ///< A transfer may bring the next pick forward.
 
-  Fifo<Offer, kPlaces> grants_;
-  Fifo<Cycle, kPlaces> idle_places_;  ///< When each place that got no grant is free again.
+  Ring<Offer> grants_;
+  /// When each place that got no grant is free again.
+  Fifo<Cycle, kPickToRelease / kPickToPick> idle_places_;
   Fifo<Message, kLatency / kSpacing + 2> messages_;
   Fifo<Move, kPickToMove / kPickToPick + 2> visited_;
   Fifo<Move, 4> woken_;

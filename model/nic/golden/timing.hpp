@@ -17,12 +17,14 @@ inline constexpr Cycles kStartToConstants{1};
 
 // From a pick.
 inline constexpr Cycles kPickToPick{2};
+inline constexpr Cycles kPickToSlowPick{11};
 inline constexpr Cycles kPickToLastMessageSeen{2};
 inline constexpr Cycles kPickToSentSeen{7};
 inline constexpr Cycles kPickToMove{7};
 inline constexpr Cycles kPickToRelease{8};
 inline constexpr Cycles kPickToOffer{9};
 
+inline constexpr Cycles kTransferToLead{2};
 inline constexpr Cycles kMessageToMove{3};
 inline constexpr Cycles kMoveToReadySeen{4};
 inline constexpr Cycles kTimeToTick{2};
@@ -33,7 +35,10 @@ inline constexpr Cycles kTimeToWakeTime{5};
 inline constexpr Cycles kWatchedToWakeTime{2};
 inline constexpr unsigned kUnwatchedSlotBits = 30;
 
-inline constexpr unsigned kPlaces = 6;
+inline constexpr unsigned kPlaces = 512;
+/// From this lead on, in bytes, picks are slow; and from the next there are none.
+inline constexpr unsigned kLongLead = 12'288;
+inline constexpr unsigned kFullLead = 24'576;
 inline constexpr unsigned kLevels = 21;
 inline constexpr unsigned kHighestWakeLevel = 14;
 inline constexpr unsigned kWaitingLists = 9;

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace weft::network {
+namespace weft {
 
 template <typename Item>
 class Ring {
@@ -17,7 +17,11 @@ class Ring {
 
   /// Counted from the front.
   [[nodiscard]] Item& operator[](std::uint32_t place) { return items_[(popped_ + place) & last_]; }
+  [[nodiscard]] const Item& operator[](std::uint32_t place) const {
+    return items_[(popped_ + place) & last_];
+  }
   [[nodiscard]] Item& front() { return (*this)[0]; }
+  [[nodiscard]] const Item& front() const { return (*this)[0]; }
 
   /// Returns the new place, for the caller to fill.
   Item& push() {
@@ -45,4 +49,4 @@ class Ring {
   std::uint32_t popped_ = 0;
 };
 
-}  // namespace weft::network
+}  // namespace weft
