@@ -143,8 +143,20 @@ TEST(Pace, SmallPacketsKeepTheirRateBesideLargeOnes) {
 
 TEST(Pace, AThousandFlowsOfUsualSizesGet80GbpsOnFpga) {
   const PaceSettings settings = on("fpga");
-  EXPECT_THAT(misses(thousand(kMixes[2], 0.8, settings.line_rate, 7), settings),
-              testing::IsEmpty());
+  unsigned tried = 0;
+  for (std::uint64_t seed = 1; seed <= 16; ++seed) {
+    const Flows flows = thousand(kMixes[2], 0.8, settings.line_rate, seed);
+    double packets_a_second = 0;
+    for (const FlowSettings& flow : flows) {
+      packets_a_second += bytes_in(kMillisecond * 1000, flow.limit.rate.value_or(kMegabit)) /
+                          static_cast<double>(flow.packet.value());
+    }
+    if (packets_a_second <= 40e6) {  // 80% of what the block can decide.
+      ++tried;
+      EXPECT_THAT(misses(flows, settings), testing::IsEmpty()) << "seed " << seed;
+    }
+  }
+  EXPECT_GE(tried, 4);
 }
 
 TEST(Pace, SmallPacketsKeepTheirRateOnALineThatLargeOnesOverBook) {
