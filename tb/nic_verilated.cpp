@@ -13,6 +13,8 @@ namespace weft::tb {
 namespace {
 
 constexpr std::uint64_t kPicosecondsPerNs = 1000;
+/// Until then `wake_time_o` is from before a jump, and jumps that add up to a wrap put it ahead.
+constexpr Cycles kJumpToWakeTime{5};
 
 class VerilatedNic final : public nic::Port {
  public:
@@ -24,6 +26,9 @@ class VerilatedNic final : public nic::Port {
   void step(Cycle now) override {
     const nic::Inputs& in = inputs();
     offset_ns_ += in.time_jump_ns;
+    if (in.time_jump_ns != 0) {
+      awake_until_ = now + kJumpToWakeTime;
+    }
     top_->time_i = time_in(now);
     top_->doorbell_valid_i = in.doorbell_valid;
     top_->doorbell_flow_i = in.doorbell.flow;
@@ -56,7 +61,7 @@ class VerilatedNic final : public nic::Port {
   /// The first cycle from `next` that the RTL does not let the clock leave out.
   [[nodiscard]] Cycle first_needed(Cycle next) const {
     const std::uint32_t sleep_ns = rest_.wake_time_ns - time_in(next);
-    if (!rest_.idle || sleep_ns == 0 || sleep_ns > nic::kLongestSleepNs) {
+    if (!rest_.idle || next < awake_until_ || sleep_ns == 0 || sleep_ns > nic::kLongestSleepNs) {
       return next;
     }
     const std::uint64_t wake = (elapsed_ns(next) + sleep_ns) * kPicosecondsPerNs;
@@ -76,6 +81,7 @@ class VerilatedNic final : public nic::Port {
   VerilatedTop<WEFT_TOP> top_;
   Picoseconds period_;
   std::uint32_t offset_ns_;
+  Cycle awake_until_;
   nic::Rest rest_;
 };
 
