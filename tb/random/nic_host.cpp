@@ -90,7 +90,9 @@ void RandomNicHost::act() {
   const unsigned choice = rng_.below(100);
   if (commands_ == 0 && choice < 90) {
     apply();
-  } else if (scoreboard_.find(flow) == nullptr ? choice < 85 : choice < 2) {
+    return;
+  }
+  if (scoreboard_.find(flow) == nullptr ? choice < 85 : choice < 2) {
     if (scoreboard_.may_open(flow)) {
       set_up_flow(Operation::kOpenFlow, flow);
     }
