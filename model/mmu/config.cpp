@@ -4,10 +4,9 @@
 
 #include <array>
 #include <bit>
-#include <string>
 
+#include "model/core/config_tables.hpp"
 #include "model/core/errors.hpp"
-#include "model/core/limits.hpp"
 #include "model/mmu/port.hpp"
 
 namespace weft::mmu {
@@ -41,22 +40,10 @@ std::span<const Parameter> parameters() { return kParameters; }
 
 std::span<const NamedConfig> named_configs() { return kNamedConfigs; }
 
-const Config& named_config(std::string_view name) {
-  std::string known;
-  for (const NamedConfig& named : kNamedConfigs) {
-    if (named.name == name) {
-      return named.config;
-    }
-    known += fmt::format("{}{}", known.empty() ? "" : ", ", named.name);
-  }
-  throw BadInput(fmt::format("there is no configuration '{}'; allowed: {}", name, known));
-}
+const Config& named_config(std::string_view name) { return find_config(named_configs(), name); }
 
 void validate(const Config& config) {
-  for (const Parameter& parameter : kParameters) {
-    check_range(fmt::format("mmu.{}", parameter.setting), config.*parameter.member,
-                {parameter.min, parameter.max});
-  }
+  check_parameters("mmu", parameters(), config);
   if (config.l2_entries % config.l2_ways != 0 ||
       !std::has_single_bit(config.l2_entries / config.l2_ways)) {
     throw BadInput(

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <string>
 
+#include "model/core/config_tables.hpp"
 #include "model/core/errors.hpp"
 #include "model/core/limits.hpp"
 
@@ -28,22 +28,10 @@ std::span<const Parameter> parameters() { return kParameters; }
 
 std::span<const NamedConfig> named_configs() { return kNamedConfigs; }
 
-const Config& named_config(std::string_view name) {
-  std::string known;
-  for (const NamedConfig& named : kNamedConfigs) {
-    if (named.name == name) {
-      return named.config;
-    }
-    known += fmt::format("{}{}", known.empty() ? "" : ", ", named.name);
-  }
-  throw BadInput(fmt::format("there is no configuration '{}'; allowed: {}", name, known));
-}
+const Config& named_config(std::string_view name) { return find_config(named_configs(), name); }
 
 void validate(const Config& config) {
-  for (const Parameter& parameter : kParameters) {
-    check_range(fmt::format("nic.{}", parameter.setting), config.*parameter.member,
-                {parameter.min, parameter.max});
-  }
+  check_parameters("nic", parameters(), config);
   check_range("nic.jobs", config.jobs, {1, config.flows});
   if (!config.has(Protocol::kFixed)) {
     throw BadInput(fmt::format(
