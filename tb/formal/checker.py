@@ -19,6 +19,8 @@ SEARCH_DEPTH = 300
 PREPARE = "fold; strash; scleanup"
 # This finds equal registers. It pays for itself only ahead of a deep search.
 SIMPLIFY = "lcorr; dc2; scorr; dc2"
+# Seeded runs of 1,024 traces at once, which go on from the rarest states.
+SIMULATE = "sim3 -F 50 -W 16 -R 400 -S 40 -N 1"
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,10 @@ class Checker:
         self._write_graph(
             "asserts", "chformal -cover -remove", f"chformal -assert -remove {others}"
         )
-        found = self._search("asserts", self.proof.depth or SEARCH_DEPTH)
+        if self.proof.simulate:
+            found = self._counterexample_in("asserts", self._abc("asserts", SIMULATE))
+        else:
+            found = self._search("asserts", self.proof.depth or SEARCH_DEPTH)
         if not found:
             raise ProofError(f"{fault.breaks} misses '{fault.new}' in {fault.module}")
         return f"{found.assertion} catches the fault in {fault.module} in cycle {found.cycle}"
@@ -167,7 +172,8 @@ class Checker:
         )
         labels = self._labels("covers")
         depth = self.proof.depth or SEARCH_DEPTH
-        log = self._abc("covers", f"{SIMPLIFY}; bmc3 -g -a -F {depth}")
+        search = SIMULATE if self.proof.simulate else f"{SIMPLIFY}; bmc3 -g -F {depth}"
+        log = self._abc("covers", f"{search} -a")
         found = re.findall(r"Output +(\d+) was (?:trivially )?asserted in frame +(\d+)", log)
         reached = {int(index): int(cycle) for index, cycle in found}
         if missed := [label for index, label in enumerate(labels) if index not in reached]:

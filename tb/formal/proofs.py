@@ -42,6 +42,7 @@ class Proof:
     depth: int = 0  # of a bounded proof, in cycles
     induction: int = 0  # the k of a proof by k-induction
     narrow: bool = False  # the harness has a parameter Narrow, which searches set
+    simulate: bool = False  # covers and faults lie too deep for a solver
     quick: bool = False
 
 
