@@ -43,7 +43,7 @@ class Campaign:
         folder = variant.out / block
         self.mutants = make_mutants(block, arguments.mutants, arguments.seed, folder)
         variant.define_netlist(block, folder / "mutants.v", public="*_q")
-        self.prover = Prover(block, folder)
+        self.prover = Prover(folder)
         self.reasons = {
             name: entry["reason"]
             for entry in tomllib.loads(REASONS.read_text()).get(block, [])
@@ -69,8 +69,12 @@ class Campaign:
             if failure := self.first_failure(0, stage):
                 raise FlowError(f"{self.block} fails with no mutant: {failure}")
 
+    def check_prover(self, killed: Mutant | None) -> None:
+        if killed and self.prover.proves(killed.number):
+            raise FlowError(f"ABC proves a mutant equivalent that a test kills: {killed.name}")
+
     def judge(self, mutant: Mutant) -> tuple[Fate, str]:
-        """Cheap steps go first. A stated reason counts only after every test has failed to kill."""
+        """Cheap steps go first. A mutant is set aside only after every test has failed to kill."""
         for stage in KILLED:
             if failure := self.first_failure(mutant.number, stage):
                 return stage, failure
@@ -83,6 +87,7 @@ class Campaign:
         self.check_without_mutant()
         results = list(zip(self.mutants, pool.map(self.judge, self.mutants), strict=True))
         self.save(self.variant.out / f"{self.block}.csv", results)
+        self.check_prover(next((m for m, (fate, _) in results if fate in KILLED), None))
 
         fates = Counter(fate for _, (fate, _) in results)
         killed = sum(fates[fate] for fate in KILLED)
