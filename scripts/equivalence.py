@@ -28,9 +28,8 @@ class Prover:
                 "write_blif -noalias gates.blif",
             ],
         )
-        self._abc(
-            f"read gates.blif; strash; comb; write_aiger -s gates.aig; {self._choosing(0)}; write 0.aig"
-        )
+        registers_as_ports = "read gates.blif; strash; comb; write_aiger -s gates.aig"
+        self._abc(f"{registers_as_ports}; {self._choosing(0)}; write 0.aig")
 
     def proves(self, number: int) -> bool:
         script = f"read gates.aig; {self._choosing(number)}; cec -n 0.aig"

@@ -72,10 +72,11 @@ class Checker:
         self._write_graph(
             "asserts", "chformal -cover -remove", f"chformal -assert -remove {others}"
         )
-        if self.proof.simulate:
-            found = self._counterexample_in("asserts", self._abc("asserts", SIMULATE))
-        else:
-            found = self._search("asserts", self.proof.depth or SEARCH_DEPTH)
+        found = (
+            self._counterexample_in("asserts", self._abc("asserts", SIMULATE))
+            if self.proof.simulate
+            else self._search("asserts", self.proof.depth or SEARCH_DEPTH)
+        )
         if not found:
             raise ProofError(f"{fault.breaks} misses '{fault.new}' in {fault.module}")
         return f"{found.assertion} catches the fault in {fault.module} in cycle {found.cycle}"
