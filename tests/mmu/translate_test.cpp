@@ -239,6 +239,32 @@ TEST_P(WarmUp, APrefetchForNoStationFillsOnlyTheL2) {
   EXPECT_EQ(rig().ask(load(0)).latency(), config().l1_latency_cycles + config().l2_latency_cycles);
 }
 
+TEST_P(WarmUp, TheLongestPrefetchAsksForEveryAddress) {
+  if (GetParam().lockstep && GetParam().config != "tiny") {
+    GTEST_SKIP() << "the count has one width at all sizes";
+  }
+  constexpr std::uint32_t kMost = 0xffff;
+  map_pages(1);
+  driver().prefetch({kContext, NetworkAddress(0), Bytes(0), kMost, 0});
+  rig().settle();
+  EXPECT_EQ(count(Counter::kPrefetches), kMost);
+}
+
+// The prefetch hits in the L2 faster than one station takes results, so their queue stays full.
+TEST_P(WarmUp, WalksEndWhileAPrefetchFillsTheQueueOfResults) {
+  constexpr unsigned kPages = 40;
+  map_pages(kPages);
+  driver().prefetch({kContext, NetworkAddress(0), Bytes(0), 600, 0b01});
+  for (unsigned page = 1; page < kPages; ++page) {
+    rig().knobs().table_latency = page;
+    const Trip& trip = rig().send(load(4 * kKiB * page), 1);
+    rig().wait_for(trip);
+    EXPECT_EQ(trip.address, kGiB + 4 * kKiB * page);
+  }
+  rig().settle();
+  EXPECT_EQ(count(Counter::kPrefetches), 600);
+}
+
 TEST_P(WarmUp, AWrongHintRaisesNoFault) {
   map_pages(1);
   rig().knobs().bus_errors = {entry(0, 0).value()};
