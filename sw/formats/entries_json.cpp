@@ -89,7 +89,7 @@ class Handler {
 
  private:
   void open() {
-    list_.check_levels(++levels_, line_);
+    ++levels_;
     if (in_array_) {
       list_.refuse_nested(key_, line_);
     }
@@ -126,10 +126,33 @@ class Handler {
   bool skipping_ = false;
 };
 
+/// Several times faster than the parser, so the end of a large file is reached soon.
+void check_nesting(std::string_view text, const EntryList& list) {
+  std::size_t levels = 0;
+  std::size_t line = 1;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '\n') {
+      ++line;
+      in_string = false;  // The parser refuses that string.
+    } else if (c == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      at += c == '\\' ? 1 : 0;
+    } else if (c == '[' || c == '{') {
+      list.check_levels(++levels, line);
+    } else if ((c == ']' || c == '}') && levels > 0) {
+      --levels;
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Entry> read_json(const TextFile& file, Names skipped) {
   EntryList list(file);
+  check_nesting(file.text(), list);
   std::size_t line = 0;
   js::parse_options options;
   options.max_depth = kMostLevels + 1;

@@ -81,7 +81,7 @@ std::string sort_key(std::string_view name) {
     key += name.substr(0, std::max<std::size_t>(digits, 1));
     name.remove_prefix(std::max<std::size_t>(digits, 1));
   }
-  return key;
+  return folded(key);  // Last, so that n1-11 and n11-1 stay two ports.
 }
 
 /// Gives each port a place while the file is read, and its number at the end.

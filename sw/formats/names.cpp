@@ -39,9 +39,15 @@ bool continues_a_character(char byte) { return (static_cast<unsigned>(byte) & 0x
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+  // find_first_not_of would call memchr for each character.
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  while (!text.empty() && is_blank(text.front())) {
+    text.remove_prefix(1);
+  }
+  while (!text.empty() && is_blank(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
 }
 
 std::string folded(std::string_view text) {
@@ -101,7 +107,7 @@ void refuse(std::string_view what, std::string_view text, std::string_view allow
 std::size_t parse_choice(std::string_view what, std::string_view text, Names names) {
   const std::string typed = folded(text);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (folded(names[i]) == typed) {
+    if (names[i] == typed || folded(names[i]) == typed) {
       return i;
     }
   }

@@ -105,6 +105,13 @@ std::optional<Decimal> from_digits(std::string_view digits, int exponent) {
 std::optional<std::uint64_t> whole_number(std::string_view what, std::string_view text,
                                           Notation notation) {
   text = trimmed(text);
+  // Most are plain digits, and a table may have millions.
+  std::uint64_t plain = 0;
+  if (const auto read = std::from_chars(text.data(), text.data() + text.size(), plain);
+      read.ec == std::errc{} && read.ptr == text.data() + text.size() &&
+      text.size() <= kLongestNumber) {
+    return plain;
+  }
   const std::optional<Decimal> number = take_number(what, text, notation);
   return number && text.empty() ? number->times(1) : std::nullopt;
 }
@@ -112,8 +119,8 @@ std::optional<std::uint64_t> whole_number(std::string_view what, std::string_vie
 /// A spreadsheet shows numbers from 10^11 with an exponent and a few digits, and a double holds
 /// every whole number only up to 2^53.
 bool may_be_rounded(std::string_view text, std::uint64_t value) {
-  const std::size_t exponent = text.find_first_of("eE");
-  if (exponent == kNone || value < 100'000'000'000) {
+  const std::size_t exponent = value < 100'000'000'000 ? kNone : text.find_first_of("eE");
+  if (exponent == kNone) {
     return false;
   }
   const auto written = std::ranges::count_if(text.substr(0, exponent), is_digit);

@@ -51,6 +51,10 @@ class TableReader {
 
   void read(const std::function<void(const Row&)>& on_row) const {
     const Layout layout = find_layout();
+    if (std::ranges::count(trimmed(layout.body), '\n') >= kMostTableLines) {
+      fail(layout.body,
+           fmt::format("the table has too many lines; allowed: up to {}", kMostTableLines));
+    }
     Row row{std::vector<std::string_view>(columns_.size() + optional_.size()),
             notation_of(layout.separator)};
     Cells cells;
@@ -141,6 +145,7 @@ class TableReader {
           layout.places.push_back(place_of(column, layout.header).value_or(kAbsent));
         }
         refuse_repeated_headings(line, layout);
+        refuse_misspelt_headings(line, layout);
         return layout;
       }
     }
@@ -166,6 +171,22 @@ class TableReader {
       const std::string_view heading = layout.header[place];
       if (std::ranges::count(layout.header, folded(heading), folded) > 1) {
         fail(line, fmt::format("two columns are named {}; allowed: one", shown(heading)));
+      }
+    }
+  }
+
+  /// Passing over such a column would silently leave an optional one at its default.
+  void refuse_misspelt_headings(std::string_view line, const Layout& layout) const {
+    for (const Column& column : optional_) {
+      for (const std::string_view heading : layout.header) {
+        const std::string typed = folded(heading);
+        const bool is_part = folded(column[0]).find(typed) != std::string::npos;
+        const bool is_near =
+            typed.starts_with(folded(column.back())) || (!is_part && nearest_name(heading, column));
+        if (is_near && !place_of(column, layout.header)) {
+          fail(line, fmt::format("there is no column {} (did you mean '{}'?)", shown(heading),
+                                 column[0]));
+        }
       }
     }
   }

@@ -11,6 +11,9 @@
 
 namespace weft::formats {
 
+/// Below the header, comments and blank lines among them.
+inline constexpr std::ptrdiff_t kMostTableLines = 1 << 24;
+
 /// The headings that a column may have. Messages use the first.
 using Column = std::vector<std::string_view>;
 

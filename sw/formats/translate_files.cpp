@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <string>
-#include <unordered_set>
 
 #include "model/core/errors.hpp"
 #include "model/mmu/page.hpp"
@@ -17,12 +17,6 @@ namespace {
 /// A simulated memory takes a whole block for one word, so this holds it to about 1 GiB.
 constexpr std::size_t kBlockBytes = 512;
 constexpr std::size_t kMaxBlocks = std::size_t{1} << 21U;
-
-void check_room(std::size_t rows) {
-  if (rows == kMaxRows) {
-    throw BadInput(fmt::format("the table has too many rows; allowed: up to {}", kMaxRows));
-  }
-}
 
 bool is_write(std::string_view access) {
   const std::string typed = folded(access);
@@ -41,7 +35,6 @@ std::vector<Access> read_requests(const TextFile& file) {
   const std::array columns{Column{"address", "addr", "npa"}, Column{"access", "op", "rw", "type"}};
   std::vector<Access> accesses;
   read_table(file, columns, [&](const Row& row) {
-    check_room(accesses.size());
     const NetworkAddress address(
         parse_word("address", row.cells[0], mmu::kNetworkAddressBits, row.notation));
     accesses.push_back({address, is_write(row.cells[1])});
@@ -52,9 +45,8 @@ std::vector<Access> read_requests(const TextFile& file) {
 MemoryWords read_memory(const TextFile& file) {
   const std::array columns{Column{"address", "addr", "spa"}, Column{"value", "data", "pte"}};
   MemoryWords words;
-  std::unordered_set<std::uint64_t> blocks;
+  boost::unordered_flat_set<std::uint64_t> blocks;
   read_table(file, columns, [&](const Row& row) {
-    check_room(words.size());
     const SystemAddress address(
         parse_word("address", row.cells[0], mmu::kSystemAddressBits, row.notation));
     if (address.value() % sizeof(std::uint64_t) != 0) {
@@ -67,7 +59,8 @@ MemoryWords read_memory(const TextFile& file) {
                       kMaxBlocks, kBlockBytes));
     }
     const std::uint64_t value = parse_word("value", row.cells[1], 64, row.notation);
-    const std::uint64_t first = words.try_emplace(address, value).first->second;
+    // Addresses mostly count up.
+    const std::uint64_t first = words.try_emplace(words.end(), address, value)->second;
     if (first != value) {
       throw BadInput(
           fmt::format("address {:#x} gets {:#x} here and {:#x} above; allowed: one value",

@@ -1,7 +1,6 @@
 // The two tables that `weft translate` reads.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <vector>
@@ -10,8 +9,6 @@
 #include "sw/formats/text_file.hpp"
 
 namespace weft::formats {
-
-inline constexpr std::size_t kMaxRows = std::size_t{1} << 24U;
 
 struct Access {
   NetworkAddress address;

@@ -39,6 +39,14 @@ TEST(FlowFile, ReadsOptionalColumnsUnderAHeader) {
               HasSubstr("two columns"));
 }
 
+TEST(FlowFile, RefusesAMisspeltOptionalColumnAndPassesOverOthers) {
+  EXPECT_EQ(refusal([] { flows_in("rate,packet,overhed\n1Mbps,64,24\n"); }),
+            "f.csv:1: there is no column 'overhed' (did you mean 'overhead_bytes'?)");
+  EXPECT_THAT(refusal([] { flows_in("rate,packet,Burst size\n1Mbps,64,99\n"); }),
+              HasSubstr("'burst_bytes'"));
+  EXPECT_EQ(flows_in("rate,packet,owner,bytes\n1Mbps,64,a,9\n"), "1000000/64/0/0 ");
+}
+
 TEST(FlowFile, RefusesWhatTheBlockCannotTake) {
   EXPECT_EQ(refusal([] { flows_in("rate,packet,burst\n1Mbps,100,99\n"); }),
             "f.csv:2: burst_bytes is '99'; allowed: 100 to 62500 bytes");

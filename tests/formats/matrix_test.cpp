@@ -225,6 +225,8 @@ TEST(MatrixPairs, AreReadUnderTheirHeader) {
        "gpu2,gpu10,2.5\ngpu9,gpu2,30\ngpu9,gpu10,4\n"});
   EXPECT_EQ(read("src,dst,bytes\n0,1,5\n1,0,6\n1,1,7\n"), "0,5\n6,7\n");
   EXPECT_EQ(read("src,dst,bytes\n10.0.0.10,10.0.0.9,5\n"), "0,0\n5,0\n");
+  EXPECT_EQ(read("src,dst,bytes\nGPU0,gpu1,5\nGPU_1,gpu0,7\n"), "0,5\n7,0\n");
+  EXPECT_EQ(read("src,dst,bytes\nn1-11,n11-1,5\n"), "0,5\n0,0\n");
   EXPECT_EQ(parse_matrix("m", "src,dst,bytes\n511,0,0\n").ports(), 512);
 }
 

@@ -40,6 +40,13 @@ std::string utf16(std::string_view mark, bool little) {
   return bytes;
 }
 
+TEST(Table, TooManyLinesAreRefusedBeforeAnyRowIsRead) {
+  const std::string text =
+      "address,access\nbad,read\n" + std::string((1U << 24U) - 1, '\n') + "0,r";
+  EXPECT_THAT(refusal([&] { requests(text); }),
+              StartsWith("r.csv:2: the table has too many lines"));
+}
+
 TEST(Table, ReadsEverySeparator) {
   expect_as_clean({kClean, "address;access\n1000,0;read\n8192;write\n",
                    "address\taccess\n0x3e8\tread\n0x2000\twrite\n",
