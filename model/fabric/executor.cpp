@@ -98,7 +98,12 @@ std::vector<Executor::Chunk> Executor::compute(const Started& started) {
   Chunk operand;
   for (std::uint32_t n = 0; n < started.result.size(); ++n) {
     Chunk& sum = chunks.emplace_back(size_of(started, n).value());
+    bool is_first = true;
     const auto add = [&](NetworkAddress address) {
+      if (std::exchange(is_first, false)) {
+        memory.read(address, sum);
+        return;
+      }
       operand.resize(sum.size());
       memory.read(address, operand);
       // With the count known in advance, the compiler adds many bytes at once.
