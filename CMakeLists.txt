@@ -2,8 +2,12 @@ cmake_minimum_required(VERSION 3.22)
 project(Weft VERSION 0.1.0 LANGUAGES CXX)
 
 option(WEFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_PROGRAMS "Build weft, and not only the golden models and the driver" ON)
+option(WEFT_MPI "Let weft sweep use MPI, if it is found" ON)
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 option(WEFT_SANITIZE "Build under ASan and UBSan, as ./run sanitize does" OFF)
+option(WEFT_FUZZ "Build weft-fuzz with Clang, as ./run fuzz does" OFF)
+mark_as_advanced(WEFT_FUZZ)
 set(WEFT_MMU_CONFIGS "" CACHE STRING
     "Your own Link MMU configurations: a list of files like rtl/mmu/configs/fpga.cfg")
 set(WEFT_MMU_RTL all CACHE STRING
@@ -25,13 +29,18 @@ weft_read_configs(nic ${WEFT_NIC_CONFIGS})
 weft_read_configs(ocs ${WEFT_OCS_CONFIGS})
 
 # Includes point one way: sw -> sysc -> tb -> model.
-foreach(folder model/core model/mmu model/nic model/fabric model/workloads model/network
-               model/training model/circuits model/ocs model/torus model/checkpoint model/cluster
-               model/replay tb tb/random sysc sw/driver sw/formats sw/experiments sw/report sw/cli)
+set(folders model/core model/mmu model/nic model/workloads model/circuits model/ocs sw/driver)
+if(WEFT_PROGRAMS)
+  list(APPEND folders model/fabric model/network model/training model/torus model/checkpoint
+              model/cluster model/replay tb tb/random sysc sw/formats sw/experiments sw/report
+              sw/sweep sw/repro sw/cli)
+endif()
+foreach(folder ${folders})
   add_subdirectory(${folder})
 endforeach()
+include(cmake/Install.cmake)
 
-if(WEFT_TESTS)
+if(WEFT_TESTS AND WEFT_PROGRAMS)
   enable_testing()
   add_subdirectory(bench/checkpoint EXCLUDE_FROM_ALL)
   add_subdirectory(bench/ns3 EXCLUDE_FROM_ALL)

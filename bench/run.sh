@@ -36,6 +36,9 @@ Checkpoints, in the fast form:
 The whole pod:
   pod           the CPU time of examples/pod.toml on each engine, and a check of their results
 
+Every main path:
+  scaling       how time and memory grow with about ten times the work
+
 WEFT names the program to measure; the default is build/bin/weft. weft-crosscheck and
 weft-spectra-speed stand beside it, and ./run synth's summary is in ../synth from there.
 The status is 1 if the engines disagree, or if instructions or memory are over their budgets. A time
@@ -48,7 +51,8 @@ readonly timed_run=(collective alltoall --gpus 16 --size 32MiB --json)
 readonly large_run=(collective alltoall --gpus 64 --size 256MiB --json)
 readonly fat_tree_run=(mlcc --protocol dcqcn --jobs 36 --duty 0.2 --iterations 3 --set job.workers=8
   --set job.parallelism=data --set network.topology=fat-tree --set network.oversubscription=4)
-readonly parts=(speed instructions memory packets flows fat-tree nic-engines ocs torus checkpoint pod)
+readonly parts=(speed instructions memory packets flows fat-tree nic-engines ocs torus checkpoint pod
+  scaling)
 readonly ocs_parts=(ocs-speed ocs-best ocs-memory)
 readonly instruction_budget=600 memory_budget_mib=1024 ocs_memory_budget_mib=256
 readonly torus_memory_budget_mib=2048 checkpoint_memory_budget_mib=256
@@ -316,6 +320,7 @@ for part; do
     torus) torus ;;
     checkpoint) checkpoint ;;
     pod) pod ;;
+    scaling) "$(dirname "$0")/scaling.sh" "$weft" ;;
   esac
 done
 exit "$status"

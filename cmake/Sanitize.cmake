@@ -9,6 +9,12 @@ if(WEFT_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()
 
+if(WEFT_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -g1 -O1)
+  add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
+
 # weft_sanitized_build(TARGET GROUP [HEADERS header...] [LIBRARIES library...]) makes instrumented
 # code compile sooner. The targets of a GROUP share one precompiled copy of the headers.
 function(weft_sanitized_build target group)

@@ -6,6 +6,7 @@
 BUILD_PACKAGES=(
   g++ cmake ninja-build ccache pkg-config verilator libsystemc-dev zlib1g-dev libfmt-dev libcli11-dev
   libpugixml-dev libprotozero-dev libtomlplusplus-dev libboost1.81-dev libgtest-dev libgmock-dev
+  libjs-chart.js
 )
 
 is_installed() {

@@ -8,9 +8,9 @@ files() {
   git ls-files --cached --others --exclude-standard -- "$@"
 }
 
-mapfile -t cpp < <(files '*.cpp' '*.hpp')
+mapfile -t cpp < <(files '*.cpp' '*.hpp' '*.js')
 mapfile -t rtl < <(files '*.sv' ':!*_registers.sv')
-mapfile -t shell < <(files '*.sh' run .ci/run)
+mapfile -t shell < <(files '*.sh' '*.sbatch' run .ci/run)
 mapfile -t python < <(files '*.py')
 
 if [[ ${1:-} == --fix ]]; then
@@ -47,8 +47,9 @@ echo "lint: C++ warnings"
 cmake --build build --parallel "$(nproc)"
 
 echo "lint: clang-tidy"
-# One file needs ns-3, which is optional. GCC has checked for deprecated calls, and clang would find
-# one inside std::stable_sort.
-files '*.cpp' ':!bench/ns3/ns3_dumbbell.cpp' | xargs --max-procs "$(nproc)" --max-args 1 \
+# One file needs ns-3, which is optional, and one is another project's. GCC has checked for
+# deprecated calls, and clang would find one inside std::stable_sort.
+files '*.cpp' ':!bench/ns3/ns3_dumbbell.cpp' ':!examples/own_rtl' |
+  xargs --max-procs "$(nproc)" --max-args 1 \
   build/conda/clang-tools-22.1.0/bin/clang-tidy -p build --quiet \
   --extra-arg=-Wno-deprecated-declarations 2> >(grep -v 'warnings\? generated' >&2)

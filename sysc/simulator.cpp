@@ -78,11 +78,15 @@ ocs::Port& Simulator::add_ocs(const ocs::Config& config, Picoseconds period) {
 }
 
 void Simulator::run(const std::function<void(Timeline&)>& body) {
+  const auto start = [&](Timeline& timeline) {
+    timeline.keep_journal(state_->options.journal);
+    body(timeline);
+  };
   if (state_->kernel) {
-    state_->kernel->run(body);
+    state_->kernel->run(start);
   } else {
     Timeline timeline;
-    body(timeline);
+    start(timeline);
   }
 }
 

@@ -25,6 +25,7 @@ struct SimulatorOptions {
   /// Where to write FST waveforms, if anywhere, and of which block in the order of adding.
   std::filesystem::path waves;
   unsigned waves_instance = 0;
+  Journal* journal = nullptr;
 };
 
 /// Add the blocks, then call `run` once. One simulator on `kRtl` or `kLockstep` exists at a time,

@@ -14,7 +14,7 @@ function(weft_test name)
                        PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()
 
-foreach(folder rtl mmu nic ocs fabric workloads torus checkpoint circuits network training tb sysc driver formats experiments replay cli gate)
+foreach(folder rtl mmu nic ocs fabric workloads torus checkpoint circuits network training tb sysc driver formats experiments replay cli gate fuzz)
   add_subdirectory(${folder})
 endforeach()
 

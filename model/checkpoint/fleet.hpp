@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/checkpoint/fraction.hpp"
+#include "model/core/journal.hpp"
 #include "model/core/limits.hpp"
 
 namespace weft::checkpoint {
@@ -40,6 +41,8 @@ struct Fleet {
   /// All jobs run until each has started this many writes.
   std::uint32_t cycles = 20;
   std::uint64_t seed = 1;
+  /// Is given each write as it ends.
+  Journal* journal = nullptr;
 
   [[nodiscard]] std::uint32_t jobs() const { return static_cast<std::uint32_t>(starts.size()); }
 };

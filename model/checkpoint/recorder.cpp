@@ -28,6 +28,7 @@ std::vector<std::uint32_t> places_of(const std::vector<double>& starts) {
 Recorder::Recorder(const Fleet& fleet)
     : asynchronous_(fleet.asynchronous),
       seed_(fleet.seed),
+      journal_(fleet.journal),
       starts_(to_doubles(fleet.starts)),
       compute_(to_doubles(fleet.compute)),
       write_alone_(to_doubles(fleet.write, fleet.throughput.front())),
@@ -64,6 +65,10 @@ void Recorder::advance(double now) {
 }
 
 void Recorder::end_write(std::uint32_t job) {
+  if (journal_ != nullptr) {
+    journal_->add({{"job", job}, "writing", jobs_[places_[job]].since, now_});
+    writing_.erase(job);
+  }
   --writers_;
   if (!asynchronous_) {
     resume_computing(job);
@@ -83,6 +88,9 @@ void Recorder::start_write(std::uint32_t job) {
     count_losses(job);
     --unreported_;
   }
+  if (journal_ != nullptr) {
+    writing_.insert(job);
+  }
   ++state.started;
   state.since = now_;
   state.waited = 0;
@@ -98,6 +106,9 @@ double Recorder::share_done() const {
 }
 
 Outcome Recorder::finish() && {
+  for (const std::uint32_t job : writing_) {
+    journal_->add({{"job", job}, "writing", jobs_[places_[job]].since, now_, "until the run ends"});
+  }
   number_by_job();
   outcome_.duration = now_;
   outcome_.power = meter_.reading(power());

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "model/checkpoint/fleet.hpp"
@@ -55,6 +56,8 @@ class Recorder {
 
   bool asynchronous_;
   std::uint64_t seed_;
+  Journal* journal_;
+  std::set<std::uint32_t> writing_;  ///< Kept only for the journal.
   std::vector<double> starts_;
   std::vector<double> compute_;
   std::vector<double> write_alone_;

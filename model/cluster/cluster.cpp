@@ -18,6 +18,7 @@ Cluster::Cluster(const Hardware& hardware, Timeline& outer)
           outer),
       network_(hardware.network, hardware.racks, hardware.nics, hardware.nic_period, outer),
       lit_until_(hardware.racks.racks) {
+  keep_journal(outer.journal());
   const auto next_instant = [this] { advance_to(next_time()); };
   racks_.share_time(next_instant);
   network_.share_time(next_instant);

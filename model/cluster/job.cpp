@@ -4,6 +4,7 @@
 
 #include "model/core/errors.hpp"
 #include "model/core/hash.hpp"
+#include "model/core/journal.hpp"
 
 namespace weft::cluster {
 
@@ -30,7 +31,15 @@ double Job::progress() const {
 }
 
 void Job::begin(Phase phase) {
+  constexpr std::array<std::string_view, 4> kActivities{"computing", "All-to-All", "all-reduce",
+                                                        "checkpoint"};
+  Journal* journal = world_.cluster.journal();
+  if (journal != nullptr && phase != Phase::kCompute && now() > phase_start_) {
+    journal->add({"job " + plan_.name}, kActivities.at(static_cast<std::size_t>(phase_)),
+                 phase_start_, now());
+  }
   phase_ = phase;
+  phase_start_ = now();
   switch (phase) {
     case Phase::kCompute:
       result_.compute += plan_.settings.compute;

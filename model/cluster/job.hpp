@@ -55,6 +55,7 @@ class Job {
   fabric::GroupCarrier ranks_;
   std::vector<fabric::GpuMemory*> memories_;  ///< Of each rank, if data moves.
   Phase phase_ = Phase::kCompute;
+  Picoseconds phase_start_;
   Picoseconds iteration_start_;
   std::size_t busy_ranks_ = 0;
   std::optional<fabric::Executor> executor_;

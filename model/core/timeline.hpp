@@ -5,6 +5,8 @@
 
 namespace weft {
 
+class Journal;
+
 /// Whoever steps blocks first moves the time line to the instant of that clock edge. This base
 /// class jumps there; under SystemC the caller's thread waits in the kernel.
 class Timeline {
@@ -19,7 +21,12 @@ class Timeline {
 
   [[nodiscard]] Picoseconds now() const { return now_; }
 
+  /// Where the run is to note what happens, if anywhere.
+  [[nodiscard]] Journal* journal() const { return journal_; }
+  void keep_journal(Journal* journal) { journal_ = journal; }
+
  private:
+  Journal* journal_ = nullptr;
   Picoseconds now_;
 };
 

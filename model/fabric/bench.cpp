@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "model/core/errors.hpp"
+#include "model/core/journal.hpp"
 
 namespace weft::fabric {
 
@@ -24,6 +25,10 @@ Bench::Batch Bench::translate(std::span<const mmu::Request> requests, unsigned s
   attachment_.flush();
   Batch batch{std::vector<mmu::Response>(requests.size()), Cycles(0)};
   const Cycle start = now_;
+  Journal* journal = timeline_.journal();
+  if (journal != nullptr) {
+    journal->start_at(period_ * start.value());
+  }
   std::size_t answered = 0;
 
   std::deque<std::uint16_t> free_tags;
@@ -44,6 +49,12 @@ Bench::Batch Bench::translate(std::span<const mmu::Request> requests, unsigned s
       const std::optional<std::size_t> index = std::exchange(request_of_tag.at(tag), std::nullopt);
       if (!index) {
         throw CheckFailed(fmt::format("the Link MMU answered tag {}, which no request has", tag));
+      }
+      if (journal != nullptr) {
+        journal->add({"station", station},
+                     answer.response.status == mmu::Status::kOk ? "translated" : "page fault",
+                     period_ * taken_.at(tag).value(), period_ * answer.cycle.value(),
+                     fmt::format("request {}: {:#x}", *index, requests[*index].address.value()));
       }
       batch.responses[*index] = answer.response;
       batch.cycles = now_ - start;
@@ -105,6 +116,7 @@ void Bench::drive_stations(Cycle cycle) {
       in.request_valid |= 1U << station;
       in.request.at(station) = queues_[station].front();
       if ((out.request_ready >> station & 1U) != 0) {
+        taken_[in.request.at(station).tag % mmu::kTags] = cycle;
         queues_[station].pop_front();
       }
     }

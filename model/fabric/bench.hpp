@@ -66,6 +66,7 @@ class Bench {
   Attachment attachment_;
   std::vector<std::deque<mmu::Request>> queues_;
   std::vector<Answer> answers_;
+  std::vector<Cycle> taken_ = std::vector<Cycle>(mmu::kTags);  ///< By tag.
   std::size_t unanswered_ = 0;
   Cycle now_;
   Cycle wake_;

@@ -148,6 +148,7 @@ inline Burst& Receiver::burst_of(const Station& station, const mmu::Response& re
 /// Checks each response, and drains its store into memory at the station's rate.
 void Receiver::take_responses(mmu::StationMask stations, Picoseconds time) {
   Picoseconds total;
+  Picoseconds outward;
   Picoseconds translating;
   for (; stations != 0; stations &= stations - 1) {
     const unsigned index = std::countr_zero(stations);
@@ -180,6 +181,7 @@ void Receiver::take_responses(mmu::StationMask stations, Picoseconds time) {
           drained + burst.acknowledgement_delay - burst.leaves - behind_first;
       round_trips_.nanoseconds.add(round_trip.value() / 1000);
       total += round_trip;
+      outward += burst.arrives - burst.leaves;
       translating += time - burst.arrives - behind_first;
     }
 
@@ -190,6 +192,7 @@ void Receiver::take_responses(mmu::StationMask stations, Picoseconds time) {
     }
   }
   round_trips_.total += as_double(total);
+  round_trips_.outward += as_double(outward);
   round_trips_.translating += as_double(translating);
 }
 

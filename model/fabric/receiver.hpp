@@ -18,6 +18,7 @@ struct RoundTripStatistics {
   Histogram nanoseconds;
   /// Sums over all stores, in picoseconds. They would overflow 64 bits in the largest runs.
   double total = 0;
+  double outward = 0;
   double translating = 0;
 };
 

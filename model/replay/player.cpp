@@ -15,12 +15,14 @@ namespace {
 using Kind = workloads::TraceNode::Kind;
 
 constexpr std::size_t kMostWaitsShown = 8;
+constexpr std::size_t kLongestNameNoted = 200;
 
 }  // namespace
 
 Player::Player(const Plan& plan, const Stage& stage, Turns turns)
     : plan_(plan),
       events_(stage.events),
+      journal_(stage.journal),
       turns_(turns),
       transfers_(plan, stage, std::bind_front(&Player::share_done, this)),
       ranks_(plan.gpus()),
@@ -64,6 +66,9 @@ void Player::start(Party party) {
       work(party, Activity::kCommunication, Resource());
       break;
     case Kind::kCall:
+      if (journal_ != nullptr) {
+        ranks_[party.gpu].calls[party.node] = events_.now();
+      }
       if (const std::uint32_t exchange = plan_.exchange_of(party);
           plan_.exchanges()[exchange].is_message()) {
         reach_message(party, exchange);
@@ -142,7 +147,21 @@ void Player::share_done(std::uint32_t exchange, std::uint32_t place) {
   complete(shared.parties[place], Activity::kCommunication);
 }
 
+void Player::note(Party party, Activity activity) {
+  const workloads::Trace& trace = plan_.trace(party.gpu);
+  const workloads::TraceNode& node = trace.nodes[party.node];
+  const auto call = ranks_[party.gpu].calls.extract(party.node);
+  const bool on_host = activity == Activity::kHost;
+  const std::string_view on_gpu = activity == Activity::kCompute ? "computing" : "in a call";
+  journal_->add({on_host ? "host" : "GPU", party.gpu}, on_host ? "host work" : on_gpu,
+                call ? call.mapped() : events_.now() - node.duration, events_.now(),
+                trace.names[node.name].substr(0, kLongestNameNoted));
+}
+
 void Player::complete(Party party, Activity activity) {
+  if (journal_ != nullptr) {
+    note(party, activity);
+  }
   Rank& rank = ranks_[party.gpu];
   rank.ledger.end(activity, events_.now());
   rank.awaited[party.node] = kDone;

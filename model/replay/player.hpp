@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -43,6 +44,7 @@ class Player {
     std::vector<std::uint32_t> awaited;  ///< Each node's dependencies that are left, or `kDone`.
     std::vector<Picoseconds> free;       ///< When the host, and each stream, has done its work.
     Ledger ledger;
+    std::map<std::uint32_t, Picoseconds> calls;  ///< For the journal: since when each is open.
   };
   struct Progress {
     std::uint16_t arrived = 0;
@@ -59,6 +61,7 @@ class Player {
   void stop_waiting(Party party);
   void share_done(std::uint32_t exchange, std::uint32_t place);
   void complete(Party party, Activity activity);
+  void note(Party party, Activity activity);
 
   [[nodiscard]] Ledger& ledger(Party party) { return ranks_[party.gpu].ledger; }
   [[nodiscard]] bool reached(Party party) const;
@@ -67,6 +70,7 @@ class Player {
 
   const Plan& plan_;
   EventQueue& events_;
+  Journal* journal_;
   Turns turns_;
   Transfers transfers_;
   std::vector<Rank> ranks_;

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "model/core/event_queue.hpp"
+#include "model/core/journal.hpp"
 #include "model/fabric/carrier.hpp"
 #include "model/fabric/gpu_memory.hpp"
 #include "model/fabric/pod_settings.hpp"
@@ -23,6 +24,7 @@ struct Stage {
   /// With one for each GPU real bytes move; with none, only their addresses.
   std::span<fabric::GpuMemory* const> memories;
   std::uint64_t seed = 0;  ///< Of those bytes.
+  Journal* journal = nullptr;
 };
 
 class Transfers {

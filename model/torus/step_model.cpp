@@ -76,9 +76,18 @@ StepModel::StepModel(const Plan& plan) {
   }
 }
 
-Nanoseconds StepModel::time(Bytes size, const StepSettings& settings) const {
+Nanoseconds StepModel::time(Bytes size, const StepSettings& settings, Journal* journal) const {
   const double bits = 8 * static_cast<double>(size.value());
   long double picoseconds = 0;
+  const auto spend = [&](std::string_view activity, long double time) {
+    const long double from = std::exchange(picoseconds, picoseconds + time);
+    if (journal != nullptr) {
+      journal->add({{"every node"},
+                    activity,
+                    static_cast<double>(from / 1000),
+                    static_cast<double>(picoseconds / 1000)});
+    }
+  };
   for (const std::vector<Load>& loads : steps_) {
     Picoseconds latency;
     double seconds_sending = 0;
@@ -88,8 +97,9 @@ Nanoseconds StepModel::time(Bytes size, const StepSettings& settings) const {
       seconds_sending =
           std::max(seconds_sending, load.share * bits / static_cast<double>(link.rate.value()));
     }
-    picoseconds += (settings.step_overhead + settings.endpoint_latency + latency).value();
-    picoseconds += seconds_sending * 1e12;
+    spend("overhead", (settings.step_overhead + settings.endpoint_latency).value());
+    spend("longest route", latency.value());
+    spend("busiest link", seconds_sending * 1e12);
   }
   return Nanoseconds(static_cast<double>(std::round(picoseconds)) / 1000);
 }

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "model/core/journal.hpp"
 #include "model/core/units.hpp"
 #include "model/torus/links.hpp"
 #include "model/torus/plan.hpp"
@@ -44,7 +45,8 @@ class StepModel {
 
   /// Each step takes both overheads, the latency of its slowest route, and the longest time that
   /// any link needs for its bytes. The sum is rounded to a picosecond.
-  [[nodiscard]] Nanoseconds time(Bytes size, const StepSettings& settings) const;
+  [[nodiscard]] Nanoseconds time(Bytes size, const StepSettings& settings,
+                                 Journal* journal = nullptr) const;
 
   /// For each step. A message is an exact share of the vector, so these may be fractions.
   [[nodiscard]] std::vector<double> busiest_link_bytes(Bytes size) const;

@@ -25,6 +25,9 @@ class Run {
         job_of_(plan.first_background_flow),
         background_draws_(network.settings().seed, kBackgroundStream),
         background_starts_(plan.flows.size() - plan.first_background_flow) {
+    if (hooks.journal != nullptr) {
+      hooks.journal->start_at(origin_);
+    }
     const Bytes packet = network.settings().links.packet_size;
     for (std::uint32_t index = 0; index < plan.jobs.size(); ++index) {
       const JobPlan& job = plan.jobs[index];
@@ -70,17 +73,21 @@ class Run {
     Picoseconds iteration_start;
     std::uint32_t phase = 0;
     std::uint32_t sending = 0;
+    Picoseconds computes_from;
+    Picoseconds sends_from;
   };
 
   void compute(std::uint32_t index, Picoseconds from) {
     Job& job = jobs_[index];
     const JobPlan& plan = plan_.jobs[index];
     const Phase& phase = plan.phases[job.phase];
+    job.computes_from = from;
     from += share_of(phase.compute, 1 + settings_.jitter * (2 * job.draws.uniform() - 1));
     if (job.phase == 0 && job.draws.uniform() < settings_.straggler_chance) {
       from +=
           share_of(plan.ideal_iteration, settings_.straggler_delay * (1 + job.draws.uniform()) / 2);
     }
+    job.sends_from = from;
     job.sending = phase.flows;
     events_.at(from, [this, &phase] {
       for (std::uint32_t flow = 0; flow < phase.flows; ++flow) {
@@ -102,6 +109,10 @@ class Run {
     Job& job = jobs_[index];
     if (--job.sending > 0) {
       return;
+    }
+    if (hooks_.journal != nullptr) {
+      hooks_.journal->add({"job", index}, "computing", job.computes_from, job.sends_from);
+      hooks_.journal->add({"job", index}, "communicating", job.sends_from, delivery.time);
     }
     if (++job.phase < plan_.jobs[index].phases.size()) {
       compute(index, delivery.time);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "model/core/journal.hpp"
 #include "model/network/network.hpp"
 #include "model/training/plan.hpp"
 #include "model/training/result.hpp"
@@ -17,6 +18,7 @@ struct Hooks {
   std::function<Picoseconds(std::uint32_t job)> between_iterations;
   /// Called now and then, with the share of the jobs' packets that has been sent.
   std::function<void(double)> progress;
+  Journal* journal = nullptr;
 };
 
 /// The network's flows are the plan's, in the same order. Returns when every job has ended and

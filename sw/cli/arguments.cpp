@@ -19,10 +19,7 @@ namespace {
 struct Typed {
   std::map<std::string_view, std::vector<std::string>> flags;
   std::vector<std::string> assignments;
-  std::string engine;
-  bool json = false;
-  std::string waves;
-  std::string waves_block;
+  std::map<std::string_view, std::string> options;
 };
 
 bool is_positional(const Flag& flag) { return !flag.name.starts_with('-'); }
@@ -45,10 +42,13 @@ void declare(CLI::App& app, const ScenarioFile& file, Typed& typed) {
     }
   }
   app.add_option("--set", typed.assignments)->allow_extra_args(false);
-  app.add_option("--engine", typed.engine);
-  app.add_flag("--json", typed.json);
-  app.add_option("--waves", typed.waves);
-  app.add_option("--waves-block", typed.waves_block);
+  for (const RunOption& option : run_options()) {
+    if (option.placeholder.empty()) {
+      app.add_flag(std::string(option.flag), typed.options[option.flag])->take_last();
+    } else {
+      app.add_option(std::string(option.flag), typed.options[option.flag]);
+    }
+  }
 }
 
 /// Last first, as CLI11 takes them. It would give `--flag=` the next argument, so that becomes the
@@ -124,28 +124,20 @@ void check_required(const ScenarioFile& file, std::span<const Assignment> assign
 }
 
 RunOptions options_of(const CLI::App& app, const Typed& typed, RunOptions options) {
-  if (app.count("--engine") > 0) {
-    options.engine = parse_engine("--engine", typed.engine);
-  }
-  if (app.count("--json") > 0) {
-    options.json = typed.json;
-  }
-  if (app.count("--waves") > 0) {
-    options.waves = parse_waves("--waves", typed.waves);
-  }
-  if (app.count("--waves-block") > 0) {
-    if (options.waves.empty()) {
-      throw BadInput(
-          fmt::format("--waves-block requires --waves; see `weft {} --help`", app.get_name()));
+  for (const RunOption& option : run_options()) {
+    if (app.count(std::string(option.flag)) > 0) {
+      option.set(options, option.flag, typed.options.at(option.flag), "");
     }
-    options.waves_block = parse_waves_block("--waves-block", typed.waves_block);
+  }
+  if (app.count("--waves-block") > 0 && options.waves.empty()) {
+    throw BadInput(
+        fmt::format("--waves-block requires --waves; see `weft {} --help`", app.get_name()));
   }
   return options;
 }
 
 /// A command that is typed in full starts from an empty file with no name.
-std::variant<Invocation, std::string> parse_command(const ScenarioFile& file,
-                                                    std::span<const std::string> arguments) {
+Parsed parse_command(const ScenarioFile& file, std::span<const std::string> arguments) {
   const Command command = file.command;
   CLI::App app("", std::string(kCommandNames.at(static_cast<std::size_t>(command))));
   Typed typed;
@@ -161,7 +153,8 @@ std::variant<Invocation, std::string> parse_command(const ScenarioFile& file,
     throw BadInput(fmt::format("{}; see `weft {} --help`", error.what(), app.get_name()));
   }
   refuse_extras(app);
-  const RunOptions options = options_of(app, typed, file.options);
+  RunOptions options = options_of(app, typed, file.options);
+  options.scenario_file = file.name;
   const std::vector<Assignment> assignments = overridden(file, assignments_of(command, typed));
   check_required(file, assignments);
   return Invocation{make_scenario(command, assignments), options};
@@ -169,13 +162,10 @@ std::variant<Invocation, std::string> parse_command(const ScenarioFile& file,
 
 /// Of any command, because the scenario has yet to name its own.
 bool is_followed_by_a_value(std::string_view word) {
-  std::vector<Flag> all{{"--set", "KEY=VALUE"},
-                        {"--engine", "NAME"},
-                        {"--waves", "FILE"},
-                        {"--waves-block", "N"},
-                        {"--json"},
-                        {"--help"},
-                        {"-h"}};
+  std::vector<Flag> all{{"--set", "KEY=VALUE"}, {"--help"}, {"-h"}};
+  for (const RunOption& option : run_options()) {
+    all.push_back({option.flag, option.placeholder});
+  }
   for (std::size_t i = 0; i < kCommandNames.size(); ++i) {
     std::ranges::copy(flags(static_cast<Command>(i)), std::back_inserter(all));
   }
@@ -190,14 +180,18 @@ bool is_followed_by_a_value(std::string_view word) {
   return name == word && !flag->placeholder.empty();
 }
 
-std::variant<Invocation, std::string> parse_run(std::span<const std::string> arguments) {
+bool asks_for_help(std::span<const std::string> arguments) {
+  return std::ranges::count(arguments, "--help") + std::ranges::count(arguments, "-h") > 0;
+}
+
+Parsed parse_run(std::span<const std::string> arguments) {
   std::size_t at = 0;
   while (at < arguments.size() && arguments[at].starts_with('-') && arguments[at] != "--") {
     at += is_followed_by_a_value(arguments[at]) ? 2 : 1;
   }
   at += at < arguments.size() && arguments[at] == "--" ? 1 : 0;
   if (at >= arguments.size() || arguments[at].empty()) {
-    if (std::ranges::count(arguments, "--help") + std::ranges::count(arguments, "-h") > 0) {
+    if (asks_for_help(arguments)) {
       return run_help();
     }
     throw BadInput("SCENARIO is missing; allowed: a TOML file, or the JSON of a result");
@@ -224,9 +218,10 @@ std::string shell_word(std::string_view word) {
 
 }  // namespace
 
-std::variant<Invocation, std::string> parse_arguments(std::span<const std::string> arguments) {
+Parsed parse_arguments(std::span<const std::string> arguments) {
   std::vector<std::string_view> names(kCommandNames.begin(), kCommandNames.end());
   names.push_back(kRun);
+  std::ranges::transform(tools(), std::back_inserter(names), &Tool::name);
   if (arguments.size() < 2) {
     throw BadInput(fmt::format("a command is missing; allowed: {}; see `weft --help`",
                                fmt::join(names, ", ")));
@@ -243,8 +238,20 @@ std::variant<Invocation, std::string> parse_arguments(std::span<const std::strin
   if (names[index] == kRun) {
     return helps ? run_help() : parse_run(arguments.subspan(2));
   }
+  if (index > kCommandNames.size()) {
+    const Tool& tool = tools()[index - kCommandNames.size() - 1];
+    return helps || asks_for_help(arguments) ? Parsed(tool_help(tool)) : Parsed(&tool);
+  }
   const auto command = static_cast<Command>(index);
   return helps ? command_help(command) : parse_command({.command = command}, arguments.subspan(2));
+}
+
+std::string command_line(std::span<const std::string> arguments) {
+  std::string line = "weft";
+  for (const std::string& argument : arguments.subspan(1)) {
+    line += ' ' + shell_word(argument);
+  }
+  return line;
 }
 
 std::string command_with_waves(std::span<const std::string> arguments, unsigned block) {

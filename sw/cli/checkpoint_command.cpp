@@ -6,9 +6,11 @@
 
 #include "model/checkpoint/forms.hpp"
 #include "sw/cli/checkpoint_packets.hpp"
+#include "sw/cli/present.hpp"
 #include "sw/cli/progress_bar.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/report/checkpoint_report.hpp"
+#include "sw/report/html/pages.hpp"
 
 namespace weft::cli {
 namespace {
@@ -139,8 +141,19 @@ std::string plan(Scenario& scenario, const RunOptions& options) {
   const report::CheckpointPlan planned{
       in_software(options, facts, [&] { return checkpoint::plan_stagger(fleet); }), in_seconds(own),
       own.form == CheckpointForm::kExact};
-  return options.json ? report::json(used_settings(scenario), planned, facts)
-                      : report::table("A stagger for " + jobs_text(fleet.jobs()), planned, facts);
+  if (options.journal != nullptr) {
+    report::note_plan(planned, *options.journal);
+  }
+  return present(options,
+                 {.settings = used_settings(scenario),
+                  .json = [&](auto used) { return report::json(used, planned, facts); },
+                  .table =
+                      [&] {
+                        return report::table("A stagger for " + jobs_text(fleet.jobs()), planned,
+                                             facts);
+                      },
+                  .page = [&](const Journal& journal) { return report::page(planned, journal); },
+                  .unit = report::time_unit(planned.in_seconds)});
 }
 
 }  // namespace
@@ -160,18 +173,21 @@ std::string run_checkpoints(Scenario& scenario, const RunOptions& options) {
   own.jobs = jobs_of(own);
   own.start = own.start.value_or(checkpoint::Launch::kTogether);
   own.cycles = own.cycles.value_or(Fleet().cycles);
-  const Fleet fleet = fleet_of(scenario, *own.jobs);
+  Fleet fleet = fleet_of(scenario, *own.jobs);
+  fleet.journal = options.journal;
 
   report::RunFacts facts;
   report::CheckpointRun run = run_form(scenario, fleet, options, facts);
   run.in_seconds = in_seconds(own);
-  if (options.json) {
-    return report::json(used_settings(scenario), run, facts, options.stream);
-  }
-  return report::table(fmt::format("{} for {} cycle{}, {} form", jobs_text(fleet.jobs()),
-                                   fleet.cycles, fleet.cycles == 1 ? "" : "s",
-                                   kCheckpointFormNames.at(static_cast<std::size_t>(form))),
-                       run, facts);
+  const std::string title = fmt::format("{} for {} cycle{}, {} form", jobs_text(fleet.jobs()),
+                                        fleet.cycles, fleet.cycles == 1 ? "" : "s",
+                                        kCheckpointFormNames.at(static_cast<std::size_t>(form)));
+  return present(options,
+                 {.settings = used_settings(scenario),
+                  .json = [&](auto used) { return report::json(used, run, facts, options.stream); },
+                  .table = [&] { return report::table(title, run, facts); },
+                  .page = [&](const Journal& journal) { return report::page(run, journal); },
+                  .unit = report::time_unit(run.in_seconds)});
 }
 
 }  // namespace weft::cli

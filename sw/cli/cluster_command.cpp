@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "sw/cli/present.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/simulate.hpp"
 #include "sw/formats/matrix_file.hpp"
 #include "sw/report/cluster_report.hpp"
+#include "sw/report/html/pages.hpp"
 
 namespace weft::cli {
 namespace {
@@ -39,8 +41,11 @@ std::string whole_pod(const Scenario& scenario, const RunOptions& options) {
                  result = experiments::run_cluster(setup, simulator, progress);
                });
   facts.note = note_on(scenario.cluster.pod);
-  return options.json ? report::json(used_settings(scenario), result, facts)
-                      : report::table(setup.cluster, result, facts);
+  return present(options,
+                 {.settings = used_settings(scenario),
+                  .json = [&](auto used) { return report::json(used, result, facts); },
+                  .table = [&] { return report::table(setup.cluster, result, facts); },
+                  .page = [&](const Journal& journal) { return report::page(result, journal); }});
 }
 
 }  // namespace weft::cli

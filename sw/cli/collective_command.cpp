@@ -9,9 +9,11 @@
 #include "sw/cli/collective_auto.hpp"
 #include "sw/cli/collective_choice.hpp"
 #include "sw/cli/output_file.hpp"
+#include "sw/cli/present.hpp"
 #include "sw/cli/simulate.hpp"
 #include "sw/formats/msccl_writer.hpp"
 #include "sw/formats/quantity.hpp"
+#include "sw/report/html/pages.hpp"
 
 namespace weft::cli {
 namespace {
@@ -123,7 +125,9 @@ report::CollectiveRuns run(const CollectiveChoice& choice, const Scenario& scena
     runs.packets = run_packets(*choice.program, scenario, options, facts);
     return runs;
   }
-  runs.steps = experiments::run_steps(*choice.stepped, scenario.run.size, choice.network);
+  runs.steps = experiments::run_steps(
+      *choice.stepped, scenario.run.size, choice.network,
+      scenario.torus.fidelity == Fidelity::kStep ? options.journal : nullptr);
   if (scenario.torus.fidelity == Fidelity::kStep) {
     runs.proved = experiments::prove_if_small(choice.stepped->plan);
   } else {
@@ -173,8 +177,11 @@ std::string collective(Scenario& scenario, const RunOptions& options) {
   for (const std::string& warning : facts.warnings) {
     std::cerr << "weft: warning: " << warning << '\n';
   }
-  return options.json ? report::json(settings_in_effect(scenario), runs, facts)
-                      : report::table(title_of(scenario), runs, facts);
+  return present(options,
+                 {.settings = settings_in_effect(scenario),
+                  .json = [&](auto used) { return report::json(used, runs, facts); },
+                  .table = [&] { return report::table(title_of(scenario), runs, facts); },
+                  .page = [&](const Journal& journal) { return report::page(runs, journal); }});
 }
 
 }  // namespace weft::cli

@@ -8,13 +8,14 @@
 #include "sw/cli/collective_command.hpp"
 #include "sw/cli/nic_commands.hpp"
 #include "sw/cli/ocs_command.hpp"
+#include "sw/cli/present.hpp"
 #include "sw/cli/replay_command.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/simulate.hpp"
 #include "sw/experiments/translate.hpp"
 #include "sw/formats/names.hpp"
-#include "sw/formats/number.hpp"
 #include "sw/formats/translate_files.hpp"
+#include "sw/report/html/pages.hpp"
 
 namespace weft::cli {
 namespace {
@@ -55,26 +56,14 @@ std::string translate(Scenario& scenario, const RunOptions& options) {
         result = experiments::run_translate(requests, memory, settings, simulator, progress);
       });
   scenario.merge_size = result.merge_size;
-  return options.json ? report::json(used_settings(scenario), result, facts)
-                      : report::table(requests, result, facts);
+  return present(options,
+                 {.settings = used_settings(scenario),
+                  .json = [&](auto used) { return report::json(used, result, facts); },
+                  .table = [&] { return report::table(requests, result, facts); },
+                  .page = [&](const Journal& journal) { return report::page(result, journal); }});
 }
 
 }  // namespace
-
-sysc::Engine parse_engine(std::string_view what, std::string_view text) {
-  return static_cast<sysc::Engine>(formats::parse_choice(what, text, kEngineNames));
-}
-
-std::string parse_waves(std::string_view what, std::string_view text) {
-  if (formats::folded(fs::path(text).extension().string()) != ".fst") {
-    formats::refuse(what, text, "a name that ends in .fst");
-  }
-  return std::string(text);
-}
-
-unsigned parse_waves_block(std::string_view what, std::string_view text) {
-  return static_cast<unsigned>(formats::parse_count(what, text, 0, network::kHostsRange.max - 1));
-}
 
 bool names_a_file(const std::string& word, formats::Names names, const std::string& folder) {
   std::error_code ignored;
@@ -83,7 +72,14 @@ bool names_a_file(const std::string& word, formats::Names names, const std::stri
           fs::exists(fs::path(folder) / word, ignored));
 }
 
-std::string run_scenario(Scenario scenario, const RunOptions& options) {
+std::string run_scenario(Scenario scenario, RunOptions options) {
+  Journal journal;
+  std::vector<std::string> files = files_of(scenario);
+  files.push_back(options.scenario_file);
+  check_outputs(options, files);
+  if (options.wants_journal()) {
+    options.journal = &journal;
+  }
   if (scenario.command == Command::kOcs) {
     return schedule_circuits(scenario, options);
   }

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "sw/cli/run_options.hpp"
 #include "sw/cli/settings.hpp"
+#include "sw/cli/tools.hpp"
 
 namespace weft::cli {
 namespace {
@@ -176,6 +178,10 @@ std::string program_help() {
   }
   text += entry(kRun, kRunSummary);
   examples += kRunExamples;
+  for (const Tool& tool : tools()) {
+    text += entry(tool.name, tool.summary);
+    examples += tool.examples;
+  }
   text += "\nFlags:\n";
   text += entry("-h, --help", "Print this. After a command, print its flags and settings.");
   text += entry("--version", "Print the version.");
@@ -197,6 +203,15 @@ std::string run_help() {
       kExitStatus);
 }
 
+std::string tool_help(const Tool& tool) {
+  std::string text;
+  for (const ToolFlag& flag : tool.flags) {
+    text += entry(term_of({flag.name, flag.placeholder}), flag.description);
+  }
+  return fmt::format("{}\n\nUsage: weft {} {}\n\nExamples:\n{}\nArguments and flags:\n{}{}",
+                     tool.summary, tool.name, tool.usage, tool.examples, text, kExitStatus);
+}
+
 std::string command_help(Command command) {
   const Description& description = description_of(command);
   std::string usage(kCommandNames.at(static_cast<std::size_t>(command)));
@@ -209,13 +224,10 @@ std::string command_help(Command command) {
     }
     text += entry(term_of(flag), meaning_of(find_setting(command, flag.setting), flag.required));
   }
-  text += entry("--engine NAME",
-                "What stands behind the blocks' ports. The result is the same on each. "
-                "[model, rtl, lockstep; default model]");
   text += entry("--set KEY=VALUE", "Change a setting. May be given many times.");
-  text += entry("--json", "Print one JSON object in place of the table.");
-  text += entry("--waves FILE.fst", "Record one block's RTL waveforms, on rtl or lockstep.");
-  text += entry("--waves-block N", "Which block: the number of its GPU or host. [default 0]");
+  for (const RunOption& option : run_options()) {
+    text += entry(term_of({option.flag, option.placeholder}), option.description);
+  }
   text += "\nSettings:\n";
   for (const Setting& setting : settings()) {
     if (setting.serves(command) &&

@@ -27,4 +27,7 @@ std::string program_help();
 std::string command_help(Command command);
 std::string run_help();
 
+struct Tool;
+std::string tool_help(const Tool& tool);
+
 }  // namespace weft::cli

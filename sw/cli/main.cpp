@@ -10,11 +10,14 @@ namespace weft::cli {
 namespace {
 
 void run(std::span<const std::string> arguments) {
-  const std::variant<Invocation, std::string> parsed = parse_arguments(arguments);
+  const Parsed parsed = parse_arguments(arguments);
   if (const auto* invocation = std::get_if<Invocation>(&parsed)) {
     RunOptions options = invocation->options;
+    options.command_line = command_line(arguments);
     options.stream = &std::cout;
     std::cout << run_scenario(invocation->scenario, options);
+  } else if (const auto* tool = std::get_if<const Tool*>(&parsed)) {
+    (*tool)->run(Words(arguments.subspan(2)), {.command_line = command_line(arguments)}, std::cout);
   } else {
     std::cout << std::get<std::string>(parsed);
   }

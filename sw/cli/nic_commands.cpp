@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "sw/cli/present.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/simulate.hpp"
 #include "sw/formats/flow_file.hpp"
 #include "sw/formats/quantity.hpp"
+#include "sw/report/html/pages.hpp"
 
 namespace weft::cli {
 namespace {
@@ -38,8 +40,13 @@ std::string pace(const Scenario& scenario, const RunOptions& options) {
       simulate(scenario, options, 1, [&](sysc::Simulator& simulator, const Progress& progress) {
         result = experiments::run_pace(flows, settings, simulator, progress);
       });
-  return options.json ? report::json(used_settings(scenario), result, facts)
-                      : report::table(flows, settings, result, facts);
+  return present(options, {.settings = used_settings(scenario),
+                           .json = [&](auto used) { return report::json(used, result, facts); },
+                           .table = [&] { return report::table(flows, settings, result, facts); },
+                           .page =
+                               [&](const Journal& journal) {
+                                 return report::page(flows, settings, result, journal);
+                               }});
 }
 
 std::string mlcc(const Scenario& scenario, const RunOptions& options) {
@@ -50,10 +57,10 @@ std::string mlcc(const Scenario& scenario, const RunOptions& options) {
   settings.network.seed = scenario.run.seed;
 
   report::RunFacts facts;
-  const auto run = [&](bool plain) {
+  const auto run = [&](bool plain, const RunOptions& own) {
     settings.plain = plain;
     experiments::MlccResult result;
-    facts += simulate(scenario, options, experiments::hosts(settings),
+    facts += simulate(scenario, own, experiments::hosts(settings),
                       [&](sysc::Simulator& simulator, const Progress& progress) {
                         result = experiments::run_mlcc(settings, simulator, progress);
                       });
@@ -62,13 +69,18 @@ std::string mlcc(const Scenario& scenario, const RunOptions& options) {
   // The waves that stay are those of the last run: the one that failed, or the one with MLCC.
   report::MlccRuns runs;
   if (scenario.compare) {
-    runs.plain = run(true);
+    RunOptions unnoted = options;
+    unnoted.journal = nullptr;
+    runs.plain = run(true, unnoted);
   }
-  runs.asked = run(scenario.mlcc.plain);
-  if (options.json) {
-    return report::json(used_settings(scenario), runs, facts);
-  }
-  return report::table(mlcc_title(scenario), scenario.mlcc.plain ? "plain" : "MLCC", runs, facts);
+  runs.asked = run(scenario.mlcc.plain, options);
+  const std::string_view heading = scenario.mlcc.plain ? "plain" : "MLCC";
+  return present(
+      options,
+      {.settings = used_settings(scenario),
+       .json = [&](auto used) { return report::json(used, runs, facts); },
+       .table = [&] { return report::table(mlcc_title(scenario), heading, runs, facts); },
+       .page = [&](const Journal& journal) { return report::page(heading, runs, journal); }});
 }
 
 }  // namespace weft::cli

@@ -7,9 +7,11 @@
 #include "model/circuits/scale.hpp"
 #include "sw/cli/ocs_problem.hpp"
 #include "sw/cli/output_file.hpp"
+#include "sw/cli/present.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/simulate.hpp"
 #include "sw/formats/matrix_file.hpp"
+#include "sw/report/html/pages.hpp"
 
 namespace weft::cli {
 namespace {
@@ -52,14 +54,10 @@ void settle_scale(OcsScenario& own, const ocs::Problem& problem) {
 }
 
 void check_matrix_out(const OcsScenario& own, const std::string& path, const std::string& waves) {
-  std::error_code absent;
-  const auto place_of = [&](const std::string& name) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(name, absent), absent);
-  };
-  if (!waves.empty() && !place_of(waves).empty() && place_of(waves) == place_of(path)) {
+  if (is_same_place(path, waves)) {
     formats::refuse("--matrix-out", path, "a file other than that of --waves");
   }
-  if (std::filesystem::equivalent(path, source_of(own), absent)) {
+  if (std::error_code absent; std::filesystem::equivalent(path, source_of(own), absent)) {
     formats::refuse("--matrix-out", path, "a file other than the input");
   }
   const OutputFile writable(path);
@@ -132,8 +130,8 @@ std::string schedule_circuits(Scenario& scenario, const RunOptions& options) {
   if (own.matrix_out) {
     save(*own.matrix_out, formats::to_csv(problem.demand));
   }
-  if (options.json) {
-    return report::json(used_settings(scenario), runs, facts);
+  if (options.journal != nullptr) {
+    report::note_schedule(runs, *options.journal);
   }
   std::string title =
       fmt::format("{}: {}", source_of(own), sizes_of(problem.demand.ports(), problem.switches));
@@ -141,7 +139,13 @@ std::string schedule_circuits(Scenario& scenario, const RunOptions& options) {
     title += fmt::format(", configuration {}{}", scenario.config,
                          own.block == asked ? "" : ", grown to fit");
   }
-  return report::table(title, runs, facts);
+  return present(
+      options,
+      {.settings = used_settings(scenario),
+       .json = [&](auto used) { return report::json(used, runs, facts); },
+       .table = [&] { return report::table(title, runs, facts); },
+       .page = [&](const Journal& journal) { return report::page(problem.demand, runs, journal); },
+       .unit = report::time_unit(runs)});
 }
 
 }  // namespace weft::cli

@@ -75,6 +75,14 @@ void OutputFile::keep() {
   }
 }
 
+bool is_same_place(const fs::path& path, const fs::path& other) {
+  std::error_code absent;
+  const auto place_of = [&](const fs::path& name) {
+    return fs::weakly_canonical(fs::absolute(name, absent), absent);
+  };
+  return !other.empty() && !place_of(other).empty() && place_of(path) == place_of(other);
+}
+
 void save(const fs::path& path, std::string_view text) {
   OutputFile file(path);
   if (!(std::ofstream(file.draft()) << text << std::flush)) {

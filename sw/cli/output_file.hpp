@@ -28,6 +28,9 @@ class OutputFile {
   std::filesystem::path companion_;
 };
 
+/// Whether two names lead to one file, which need not exist yet. An empty name leads to none.
+bool is_same_place(const std::filesystem::path& path, const std::filesystem::path& other);
+
 /// Writes the whole text, or throws `BadInput` and leaves no file.
 void save(const std::filesystem::path& path, std::string_view text);
 

@@ -16,16 +16,17 @@ constexpr std::chrono::milliseconds kInterval{100};
 
 }  // namespace
 
-ProgressBar::ProgressBar() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar() : visible_(existing++ == 0 && isatty(STDERR_FILENO) != 0) {}
 
 ProgressBar::~ProgressBar() {
+  --existing;
   if (drawn_) {
     std::cerr << '\r' << std::string(kLineWidth, ' ') << '\r';
   }
 }
 
 void ProgressBar::show(double share) {
-  if (!on_terminal_ || Clock::now() < next_draw_) {
+  if (!visible_ || Clock::now() < next_draw_) {
     return;
   }
   next_draw_ = Clock::now() + kInterval;

@@ -5,7 +5,8 @@
 
 namespace weft::cli {
 
-/// Draws on standard error, and only if that is a terminal. Erases itself at the end.
+/// Draws on standard error, and only if that is a terminal. Erases itself at the end. One that is
+/// made while another exists draws nothing.
 class ProgressBar {
  public:
   ProgressBar();
@@ -19,7 +20,9 @@ class ProgressBar {
  private:
   using Clock = std::chrono::steady_clock;
 
-  bool on_terminal_;
+  static inline unsigned existing = 0;
+
+  bool visible_;
   bool drawn_ = false;
   Clock::time_point next_draw_;
 };

@@ -6,9 +6,11 @@
 #include <filesystem>
 
 #include "model/core/errors.hpp"
+#include "sw/cli/present.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/simulate.hpp"
 #include "sw/formats/chakra.hpp"
+#include "sw/report/html/pages.hpp"
 #include "sw/report/replay_report.hpp"
 
 namespace weft::cli {
@@ -75,12 +77,14 @@ std::string replay_traces(Scenario& scenario, const RunOptions& options) {
   facts.note = notes_on(traces, result);
   scenario.gpus = settings.gpus;
   scenario.check = result.fabric.check;
-  if (options.json) {
-    return report::json(used_settings(scenario), result, facts);
-  }
-  return report::table(fmt::format("{} on {} GPU{}, configuration {}", scenario.traces,
-                                   settings.gpus, settings.gpus == 1 ? "" : "s", scenario.config),
-                       result, facts);
+  const std::string title =
+      fmt::format("{} on {} GPU{}, configuration {}", scenario.traces, settings.gpus,
+                  settings.gpus == 1 ? "" : "s", scenario.config);
+  return present(options,
+                 {.settings = used_settings(scenario),
+                  .json = [&](auto used) { return report::json(used, result, facts); },
+                  .table = [&] { return report::table(title, result, facts); },
+                  .page = [&](const Journal& journal) { return report::page(result, journal); }});
 }
 
 }  // namespace weft::cli

@@ -23,8 +23,8 @@ using formats::Entry;
 using formats::folded;
 
 /// The keys that are not settings.
-constexpr std::array<std::string_view, 6> kOwnKeys{"format", "command", "engine",
-                                                   "json",   "waves",   "waves_block"};
+constexpr std::array<std::string_view, 8> kOwnKeys{"format", "command", "engine", "json",
+                                                   "report", "trace",   "waves",  "waves_block"};
 constexpr std::array<std::string_view, 2> kOutcomeKeys{"result", "run"};
 
 /// Two settings that make one choice, so that a flag for either overrides both.
@@ -194,15 +194,10 @@ class Reader {
       throw BadInput(fmt::format("{} is given as {} and as {}; allowed: one value", key,
                                  formats::shown(first), formats::shown(text)));
     }
-    RunOptions& options = file_.options;
-    if (key == "engine") {
-      options.engine = parse_engine(key, text);
-    } else if (key == "json") {
-      options.json = truth().parse(key, text);
-    } else if (key == "waves") {
-      options.waves = (fs::path(folder_) / parse_waves(key, text)).string();
-    } else if (key == "waves_block") {
-      options.waves_block = parse_waves_block(key, text);
+    for (const RunOption& option : run_options()) {
+      if (option.key == key) {
+        option.set(file_.options, key, text, folder_);
+      }
     }
   }
 

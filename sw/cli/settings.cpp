@@ -73,13 +73,11 @@ const Setting& find_among(Command command, std::string_view name, formats::Names
 }
 
 void check_member(const Setting& setting, std::string_view member) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c == '-';
-  };
+  const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7f; };
   if (member.empty() || member.size() > kLongestMemberName ||
-      !std::ranges::all_of(member, is_plain)) {
+      std::ranges::any_of(member, is_control)) {
     formats::refuse("the NAME in " + setting.name_for(), member,
-                    fmt::format("up to {} letters, digits, _ and -", kLongestMemberName));
+                    fmt::format("1 to {} bytes of text on one line", kLongestMemberName));
   }
 }
 
@@ -255,6 +253,17 @@ std::vector<report::UsedSetting> used_settings(const Scenario& scenario) {
     }
   }
   return used;
+}
+
+std::vector<std::string> files_of(const Scenario& scenario) {
+  std::vector<std::string> files;
+  for (const auto& [name, value] : used_settings(scenario)) {
+    if (name != "format" && name != "command" &&
+        find_setting(scenario.command, name).binding.syntax.is_path(text_of(value))) {
+      files.push_back(text_of(value));
+    }
+  }
+  return files;
 }
 
 }  // namespace weft::cli

@@ -106,4 +106,7 @@ Scenario make_scenario(Command command, std::span<const Assignment> assignments)
 /// one. So its paths are absolute, and a count that a double would round is text.
 std::vector<report::UsedSetting> used_settings(const Scenario& scenario);
 
+/// The files and folders that its settings name, to be read or written.
+std::vector<std::string> files_of(const Scenario& scenario);
+
 }  // namespace weft::cli

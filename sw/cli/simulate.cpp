@@ -49,8 +49,8 @@ report::RunFacts simulate(const Scenario& scenario, const RunOptions& options, s
   report::RunFacts facts{.engine = kEngineNames.at(static_cast<std::size_t>(options.engine))};
   const auto start = std::chrono::steady_clock::now();
   try {  // The waves are complete once the simulator is gone.
-    sysc::Simulator simulator(
-        {options.engine, scenario.run.seed, waves ? waves->draft() : "", options.waves_block});
+    sysc::Simulator simulator({options.engine, scenario.run.seed, waves ? waves->draft() : "",
+                               options.waves_block, options.journal});
     ProgressBar bar;
     experiment(simulator, [&](double share) { bar.show(share); });
     if (options.engine == sysc::Engine::kLockstep) {

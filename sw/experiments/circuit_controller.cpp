@@ -6,6 +6,7 @@
 
 #include "model/circuits/checker.hpp"
 #include "model/core/errors.hpp"
+#include "model/core/journal.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -36,7 +37,11 @@ CircuitTotals CircuitController::run(const std::function<bool()>& done) {
   for (wait_until(cluster_.now()); !done();) {
     if (cluster_.network().needs_circuits()) {
       const ocs::UnitProblem problem = demand();
+      const Picoseconds asked = cluster_.now();
       const OcsHost::Answer answer = host_.solve(problem.demand, switches_);
+      if (Journal* journal = cluster_.journal()) {
+        journal->add({"scheduler"}, "solving", asked, cluster_.now());
+      }
       ocs::check_schedule(problem, answer.schedule);
       ++schedules_;
       totals_.solving_cycles += answer.cycles;
@@ -134,6 +139,10 @@ void CircuitController::follow(unsigned index, Switch& own) {
   }
   const Picoseconds time = clock_.time_of(shown.remaining);
   (slot != nullptr ? totals_.lit : totals_.dark) += time;
+  if (Journal* journal = cluster_.journal()) {
+    journal->add({"switch", index}, slot != nullptr ? "lit" : "dark", cluster_.now(),
+                 cluster_.now() + time);
+  }
   lit_spells_ += slot != nullptr ? 1 : 0;
   for (unsigned input = 0; input < shown.destinations.size(); ++input) {
     const auto output = static_cast<unsigned>(shown.destinations[input]);

@@ -8,6 +8,7 @@
 #include "model/cluster/job.hpp"
 #include "model/core/errors.hpp"
 #include "model/core/hash.hpp"
+#include "model/core/journal.hpp"
 #include "model/workloads/checker.hpp"
 #include "sw/experiments/cluster_plan.hpp"
 #include "sw/experiments/collective_host.hpp"
@@ -66,6 +67,9 @@ class ClusterRun {
     // The jobs start on an edge of every clock of a usual rate, whatever the set-up took.
     constexpr Picoseconds kGrid{1'000'000};
     const Picoseconds origin = kGrid * (cluster_.now() / kGrid + 1);
+    if (Journal* journal = cluster_.journal()) {
+      journal->start_at(origin);
+    }
     std::deque<cluster::Job> jobs;
     for (const cluster::JobPlan& job : plan_.jobs) {
       jobs.emplace_back(

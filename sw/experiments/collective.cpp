@@ -13,6 +13,7 @@
 #include "model/fabric/clos.hpp"
 #include "model/fabric/data_check.hpp"
 #include "model/fabric/executor.hpp"
+#include "model/fabric/journal_carrier.hpp"
 #include "model/fabric/pod.hpp"
 #include "model/fabric/torus_network.hpp"
 #include "model/workloads/checker.hpp"
@@ -129,10 +130,10 @@ class CollectiveRun {
     if (result_.check == Check::kData) {
       const fabric::DataCheck data(program_.shape(), layout_, memories, settings_.seed);
       data.fill_inputs();
-      run_on(pod, drivers, memories);
+      run_on(pod, drivers, memories, timeline.journal());
       data.check_outputs();
     } else {
-      run_on(pod, drivers, {});
+      run_on(pod, drivers, {}, timeline.journal());
     }
     collect_statistics(pod, drivers, result_);
     result_.verified = true;
@@ -142,12 +143,16 @@ class CollectiveRun {
 
  private:
   void run_on(fabric::Pod& pod, std::span<driver::MmuDriver> drivers,
-              std::span<fabric::GpuMemory* const> memories) {
+              std::span<fabric::GpuMemory* const> memories, Journal* journal) {
     const Picoseconds lead = settings_.warm == WarmUp::kNone ? Picoseconds(0) : settings_.warm_lead;
     const Picoseconds start = edge_after(pod.events().now() + lead, settings_.pod);
 
-    fabric::Executor executor(program_, layout_, settings_.pod, pod.events(), pod.network(),
-                              memories, on_steps());
+    if (journal != nullptr) {
+      journal->start_at(start);
+    }
+    fabric::JournalCarrier carrier(pod.network(), pod.events(), journal);
+    fabric::Executor executor(program_, layout_, settings_.pod, pod.events(), carrier, memories,
+                              on_steps());
     executor.start_at(start);
     if (lead > Picoseconds(0)) {
       warm_up(pod, drivers, start);

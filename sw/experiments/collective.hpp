@@ -70,10 +70,12 @@ void validate(const CollectiveSettings& settings);
 
 /// Of the stores' round trips, from leaving the GPU to the acknowledgement. All 0 with no store.
 struct RoundTrips {
-  std::uint64_t p50_ns = 0;
-  std::uint64_t p90_ns = 0;
-  std::uint64_t p99_ns = 0;
-  std::uint64_t max_ns = 0;
+  /// By percent: 0 is the shortest, and 100 the longest.
+  std::array<std::uint64_t, 101> percentile_ns{};
+  /// The mean's parts: until the Link MMU has the store, until it answers, and the rest.
+  double outward_ns = 0;
+  double translating_ns = 0;
+  double returning_ns = 0;
 };
 
 struct CollectiveResult {

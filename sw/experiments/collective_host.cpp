@@ -75,10 +75,15 @@ Picoseconds edge_after(Picoseconds time, const fabric::PodSettings& settings) {
 
 void collect_statistics(fabric::Pod& pod, std::span<driver::MmuDriver> drivers,
                         CollectiveResult& result) {
-  const auto& [trips, total, translating] = pod.round_trips();
+  const auto& [trips, total, outward, translating] = pod.round_trips();
   result.requests = pod.network().totals().stores;
-  result.round_trip = {trips.percentile(50), trips.percentile(90), trips.percentile(99),
-                       trips.percentile(100)};
+  const double per_store = 1e-3 / static_cast<double>(std::max<std::uint64_t>(result.requests, 1));
+  result.round_trip = {.outward_ns = outward * per_store,
+                       .translating_ns = translating * per_store,
+                       .returning_ns = (total - outward - translating) * per_store};
+  for (unsigned percent = 0; percent <= 100; ++percent) {
+    result.round_trip.percentile_ns.at(percent) = trips.percentile(percent);
+  }
   result.translation_share = total > 0 ? translating / total : 0;
   for (driver::MmuDriver& block : drivers) {
     result.counters += block.capture_counters();

@@ -70,9 +70,9 @@ class MlccRun {
     open_flows(plan.flows.size(), {}, 0);
   }
 
-  MlccResult run(const Progress& progress) {
+  MlccResult run(const Progress& progress, Journal* journal) {
     MlccResult result;
-    training::Hooks hooks{.progress = progress};
+    training::Hooks hooks{.progress = progress, .journal = journal};
     if (settings_.anneal) {
       hooks.between_iterations = [&](std::uint32_t job) {
         const network::HostIndex first = plan_.flows[plan_.jobs[job].phases[0].first_flow].source;
@@ -199,7 +199,7 @@ MlccResult run_mlcc(const MlccSettings& settings, sysc::Simulator& simulator,
   MlccResult result;
   simulator.run([&](Timeline& timeline) {
     network::Network network(settings.network, blocks, period, timeline);
-    result = MlccRun(settings, plan, network).run(progress);
+    result = MlccRun(settings, plan, network).run(progress, timeline.journal());
   });
   return result;
 }

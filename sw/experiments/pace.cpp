@@ -7,6 +7,7 @@
 
 #include "model/core/axi_lite_master.hpp"
 #include "model/core/errors.hpp"
+#include "model/core/journal.hpp"
 #include "sw/experiments/pace_line.hpp"
 
 namespace weft::experiments {
@@ -52,6 +53,9 @@ class PaceRun {
 
   PaceResult run(const Progress& progress) {
     const Cycle start = now_;
+    if (Journal* journal = timeline_.journal()) {
+      journal->start_at(period_ * start.value());
+    }
     for (std::uint64_t steps = 1; now_ < end_; ++steps) {
       ring();
       take_grant();
@@ -145,6 +149,10 @@ class PaceRun {
     block_.inputs().grant_ready = true;
     Flow& flow = flows_[grant.flow];
     line_.send(now_, bytes + flow.overhead);
+    if (Journal* journal = timeline_.journal()) {
+      journal->add({"flow", grant.flow}, "on the line", period_ * now_.value(),
+                   period_ * line_.free_from().value());
+    }
     granted_ += bytes;
     flow.measured += now_ < flow.end ? bytes : Bytes(0);
     flow.backlog -= bytes;

@@ -86,10 +86,16 @@ class ReplayRun {
                     std::bind_front(&ReplayRun::make_network, this), timeline);
     std::vector<driver::MmuDriver> drivers = program_blocks(hosts, pod);
 
-    replay::Player player(plan_, {fabric_.pod, pod.events(), pod.network(), memories, fabric_.seed},
-                          settings_.turns);
-    result_.fabric.time = play(player, edge_after(pod.events().now(), fabric_.pod), pod.network(),
-                               {kIdealShare, 1}, [&] { pod.advance(); });
+    const Picoseconds start = edge_after(pod.events().now(), fabric_.pod);
+    Journal* journal = timeline.journal();
+    if (journal != nullptr) {
+      journal->start_at(start);
+    }
+    replay::Player player(
+        plan_, {fabric_.pod, pod.events(), pod.network(), memories, fabric_.seed, journal},
+        settings_.turns);
+    result_.fabric.time =
+        play(player, start, pod.network(), {kIdealShare, 1}, [&] { pod.advance(); });
     result_.stored = pod.network().totals().bytes;
     collect_statistics(pod, drivers, result_.fabric);
     result_.fabric.verified = true;

@@ -27,8 +27,8 @@ Timed fastest_of(std::vector<Timed> forms, Predicate counts) {
 }  // namespace
 
 SteppedResult run_steps(const torus::Candidate& candidate, Bytes size,
-                        const torus::StepSettings& settings) {
-  return {{candidate.algorithm, candidate.form, candidate.model.time(size, settings)},
+                        const torus::StepSettings& settings, Journal* journal) {
+  return {{candidate.algorithm, candidate.form, candidate.model.time(size, settings, journal)},
           candidate.model.busiest_link_bytes(size)};
 }
 

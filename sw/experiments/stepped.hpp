@@ -20,7 +20,7 @@ struct SteppedResult {
 };
 
 SteppedResult run_steps(const torus::Candidate& candidate, Bytes size,
-                        const torus::StepSettings& settings);
+                        const torus::StepSettings& settings, Journal* journal = nullptr);
 
 /// Runs the checker, unless that would take more than about a second, and returns whether it did.
 /// Throws `CheckFailed` if the plan is wrong.

@@ -21,24 +21,6 @@ constexpr std::uint32_t kMostJobsListed = 6;
 constexpr std::size_t kMostFractionBits = 24;
 constexpr double kBarWidth = 30;
 
-/// Each column is as wide as its widest cell, and set to the right.
-std::string columns(std::string_view heading, const std::vector<Cells>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const Cells& cells : rows) {
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      widths[i] = std::max(widths[i], cells[i].size());
-    }
-  }
-  std::string text = fmt::format("\n{}\n", heading);
-  for (const Cells& cells : rows) {
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      text += fmt::format("{}{:>{}}", i == 0 ? "  " : "   ", cells[i], widths[i]);
-    }
-    text.erase(text.find_last_not_of(' ') + 1) += '\n';
-  }
-  return text;
-}
-
 std::string percent(double share) { return fmt::format("{:.4g}%", 100 * share); }
 
 std::string fraction_text(const Fraction& number) {

@@ -122,10 +122,10 @@ js::object packets_object(const experiments::CollectiveResult& result) {
           {"verified", result.verified},
           {"requests", result.requests},
           {"round_trip",
-           {{"p50_ns", trips.p50_ns},
-            {"p90_ns", trips.p90_ns},
-            {"p99_ns", trips.p99_ns},
-            {"max_ns", trips.max_ns}}},
+           {{"p50_ns", trips.percentile_ns[50]},
+            {"p90_ns", trips.percentile_ns[90]},
+            {"p99_ns", trips.percentile_ns[99]},
+            {"max_ns", trips.percentile_ns[100]}}},
           {"translation_share", to_millionths(result.translation_share)},
           {"mmu", counters_object(result.counters)}};
 }

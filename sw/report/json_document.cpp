@@ -1,5 +1,7 @@
 #include "sw/report/json_document.hpp"
 
+#include "sw/report/json_text.hpp"
+
 #include <fmt/format.h>
 
 #include <boost/locale/encoding_utf.hpp>
@@ -9,19 +11,6 @@ namespace weft::report {
 namespace {
 
 constexpr int kFormat = 1;
-
-js::object settings_object(std::span<const UsedSetting> settings) {
-  js::object object;
-  for (const auto& [name, value] : settings) {
-    if (const auto* text = std::get_if<std::string>(&value)) {
-      // A file's name may hold bytes that are not UTF-8, which JSON cannot.
-      object[name] = boost::locale::conv::utf_to_utf<char>(*text);
-    } else {
-      object[name] = std::visit([](const auto& plain) { return js::value_from(plain); }, value);
-    }
-  }
-  return object;
-}
 
 js::object run_object(const RunFacts& run) {
   js::object object{{"engine", run.engine}, {"wall_seconds", to_millionths(run.wall_seconds)}};
@@ -66,6 +55,18 @@ void append(std::string& text, const js::value& value, std::size_t depth) {
 
 }  // namespace
 
+std::string as_utf8(std::string_view text) {
+  return boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size());
+}
+
+std::string json_string(std::string_view text) {
+  std::string quoted;
+  for (const char c : js::serialize(js::string(as_utf8(text)))) {
+    quoted += c == '<' ? std::string("\\u003c") : std::string(1, c);
+  }
+  return quoted;
+}
+
 js::value nanoseconds(Picoseconds time) {
   if (time.value() % 1000 == 0) {
     return time.value() / 1000;
@@ -102,6 +103,24 @@ void add_totals(js::object& object, const network::Totals& totals) {
                  {"pauses", totals.pauses}});
 }
 
+js::object settings_object(std::span<const UsedSetting> settings) {
+  js::object object;
+  for (const auto& [name, value] : settings) {
+    if (const auto* text = std::get_if<std::string>(&value)) {
+      object[name] = as_utf8(*text);
+    } else {
+      object[name] = std::visit([](const auto& plain) { return js::value_from(plain); }, value);
+    }
+  }
+  return object;
+}
+
+std::string pretty(const js::value& value) {
+  std::string text;
+  append(text, value, 0);
+  return text + '\n';
+}
+
 std::string document(std::span<const UsedSetting> settings, js::object result,
                      const RunFacts& run) {
   js::object whole;
@@ -109,10 +128,7 @@ std::string document(std::span<const UsedSetting> settings, js::object result,
   whole["settings"] = settings_object(settings);
   whole["result"] = std::move(result);
   whole["run"] = run_object(run);
-  std::string text;
-  append(text, std::move(whole), 0);
-  text += '\n';
-  return text;
+  return pretty(std::move(whole));
 }
 
 }  // namespace weft::report

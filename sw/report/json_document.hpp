@@ -1,10 +1,11 @@
-// What the JSON of every command has in common. Only this folder includes it.
+// What the JSON of every command has in common.
 #pragma once
 
 #include <boost/json.hpp>
 #include <span>
 #include <string>
 
+#include "sw/report/json_text.hpp"
 #include "sw/report/report.hpp"
 
 namespace weft::report {
@@ -20,6 +21,11 @@ js::object packets_object(const experiments::CollectiveResult& result);
 js::object counters_object(const mmu::Counters& counters);
 js::object counters_object(const driver::NicCounters& counters);
 void add_totals(js::object& object, const network::Totals& totals);
+
+js::object settings_object(std::span<const UsedSetting> settings);
+
+/// With a line for each value.
+std::string pretty(const js::value& value);
 
 /// The whole text: `format`, `settings`, `result` and `run`.
 std::string document(std::span<const UsedSetting> settings, js::object result, const RunFacts& run);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace weft::report {
@@ -25,6 +26,23 @@ std::string amount(double value) {
 
 std::string row(std::string_view label, std::string_view value, std::string_view after) {
   return fmt::format("  {:<38}{:>12}{}\n", label, value, after);
+}
+
+std::string columns(std::string_view heading, const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const std::vector<std::string>& cells : rows) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      widths[i] = std::max(widths[i], cells[i].size());
+    }
+  }
+  std::string text = fmt::format("\n{}\n", heading);
+  for (const std::vector<std::string>& cells : rows) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      text += fmt::format("{}{:>{}}", i == 0 ? "  " : "   ", cells[i], widths[i]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1) += '\n';
+  }
+  return text;
 }
 
 std::string footer(const RunFacts& run) {

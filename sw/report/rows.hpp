@@ -15,6 +15,8 @@ std::string whole_nanoseconds(Picoseconds time);
 /// Six digits, or every digit of a whole part of up to nine.
 std::string amount(double value);
 std::string row(std::string_view label, std::string_view value, std::string_view after = "");
+/// After a blank line. Each column is as wide as its widest cell, and set to the right.
+std::string columns(std::string_view heading, const std::vector<std::vector<std::string>>& rows);
 std::string footer(const RunFacts& run);
 
 /// Of a run at packet fidelity: its times and its check; then the sections on its stores.

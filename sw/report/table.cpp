@@ -61,10 +61,10 @@ std::string store_sections(const experiments::CollectiveResult& result) {
   std::string text;
   if (result.requests > 0) {
     text += "\nA store's round trip\n";
-    text += row("median", grouped(result.round_trip.p50_ns), " ns");
-    text += row("90th percentile", grouped(result.round_trip.p90_ns), " ns");
-    text += row("99th percentile", grouped(result.round_trip.p99_ns), " ns");
-    text += row("longest", grouped(result.round_trip.max_ns), " ns");
+    text += row("median", grouped(result.round_trip.percentile_ns[50]), " ns");
+    text += row("90th percentile", grouped(result.round_trip.percentile_ns[90]), " ns");
+    text += row("99th percentile", grouped(result.round_trip.percentile_ns[99]), " ns");
+    text += row("longest", grouped(result.round_trip.percentile_ns[100]), " ns");
     text += row("spent translating", fmt::format("{:.1f}", 100 * result.translation_share), " %");
   }
   return text + where_served(result.counters);

@@ -4,8 +4,10 @@ weft_test(cli_test
   SOURCES bad_input_test.cpp collective_test.cpp docs_test.cpp mlcc_test.cpp ocs_test.cpp
           pace_test.cpp replay_test.cpp run_test.cpp settings_test.cpp shell.cpp
           checkpoint_packets_test.cpp torus_test.cpp translate_test.cpp pod_test.cpp uneven_test.cpp
-          checkpoint_test.cpp
-  LIBRARIES weft_cli weft_formats weft_tb Boost::headers)
+          checkpoint_test.cpp report_test.cpp repro_test.cpp sweep_test.cpp
+  LIBRARIES weft_cli weft_repro weft_sweep weft_formats weft_tb Boost::headers)
 target_compile_definitions(cli_test PRIVATE
   WEFT_BIN_DIR="$<TARGET_FILE_DIR:weft>" WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Its time goes to the programs that it starts.
+target_compile_options(cli_test PRIVATE -O0)
 add_dependencies(cli_test weft weft-soak)

@@ -1,4 +1,4 @@
-// Keeps docs/cli.md and `--help` true.
+// Keeps the manual and `--help` true.
 
 #include <fmt/format.h>
 
@@ -12,7 +12,13 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string manual() { return contents(WEFT_SOURCE_DIR "/docs/cli.md"); }
+std::string manual() {
+  std::string text;
+  for (const char* page : {"cli", "settings", "json", "input", "reports", "sweeps", "repro"}) {
+    text += contents(fmt::format("{}/docs/{}.md", WEFT_SOURCE_DIR, page)) + '\n';
+  }
+  return text;
+}
 
 struct Example {
   std::string command;
@@ -98,6 +104,19 @@ TEST_F(Docs, TheWholePodsPageShowsWhatItsExamplePrints) {
   EXPECT_THAT(run(example.command).out, testing::StartsWith(example.output));
 }
 
+TEST_F(Docs, TheTutorialPrintsWhatItShows) {
+  const std::vector<Example> examples =
+      examples_in(contents(WEFT_SOURCE_DIR "/docs/tutorial.md"), "$ ");
+  ASSERT_GE(examples.size(), 6);
+  for (const Example& example : examples) {
+    if (can_run(example)) {
+      const Outcome outcome = run(example.command);
+      EXPECT_EQ(outcome.status, 0) << example.command;
+      EXPECT_THAT(outcome.out, HasSubstr(example.output));
+    }
+  }
+}
+
 TEST_F(Docs, TheHelpsExamplesRun) {
   const std::vector<Example> examples = examples_in(run("weft --help").out, "  ");
   ASSERT_GE(examples.size(), 4);
@@ -112,7 +131,7 @@ TEST_F(Docs, TheManualNamesEveryFlagAndEveryKeyOfTheResult) {
   const std::string text = manual();
   std::istringstream names(
       run(fmt::format(
-              "for c in {}; do weft $c --help; done | grep -o -e '--[a-z-]*'\n"
+              "for c in {} sweep repro; do weft $c --help; done | grep -o -e '--[a-z-]*'\n"
               "{{ {} --json; weft collective alltoall --json; "
               "weft collective allreduce --torus 3 --compare --json; "
               "weft pace examples/flows.csv --json; weft pod --set job.NAME.start=0s --json; "

@@ -184,8 +184,8 @@ TEST_F(Run, AMistakeGetsItsFileAndLine) {
   expect_refusal("weft run s.toml", "'job.mine.rack_ids'");
   write_scenario("pod", "[jobs.mine]\ngpus_per_rack = 1");
   expect_refusal("weft run s.toml", "(did you mean 'job.mine.gpus_per_rack'?)");
-  write_scenario("pod", "[job.\"llama-3.1\"]\ngpus_per_rack = 1");
-  expect_refusal("weft run s.toml", "is 'llama-3.1'; allowed: up to 64 letters");
+  write_scenario("pod", "[job.\"two\\nlines\"]\ngpus_per_rack = 1");
+  expect_refusal("weft run s.toml", "text on one line");
   write_scenario("pod", "[job.mine]");
   expect_refusal("weft run s.toml", "s.toml:3: the table 'job.mine' is empty");
   write_scenario("pace", "");

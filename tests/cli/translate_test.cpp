@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/json/parse.hpp>
 #include <sstream>
 
 #include "model/mmu/model.hpp"
@@ -70,9 +71,11 @@ TEST_F(Translate, ATableThatPointsAtItselfGivesFaults) {
 }
 
 TEST_F(Translate, ReadsAPipeAndKeepsAnOddFileNameAsText) {
-  const value json = run_json(
+  const Outcome outcome = run(
       "name=$(printf 'a\"\\\\\\tb\\377.csv'); cp examples/memory.csv \"$name\"; echo 4096 read | "
-      "weft translate /dev/stdin --memory \"$name\" --root 0x80000000 --mode Sv39x4");
+      "weft translate /dev/stdin --memory \"$name\" --root 0x80000000 --mode Sv39x4 --json");
+  EXPECT_THAT(outcome.err, testing::HasSubstr("is not UTF-8, so the JSON names it wrongly"));
+  const value json = boost::json::parse(outcome.out);
   EXPECT_EQ(json.at("result").at("responses"), array{"0x90001000"});
   EXPECT_THAT(json.at("settings").at("tables.memory").as_string().c_str(),
               testing::EndsWith("/home/a\"\\\tb.csv"));

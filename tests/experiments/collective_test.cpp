@@ -42,8 +42,9 @@ CollectiveResult all_to_all(unsigned gpus, const CollectiveSettings& settings) {
 
 auto everything(const CollectiveResult& r) {
   return std::tuple(r.time.value(), r.ideal_time.value(), r.verified, r.requests,
-                    r.round_trip.p50_ns, r.round_trip.p90_ns, r.round_trip.p99_ns,
-                    r.round_trip.max_ns, r.translation_share, r.counters.values);
+                    r.round_trip.percentile_ns[50], r.round_trip.percentile_ns[90],
+                    r.round_trip.percentile_ns[99], r.round_trip.percentile_ns[100],
+                    r.translation_share, r.counters.values);
 }
 
 TEST(Slowdown, AtOneMiBIsOneColdWalkOnTopOfTheIdealTime) {
@@ -54,7 +55,7 @@ TEST(Slowdown, AtOneMiBIsOneColdWalkOnTopOfTheIdealTime) {
   EXPECT_EQ((result.time - result.ideal_time).value(), (50 + 100 + 4 * (270 + 5) + 7) * 1000);
   EXPECT_THAT(result.slowdown(), AllOf(Ge(1.3), Le(1.5)));
   EXPECT_NEAR(result.translation_share, 0.29, 0.005);
-  EXPECT_EQ(result.round_trip.p50_ns, 3689);
+  EXPECT_EQ(result.round_trip.percentile_ns[50], 3689);
   EXPECT_EQ(result.requests, 16 * 15 * 256);
   EXPECT_EQ(result.counters[Counter::kWalksOf4Reads], 16);
   EXPECT_EQ(result.counters[Counter::kL1Hits], 0);

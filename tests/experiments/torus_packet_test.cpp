@@ -49,8 +49,8 @@ CollectiveResult run(Algorithm algorithm, const CollectiveSettings& settings,
 
 auto everything(const CollectiveResult& r) {
   return std::tuple(r.time.value(), r.ideal_time.value(), r.verified, r.requests,
-                    r.round_trip.p50_ns, r.round_trip.p99_ns, r.round_trip.max_ns,
-                    r.translation_share, r.counters.values);
+                    r.round_trip.percentile_ns[50], r.round_trip.percentile_ns[99],
+                    r.round_trip.percentile_ns[100], r.translation_share, r.counters.values);
 }
 
 template <typename Visit>

@@ -1,0 +1,79 @@
+# What `cmake --install` and CPack install, and the names by which other projects link the libraries.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(public_libraries core mmu_model nic_model ocs_model circuits driver)
+foreach(name ${public_libraries})
+  add_library(Weft::${name} ALIAS weft_${name})
+endforeach()
+set(Weft_RTL_DIR ${PROJECT_SOURCE_DIR}/rtl CACHE INTERNAL "")
+if(WEFT_PROGRAMS)
+  add_executable(Weft::weft ALIAS weft)
+  add_library(Weft::tlm ALIAS weft_tlm)
+  add_library(Weft::tlm_rtl ALIAS weft_tlm_rtl)
+endif()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+# The stable headers of docs/architecture.md, and the last two, which they include.
+set(headers
+  model/core/axi_lite.hpp model/core/block_port.hpp model/core/config_tables.hpp
+  model/core/errors.hpp model/core/limits.hpp model/core/register_bus.hpp model/core/units.hpp
+  model/mmu/config.hpp model/mmu/counters.hpp model/mmu/model.hpp model/mmu/page.hpp
+  model/mmu/port.hpp model/mmu/registers.hpp
+  model/nic/config.hpp model/nic/model.hpp model/nic/port.hpp model/nic/registers.hpp
+  model/ocs/config.hpp model/ocs/model.hpp model/ocs/port.hpp model/ocs/registers.hpp
+  model/circuits/bounds.hpp model/circuits/checker.hpp model/circuits/problem.hpp
+  model/circuits/scale.hpp model/circuits/schedule.hpp model/circuits/workloads.hpp
+  sw/driver/mmu_driver.hpp sw/driver/nic_annealer.hpp sw/driver/nic_driver.hpp
+  sw/driver/nic_profile.hpp sw/driver/nic_settings.hpp sw/driver/ocs_driver.hpp
+  sw/driver/page_table.hpp
+  model/nic/commands.hpp model/workloads/program.hpp)
+foreach(header ${headers})
+  get_filename_component(folder ${header} DIRECTORY)
+  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft/${folder})
+endforeach()
+
+foreach(name ${public_libraries} workloads)
+  set_target_properties(weft_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS weft_${name} EXPORT Weft INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft)
+endforeach()
+
+set(data ${CMAKE_INSTALL_DATADIR}/weft)
+install(DIRECTORY rtl examples DESTINATION ${data} PATTERN __pycache__ EXCLUDE
+        PATTERN examples/CMakeLists.txt EXCLUDE)
+install(DIRECTORY docs DESTINATION ${data})
+install(FILES README.md DESTINATION ${data})
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Weft)
+install(EXPORT Weft NAMESPACE Weft:: FILE WeftTargets.cmake DESTINATION ${package})
+configure_package_config_file(cmake/WeftConfig.cmake.in WeftConfig.cmake
+                              INSTALL_DESTINATION ${package} PATH_VARS data)
+# What was written against a release works with every later one.
+write_basic_package_version_file(WeftConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/WeftConfig.cmake ${PROJECT_BINARY_DIR}/WeftConfigVersion.cmake
+        DESTINATION ${package})
+
+if(WEFT_PROGRAMS)
+  install(TARGETS weft)
+  install(FILES scripts/completion.sh RENAME weft
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME weft)
+set(CPACK_PACKAGE_CONTACT "The Weft maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "IP for an AI cluster's data path, and its simulator")
+set(CPACK_PACKAGE_DESCRIPTION
+    "A Link MMU, a NIC rate limiter and an optical circuit switch scheduler,
+as SystemVerilog, golden models and drivers, and the weft command.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libfmt-dev)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, openmpi-bin, verilator")
+include(CPack)

@@ -1,0 +1,197 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <boost/json.hpp>
+#include <sstream>
+
+#include "sw/sweep/part.hpp"
+#include "tests/cli/shell.hpp"
+
+namespace weft::cli {
+namespace {
+
+namespace js = boost::json;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr std::string_view kSweep =
+    "weft sweep examples/allreduce.toml --vary size=4KiB,16KiB,64KiB --vary "
+    "warm.kind=none,prefetch";
+
+class Sweep : public Shell {
+ protected:
+  [[nodiscard]] Outcome sweep(std::string_view more, std::string_view before = "") const {
+    return run(fmt::format("{} {} {}", before, kSweep, more));
+  }
+
+  [[nodiscard]] std::vector<js::value> rows(const std::string& folder) const {
+    std::vector<js::value> all;
+    std::istringstream lines(read(folder + "/rows.jsonl"));
+    for (std::string line; std::getline(lines, line);) {
+      all.push_back(js::parse(line));
+    }
+    return all;
+  }
+
+  void expect_rows_of_a_local_run(const std::string& folder) const {
+    ASSERT_EQ(sweep("--out local --workers 1").status, 0);
+    EXPECT_EQ(rows(folder).size(), 6);
+    EXPECT_EQ(read(folder + "/rows.csv"), read("local/rows.csv"));
+    EXPECT_EQ(read(folder + "/rows.jsonl"), read("local/rows.jsonl"));
+  }
+};
+
+TEST_F(Sweep, EachRowIsTheRunOfItsPoint) {
+  ASSERT_EQ(sweep("--out all --set mmu.l1_entries=4 --workers 3").status, 0);
+  const std::vector<js::value> all = rows("all");
+  ASSERT_EQ(all.size(), 6);
+  EXPECT_EQ(all[2].at("vary"), js::parse(R"({"size": "16KiB", "warm.kind": "none"})"));
+  const js::value alone =
+      run_json("weft run examples/allreduce.toml --size 16KiB --warm none --set mmu.l1_entries=4")
+          .at("result");
+  EXPECT_EQ(all[2].at("result"), alone);
+  EXPECT_EQ(run_json("weft run all/points/2.json").at("result"), alone);
+  EXPECT_THAT(read("all/rows.csv"), StartsWith("point,size,warm.kind,status,error,time_ns,"));
+  EXPECT_THAT(
+      read("all/rows.csv"),
+      HasSubstr(fmt::format("\n2,16KiB,none,done,,{},", alone.at("time_ns").to_number<double>())));
+}
+
+TEST_F(Sweep, AValueMayHoldAComma) {
+  write("s.toml", "format = 1\ncommand = 'checkpoint'\ncompute = 10\nwrite = 1\n");
+  ASSERT_EQ(run("weft sweep s.toml --vary 'start=0,1;' --out one").status, 0);
+  EXPECT_EQ(rows("one").at(0).at("vary"), js::parse(R"({"start": "0,1"})"));
+}
+
+TEST_F(Sweep, AFailedPointIsRecordedAndStopsNothing) {
+  const Outcome outcome =
+      run("weft sweep examples/allreduce.toml --vary 'size==1+1,4KiB' --out some");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.err, "weft: 1 of 2 points failed; the rows say why\n");
+  EXPECT_THAT(rows("some").at(0).at("error").as_string().c_str(), StartsWith("size is '=1+1'"));
+  EXPECT_EQ(rows("some").at(1).at("status"), "done");
+  EXPECT_THAT(read("some/rows.csv"), HasSubstr("\n0,'=1+1,failed,\"size is"));
+}
+
+TEST_F(Sweep, APointThatIsKilledFailsAloneAndIsTriedAgain) {
+  write("s.toml", "format = 1\ncommand = 'mlcc'\n");
+  const std::string command = "weft sweep s.toml --vary iterations=10000,1 --out some";
+  EXPECT_EQ(run("ulimit -t 1; " + command).status, 1);
+  EXPECT_THAT(rows("some").at(0).at("error").as_string().c_str(), StartsWith("ended by a signal"));
+  EXPECT_EQ(rows("some").at(1).at("status"), "done");
+  EXPECT_THAT(run("ulimit -t 1; " + command).out, HasSubstr("Ran 1 point."));
+}
+
+// Point 1 reads a pipe, so the sweep is killed at a known place.
+TEST_F(Sweep, ResumesAfterAKillAndLosesNoFinishedPoint) {
+  write("s.toml", "format = 1\ncommand = 'ocs'\n");
+  const std::string command =
+      "weft sweep s.toml --vary matrix=examples/demand.csv,pipe --out some --workers 1";
+  EXPECT_EQ(run(fmt::format("mkfifo pipe; {} & exec 3>pipe; kill -9 $!; wait $!", command)).status,
+            128 + 9);
+  const std::string first = read("some/points/0.json");
+  // A new pipe, because the killed point may hold the old one for a moment.
+  const Outcome again =
+      run(fmt::format("rm pipe; mkfifo pipe; cat examples/demand.csv >pipe & {}", command));
+  EXPECT_THAT(again.out, HasSubstr("Ran 1 point."));
+  EXPECT_EQ(read("some/points/0.json"), first);
+  EXPECT_EQ(rows("some").at(1).at("result"), js::parse(first).at("result"));
+}
+
+TEST_F(Sweep, AFolderTakesOnlyItsOwnSweep) {
+  ASSERT_EQ(sweep("--out all").status, 0);
+  const std::string before = read("all/rows.csv");
+  for (const std::string_view change : {"--seed 2", "--vary seed=1", "--gpus 4", "--engine rtl"}) {
+    expect_refusal(fmt::format("{} --out all {}", kSweep, change),
+                   "the folder holds another sweep");
+  }
+  EXPECT_EQ(read("all/rows.csv"), before);
+  expect_refusal(fmt::format("{} --out all/points", kSweep), "a new or empty folder");
+
+  write("s.toml", "format = 1\ncommand = 'ocs'\nmatrix = 'm.csv'\n");
+  write("m.csv", "0,1\n1,0\n");
+  ASSERT_EQ(run("weft sweep s.toml --vary switches=1,2 --out two").status, 0);
+  write("m.csv", "0,2\n1,0\n");
+  expect_refusal("weft sweep s.toml --vary switches=1,2 --out two", "m.csv has changed");
+}
+
+TEST_F(Sweep, AFolderOfFormat1Opens) {
+  const std::string stored = WEFT_SOURCE_DIR "/tests/cli/format1/sweep";
+  const Outcome outcome = run(fmt::format(
+      "cp -r {0} old && rm old/rows.* && weft sweep {0}.toml --vary write=1,2,-1 --out old",
+      stored));
+  EXPECT_THAT(outcome.out, HasSubstr("Ran 1 point."));
+  EXPECT_EQ(read("old/rows.csv"), contents(stored + "/rows.csv"));
+  EXPECT_EQ(read("old/rows.jsonl"), contents(stored + "/rows.jsonl"));
+}
+
+TEST_F(Sweep, BadInputMakesNoFolder) {
+  const auto refuses = [&](std::string_view flags, const std::string& message) {
+    expect_refusal(fmt::format("weft sweep examples/allreduce.toml {}", flags), message);
+  };
+  refuses("--out o", "--vary is missing");
+  refuses("--vary size=1", "--out is missing");
+  refuses("--out o --vary", "--vary takes exactly one value");
+  refuses("--out o --vary size", "KEY=A,B,C");
+  refuses("--out o --vary size=1,,2", "neither empty nor repeated");
+  refuses("--out o --vary size=1 --vary Size=2", "twice");
+  refuses("--out o --vary mmu.l2_entrys=1,2", "did you mean 'mmu.l2_entries'");
+  refuses("--out o --vary size=1 --part 3/2", "K of --part");
+  refuses("--out o --vary size=1 --engine rtl --waves w.fst", "every point would write");
+  refuses("--out o --vary size=$(seq -s, 1001) --vary seed=$(seq -s, 1000)", "too many points");
+  EXPECT_THAT(files(), testing::IsEmpty());
+}
+
+TEST_F(Sweep, AJobArrayGivesTheRowsOfALocalRun) {
+  const auto task = [&](unsigned id) {
+    return sweep(
+               "--out array",
+               fmt::format("SLURM_ARRAY_TASK_MIN=1 SLURM_ARRAY_TASK_MAX=5 SLURM_ARRAY_TASK_STEP=2 "
+                           "SLURM_ARRAY_TASK_COUNT=3 SLURM_ARRAY_TASK_ID={}",
+                           id))
+        .out;
+  };
+  EXPECT_THAT(task(5), StartsWith("Ran 2 points. Other parts have yet to finish 4"));
+  EXPECT_THAT(task(1), StartsWith("Ran 2 points. Other parts have yet to finish 2"));
+  EXPECT_THAT(task(3), HasSubstr("Ran 2 points. array has rows.csv"));
+  expect_rows_of_a_local_run("array");
+}
+
+TEST_F(Sweep, PartsMayRunAtOnce) {
+  EXPECT_EQ(run(fmt::format("seq 4 | xargs -P 4 -I @ {} --out parts --part @/4", kSweep)).status,
+            0);
+  expect_rows_of_a_local_run("parts");
+}
+
+TEST(SweepParts, HoldEachPointOnce) {
+  for (const std::uint64_t count : {1, 2, 7, 64}) {
+    for (sweep::Point point = 0; point < 500; ++point) {
+      unsigned holders = 0;
+      for (std::uint64_t index = 0; index < count; ++index) {
+        holders += sweep::Part{index, count}.has(point) ? 1 : 0;
+      }
+      ASSERT_EQ(holders, 1);
+    }
+  }
+}
+
+TEST_F(Sweep, MpiGivesTheRowsOfALocalRun) {
+#ifndef WEFT_HAS_MPI
+  GTEST_SKIP() << "this build has no MPI";
+#endif
+  const std::string mpirun = "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader -n 4";
+  const Outcome outcome = sweep("--out ranks --trace t.json", mpirun);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out,
+              testing::EndsWith("Ran 6 points. ranks has rows.csv, rows.jsonl and report.html.\n"));
+  EXPECT_THAT(read("t.json"), HasSubstr("worker 3"));
+  expect_rows_of_a_local_run("ranks");
+
+  const Outcome refused = sweep("--out ranks --vary seed", mpirun);
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("weft: --vary is"));
+  EXPECT_EQ(refused.err.find("weft: "), refused.err.rfind("weft: "));
+}
+
+}  // namespace
+}  // namespace weft::cli
