@@ -72,6 +72,19 @@ TEST_P(NicProtocol, AWindowIsCutOnceInARoundTripAndToOnePacketByATimeout) {
   EXPECT_EQ(driver().capture_counters().cuts, 3);
 }
 
+TEST_P(NicProtocol, ATimeoutAtOnePacketLeavesTheThreshold) {
+  driver().apply({.window_initial = 40});
+  open(0, Protocol::kReno);
+  ring(0, kPlenty);
+  for (int i = 0; i < 3; ++i) {
+    settle();
+    feed(0, FeedbackKind::kTimeout, kPlenty);
+    settle();
+    EXPECT_EQ(flow(0).window, 1);
+    EXPECT_EQ(flow(0).threshold, 20);
+  }
+}
+
 TEST_P(NicProtocol, AWindowGrowsOnlyWhileItLimitsAndRestartsOnlyIfAskedTo) {
   for (const bool restart : {false, true}) {
     driver().apply({.window_restart = restart});
