@@ -34,7 +34,8 @@ FAMILIES = {
         luts={f"LUT{n}": 1 for n in range(1, 7)}
         | {"INV": 1, "SRL16E": 1, "SRLC32E": 1, "RAM32M": 4, "RAM64M": 4, "RAM32M16": 8}
         | {"RAM64M8": 8, "RAM64X1S": 1, "RAM32X1D": 2, "RAM64X1D": 2, "RAM128X1D": 4}
-        | {"RAM256X1D": 8, "RAM32X16DR8": 8, "RAM64X8SW": 8},
+        | {"RAM256X1D": 8, "RAM32X16DR8": 8, "RAM64X8SW": 8}
+        | {"RAM32X1S": 1, "RAM128X1S": 2, "RAM256X1S": 4, "RAM512X1S": 8},
         ffs={"FDRE": 1, "FDSE": 1},
         brams={"RAMB18E2": 1, "RAMB36E2": 2},
         dsps={"DSP48E2": 1},
