@@ -146,7 +146,8 @@ int run(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
   std::vector<Demand> matrices;
-  std::ranges::transform(files, std::back_inserter(matrices), formats::read_matrix);
+  std::ranges::transform(files, std::back_inserter(matrices),
+                         [](const auto& file) { return formats::read_matrix(file); });
 
   // The search was tuned on seeds below 10.
   constexpr unsigned kFirstSeed = 101;

@@ -144,7 +144,7 @@ std::string plan(Scenario& scenario, const RunOptions& options) {
   if (options.journal != nullptr) {
     report::note_plan(planned, *options.journal);
   }
-  return present(options,
+  return present(options, facts,
                  {.settings = used_settings(scenario),
                   .json = [&](auto used) { return report::json(used, planned, facts); },
                   .table =
@@ -182,7 +182,7 @@ std::string run_checkpoints(Scenario& scenario, const RunOptions& options) {
   const std::string title = fmt::format("{} for {} cycle{}, {} form", jobs_text(fleet.jobs()),
                                         fleet.cycles, fleet.cycles == 1 ? "" : "s",
                                         kCheckpointFormNames.at(static_cast<std::size_t>(form)));
-  return present(options,
+  return present(options, facts,
                  {.settings = used_settings(scenario),
                   .json = [&](auto used) { return report::json(used, run, facts, options.stream); },
                   .table = [&] { return report::table(title, run, facts); },

@@ -30,7 +30,7 @@ std::string whole_pod(const Scenario& scenario, const RunOptions& options) {
   setup.nics.network.seed = scenario.run.seed;
   for (auto& [name, job] : setup.cluster.pod.jobs) {
     if (job.alltoall_matrix) {
-      job.shares = formats::read_matrix(*job.alltoall_matrix);
+      job.shares = formats::read_matrix(*job.alltoall_matrix, *options.inputs);
     }
   }
 
@@ -41,7 +41,7 @@ std::string whole_pod(const Scenario& scenario, const RunOptions& options) {
                  result = experiments::run_cluster(setup, simulator, progress);
                });
   facts.note = note_on(scenario.cluster.pod);
-  return present(options,
+  return present(options, facts,
                  {.settings = used_settings(scenario),
                   .json = [&](auto used) { return report::json(used, result, facts); },
                   .table = [&] { return report::table(setup.cluster, result, facts); },

@@ -117,13 +117,13 @@ void choose_stepped(Scenario& scenario, Collective collective, const torus::Shap
   }
 }
 
-std::unique_ptr<workloads::Program> load_file(const Scenario& scenario) {
+std::unique_ptr<workloads::Program> load_file(const Scenario& scenario, const RunOptions& options) {
   if (scenario.algorithm) {
     throw BadInput(
         fmt::format("{}: a program is its own algorithm; leave out --algorithm", scenario.program));
   }
   auto program = std::make_unique<workloads::StoredProgram>(
-      formats::read_msccl(formats::TextFile::read(scenario.program)));
+      formats::read_msccl(options.inputs->text(scenario.program)));
   const std::uint32_t ranks = program->shape().ranks;
   const std::optional<torus::Shape>& shape = scenario.torus.shape;
   const std::uint32_t asked = shape ? shape->nodes() : scenario.gpus.value_or(ranks);
@@ -177,7 +177,7 @@ void choose_named(Scenario& scenario, const torus::Shape& shape, CollectiveChoic
 }
 
 /// The matrix gives the GPUs and the sizes of an all-pairs All-to-All.
-void load_matrix(Scenario& scenario, const std::string& file) {
+void load_matrix(Scenario& scenario, const std::string& file, const RunOptions& options) {
   if (names_a_file(scenario.program, workloads::kCollectiveNames) ||
       formats::parse_choice("the collective", scenario.program, workloads::kCollectiveNames) !=
           static_cast<std::size_t>(Collective::kAllToAll)) {
@@ -187,7 +187,7 @@ void load_matrix(Scenario& scenario, const std::string& file) {
           scenario.msccl_out ? "--msccl-out" : needs_stepped(scenario)) {
     throw BadInput(fmt::format("{} needs chunks of one size; leave out it or --matrix", *other));
   }
-  const ocs::Demand matrix = formats::read_matrix(file);
+  const ocs::Demand matrix = formats::read_matrix(file, *options.inputs);
   const std::optional<torus::Shape>& shape = scenario.torus.shape;
   const std::uint32_t asked = shape ? shape->nodes() : scenario.gpus.value_or(matrix.ports());
   if (asked != matrix.ports()) {
@@ -303,7 +303,7 @@ CollectiveChoice choose_collective(Scenario& scenario, const RunOptions& options
   TorusScenario& own = scenario.torus;
   CollectiveChoice choice;
   if (scenario.matrix) {
-    load_matrix(scenario, *scenario.matrix);
+    load_matrix(scenario, *scenario.matrix, options);
   }
   const torus::Shape shape =
       own.shape.value_or(torus::Shape({scenario.gpus.value_or(kDefaultGpus)}));
@@ -328,7 +328,7 @@ CollectiveChoice choose_collective(Scenario& scenario, const RunOptions& options
     throw BadInput(fmt::format("{}: {} needs a torus algorithm, and a file runs as it is written",
                                scenario.program, *need));
   } else {
-    choice.program = load_file(scenario);
+    choice.program = load_file(scenario, options);
   }
   if (!own.shape) {
     scenario.gpus = choice.program ? choice.program->shape().ranks : shape.nodes();

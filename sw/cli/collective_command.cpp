@@ -155,7 +155,11 @@ std::string collective(Scenario& scenario, const RunOptions& options) {
                                     ? prepare_msccl(scenario, choice, *scenario.msccl_out)
                                     : formats::MscclXml();
 
-  report::RunFacts facts{.engine = "software", .warnings = xml.warnings};
+  for (const std::string& warning : xml.warnings) {
+    options.warnings->add(warning);
+  }
+
+  report::RunFacts facts{.engine = "software"};
   const report::CollectiveRuns runs = run(choice, scenario, options, facts);
   if (!runs.packets) {
     facts.wall_seconds =
@@ -174,10 +178,7 @@ std::string collective(Scenario& scenario, const RunOptions& options) {
   if (!choice.fall_back.empty()) {
     std::cerr << "weft: note: " << choice.fall_back << '\n';
   }
-  for (const std::string& warning : facts.warnings) {
-    std::cerr << "weft: warning: " << warning << '\n';
-  }
-  return present(options,
+  return present(options, facts,
                  {.settings = settings_in_effect(scenario),
                   .json = [&](auto used) { return report::json(used, runs, facts); },
                   .table = [&] { return report::table(title_of(scenario), runs, facts); },

@@ -23,17 +23,17 @@ namespace {
 namespace fs = std::filesystem;
 using experiments::Progress;
 
-std::vector<mmu::Request> load_requests(const std::string& path) {
+std::vector<mmu::Request> load_requests(const formats::TextFile& file) {
   std::vector<mmu::Request> requests;
-  for (const formats::Access& access : formats::read_requests(formats::TextFile::read(path))) {
+  for (const formats::Access& access : formats::read_requests(file)) {
     requests.push_back({.address = access.address, .write = access.write});
   }
   return requests;
 }
 
-fabric::SparseMemory load_memory(const std::string& path) {
+fabric::SparseMemory load_memory(const formats::TextFile& file) {
   fabric::SparseMemory memory;
-  for (const auto& [address, word] : formats::read_memory(formats::TextFile::read(path))) {
+  for (const auto& [address, word] : formats::read_memory(file)) {
     memory.write_word(address, word);
   }
   return memory;
@@ -47,16 +47,16 @@ std::string translate(Scenario& scenario, const RunOptions& options) {
       .root = scenario.root,
       .mode = scenario.run.table_mode,
       .merge_size = scenario.merge_size};
-  const std::vector<mmu::Request> requests = load_requests(scenario.requests);
-  const fabric::SparseMemory memory = load_memory(scenario.memory);
+  const std::vector<mmu::Request> requests = load_requests(options.inputs->text(scenario.requests));
+  const fabric::SparseMemory memory = load_memory(options.inputs->text(scenario.memory));
 
   experiments::TranslateResult result;
-  const report::RunFacts facts =
+  report::RunFacts facts =
       simulate(scenario, options, 1, [&](sysc::Simulator& simulator, const Progress& progress) {
         result = experiments::run_translate(requests, memory, settings, simulator, progress);
       });
   scenario.merge_size = result.merge_size;
-  return present(options,
+  return present(options, facts,
                  {.settings = used_settings(scenario),
                   .json = [&](auto used) { return report::json(used, result, facts); },
                   .table = [&] { return report::table(requests, result, facts); },
@@ -80,6 +80,10 @@ std::string run_scenario(Scenario scenario, RunOptions options) {
   if (options.wants_journal()) {
     options.journal = &journal;
   }
+  Warnings warnings;
+  const formats::Inputs inputs;
+  options.warnings = &warnings;
+  options.inputs = &inputs;
   if (scenario.command == Command::kOcs) {
     return schedule_circuits(scenario, options);
   }

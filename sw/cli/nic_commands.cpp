@@ -33,20 +33,20 @@ std::string pace(const Scenario& scenario, const RunOptions& options) {
   settings.clock.period = period_of(scenario.mlcc.clock);
   nic::validate(settings.nic);
   const std::vector<driver::FlowSettings> flows =
-      formats::read_flows(formats::TextFile::read(scenario.flows), settings.nic.flows);
+      formats::read_flows(options.inputs->text(scenario.flows), settings.nic.flows);
 
   experiments::PaceResult result;
-  const report::RunFacts facts =
+  report::RunFacts facts =
       simulate(scenario, options, 1, [&](sysc::Simulator& simulator, const Progress& progress) {
         result = experiments::run_pace(flows, settings, simulator, progress);
       });
-  return present(options, {.settings = used_settings(scenario),
-                           .json = [&](auto used) { return report::json(used, result, facts); },
-                           .table = [&] { return report::table(flows, settings, result, facts); },
-                           .page =
-                               [&](const Journal& journal) {
-                                 return report::page(flows, settings, result, journal);
-                               }});
+  return present(
+      options, facts,
+      {.settings = used_settings(scenario),
+       .json = [&](auto used) { return report::json(used, result, facts); },
+       .table = [&] { return report::table(flows, settings, result, facts); },
+       .page =
+           [&](const Journal& journal) { return report::page(flows, settings, result, journal); }});
 }
 
 std::string mlcc(const Scenario& scenario, const RunOptions& options) {
@@ -76,7 +76,7 @@ std::string mlcc(const Scenario& scenario, const RunOptions& options) {
   runs.asked = run(scenario.mlcc.plain, options);
   const std::string_view heading = scenario.mlcc.plain ? "plain" : "MLCC";
   return present(
-      options,
+      options, facts,
       {.settings = used_settings(scenario),
        .json = [&](auto used) { return report::json(used, runs, facts); },
        .table = [&] { return report::table(mlcc_title(scenario), heading, runs, facts); },

@@ -105,7 +105,7 @@ std::string schedule_circuits(Scenario& scenario, const RunOptions& options) {
     throw BadInput("--waves records the RTL, which runs only --algorithm spectra");
   }
   ocs::validate(own.block);
-  const ocs::Problem problem = load_problem(own, scenario.run.seed);
+  const ocs::Problem problem = load_problem(own, scenario.run.seed, options);
   if (uses_block && options.engine != sysc::Engine::kModel &&
       !experiments::fits(problem, own.block)) {
     refuse_size(scenario, problem);
@@ -140,7 +140,7 @@ std::string schedule_circuits(Scenario& scenario, const RunOptions& options) {
                          own.block == asked ? "" : ", grown to fit");
   }
   return present(
-      options,
+      options, facts,
       {.settings = used_settings(scenario),
        .json = [&](auto used) { return report::json(used, runs, facts); },
        .table = [&] { return report::table(title, runs, facts); },

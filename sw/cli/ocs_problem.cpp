@@ -38,11 +38,12 @@ ocs::Demand from_program(const workloads::Program& program, OcsScenario& scenari
   return ocs::demand_of(program, *scenario.size);
 }
 
-ocs::Demand from_workload(std::string& name, OcsScenario& scenario, std::uint64_t seed) {
+ocs::Demand from_workload(std::string& name, OcsScenario& scenario, std::uint64_t seed,
+                          const RunOptions& options) {
   std::vector<std::string_view> names(ocs::kWorkloadNames.begin(), ocs::kWorkloadNames.end());
   names.insert(names.end(), workloads::kCollectiveNames.begin(), workloads::kCollectiveNames.end());
   if (names_a_file(name, names)) {
-    return from_program(formats::read_msccl(formats::TextFile::read(name)), scenario);
+    return from_program(formats::read_msccl(options.inputs->text(name)), scenario);
   }
   const std::size_t index = formats::parse_choice("the workload", name, names);
   name = names[index];
@@ -54,12 +55,12 @@ ocs::Demand from_workload(std::string& name, OcsScenario& scenario, std::uint64_
                       scenario);
 }
 
-ocs::Demand load_demand(OcsScenario& scenario, std::uint64_t seed) {
+ocs::Demand load_demand(OcsScenario& scenario, std::uint64_t seed, const RunOptions& options) {
   if (scenario.matrix && scenario.workload) {
     throw BadInput("found both MATRIX and --workload; allowed: one of them");
   }
   if (scenario.workload) {
-    return from_workload(*scenario.workload, scenario, seed);
+    return from_workload(*scenario.workload, scenario, seed, options);
   }
   if (!scenario.matrix) {
     throw BadInput("MATRIX is missing; allowed: a matrix's file, or --workload NAME");
@@ -68,7 +69,7 @@ ocs::Demand load_demand(OcsScenario& scenario, std::uint64_t seed) {
     throw BadInput(
         fmt::format("{}: a matrix has its own size; leave out --size", *scenario.matrix));
   }
-  return formats::read_matrix(*scenario.matrix);
+  return formats::read_matrix(*scenario.matrix, *options.inputs);
 }
 
 double in_matrix_units(const OcsScenario& scenario, const ocs::Demand& demand) {
@@ -89,8 +90,8 @@ double in_matrix_units(const OcsScenario& scenario, const ocs::Demand& demand) {
 
 }  // namespace
 
-ocs::Problem load_problem(OcsScenario& scenario, std::uint64_t seed) {
-  ocs::Problem problem{load_demand(scenario, seed), scenario.switches};
+ocs::Problem load_problem(OcsScenario& scenario, std::uint64_t seed, const RunOptions& options) {
+  ocs::Problem problem{load_demand(scenario, seed, options), scenario.switches};
   const unsigned ports = problem.demand.ports();
   if (scenario.ports.value_or(ports) != ports) {
     throw BadInput(fmt::format("{}: the file is for {} ports, but --ports is {}",

@@ -3,12 +3,13 @@
 
 #include "model/circuits/problem.hpp"
 #include "sw/cli/ocs_scenario.hpp"
+#include "sw/cli/run_options.hpp"
 
 namespace weft::cli {
 
 /// Reads or generates the matrix, and writes the ports and the delta that it came to into
 /// `scenario`. Throws `BadInput`.
-ocs::Problem load_problem(OcsScenario& scenario, std::uint64_t seed);
+ocs::Problem load_problem(OcsScenario& scenario, std::uint64_t seed, const RunOptions& options);
 
 /// The name of the file or the workload.
 std::string source_of(const OcsScenario& scenario);

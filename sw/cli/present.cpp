@@ -32,7 +32,11 @@ void check_outputs(const RunOptions& options, std::span<const std::string> other
   }
 }
 
-std::string present(const RunOptions& options, const Forms& forms) {
+std::string present(const RunOptions& options, report::RunFacts& facts, const Forms& forms) {
+  facts.warnings = options.warnings->all();
+  for (const std::string& warning : facts.warnings) {
+    std::cerr << "weft: warning: " << warning << '\n';
+  }
   if (!options.report.empty()) {
     save(options.report, report::html(forms.page(*options.journal),
                                       {forms.table(), forms.settings, options.command_line}));

@@ -26,7 +26,7 @@ struct Forms {
 void check_outputs(const RunOptions& options, std::span<const std::string> other_files);
 
 /// Writes the files, and returns the text for standard output. There is a journal if the options
-/// want one.
-std::string present(const RunOptions& options, const Forms& forms);
+/// want one. The warnings go to standard error, and into `facts` before any form is made.
+std::string present(const RunOptions& options, report::RunFacts& facts, const Forms& forms);
 
 }  // namespace weft::cli

@@ -80,7 +80,7 @@ std::string replay_traces(Scenario& scenario, const RunOptions& options) {
   const std::string title =
       fmt::format("{} on {} GPU{}, configuration {}", scenario.traces, settings.gpus,
                   settings.gpus == 1 ? "" : "s", scenario.config);
-  return present(options,
+  return present(options, facts,
                  {.settings = used_settings(scenario),
                   .json = [&](auto used) { return report::json(used, result, facts); },
                   .table = [&] { return report::table(title, result, facts); },

@@ -105,7 +105,9 @@ void run_repro(Words words, RunOptions options, std::ostream& out) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
   Journal journal;
+  Warnings warnings;
   options.journal = &journal;
+  options.warnings = &warnings;
   repro::Lab lab(
       [&](const std::string& command) { return run_command(command, changes, options.engine); },
       full);
@@ -121,13 +123,12 @@ void run_repro(Words words, RunOptions options, std::ostream& out) {
     }
   }
 
-  const report::RunFacts facts{kEngineNames.at(static_cast<std::size_t>(options.engine)),
-                               seconds()};
+  report::RunFacts facts{kEngineNames.at(static_cast<std::size_t>(options.engine)), seconds()};
   std::vector<report::UsedSetting> used{{"name", name.empty() ? "all" : name}, {"full", full}};
   for (const auto& [key, value] : changes) {
     used.push_back({key, value});
   }
-  out << present(options,
+  out << present(options, facts,
                  {.settings = used,
                   .json = [&](auto listed) { return repro::json(listed, verdicts, facts); },
                   .table = [&] { return repro::table(verdicts, facts); },

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "model/core/warnings.hpp"
+#include "sw/formats/inputs.hpp"
 #include "sysc/simulator.hpp"
 
 namespace weft::cli {
@@ -25,7 +27,11 @@ struct RunOptions {
   std::string command_line;  ///< For a POSIX shell.
   /// If there is one, a long text goes there in parts, and only its end is returned.
   std::ostream* stream = nullptr;
+
+  // `run_scenario` sets these for the command that it calls.
   Journal* journal = nullptr;
+  const formats::Inputs* inputs = nullptr;
+  Warnings* warnings = nullptr;
 
   [[nodiscard]] bool wants_journal() const { return !report.empty() || !trace.empty(); }
 };

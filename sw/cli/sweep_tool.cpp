@@ -203,7 +203,9 @@ void run_sweep(Words words, RunOptions options, std::ostream& out) {
   check_outputs(options, files);
 
   Journal journal;
+  Warnings warnings;
   options.journal = &journal;
+  options.warnings = &warnings;
   const std::size_t ran = run_missing_points(plan, folder, ranks.get(), journal);
   ranks.reset();
   facts.wall_seconds =
@@ -225,16 +227,16 @@ void run_sweep(Words words, RunOptions options, std::ostream& out) {
   folder.write("report.html", [&](std::ostream& file) {
     file << report::html(rows.page(), {table, settings, options.command_line});
   });
-  out << present(options, {.settings = settings,
-                           .json = [&](auto used) { return rows.json(used, facts); },
-                           .table =
-                               [&] {
-                                 return fmt::format(
-                                     "{}\n{} {} has rows.csv, rows.jsonl and report.html.\n", table,
-                                     facts.note, plan.out);
-                               },
-                           .page = [&](const Journal&) { return rows.page(); },
-                           .unit = report::kSecond})
+  out << present(options, facts,
+                 {.settings = settings,
+                  .json = [&](auto used) { return rows.json(used, facts); },
+                  .table =
+                      [&] {
+                        return fmt::format("{}\n{} {} has rows.csv, rows.jsonl and report.html.\n",
+                                           table, facts.note, plan.out);
+                      },
+                  .page = [&](const Journal&) { return rows.page(); },
+                  .unit = report::kSecond})
       << std::flush;
   if (rows.failures() > 0) {
     throw CheckFailed(fmt::format("{} of {} failed; the rows say why", rows.failures(),

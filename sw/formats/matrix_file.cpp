@@ -19,8 +19,8 @@ ocs::Demand parse_matrix(const std::string& name, std::string bytes) {
   return is_list(file) ? read_list(file) : read_grid(file);
 }
 
-ocs::Demand read_matrix(const std::filesystem::path& path) {
-  return parse_matrix(path.string(), read_bytes(path));
+ocs::Demand read_matrix(const std::filesystem::path& path, const Inputs& inputs) {
+  return parse_matrix(path.string(), inputs.bytes(path));
 }
 
 std::string to_csv(const ocs::Demand& demand) {

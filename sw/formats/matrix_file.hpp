@@ -5,6 +5,7 @@
 #include <string>
 
 #include "model/circuits/problem.hpp"
+#include "sw/formats/inputs.hpp"
 
 namespace weft::formats {
 
@@ -13,7 +14,7 @@ namespace weft::formats {
 /// 2^53, or throws `BadInput`, which starts with `name`.
 ocs::Demand parse_matrix(const std::string& name, std::string bytes);
 
-ocs::Demand read_matrix(const std::filesystem::path& path);
+ocs::Demand read_matrix(const std::filesystem::path& path, const Inputs& inputs = Inputs());
 
 /// `parse_matrix` gives the same matrix back.
 std::string to_csv(const ocs::Demand& demand);
