@@ -198,7 +198,9 @@ Parsed parse_run(std::span<const std::string> arguments) {
   }
   std::vector<std::string> others(arguments.begin(), arguments.end());
   others.erase(others.begin() + static_cast<std::ptrdiff_t>(at));
-  return parse_command(read_scenario(arguments[at]), others);
+  const std::vector<std::string> encodings = Words(others).take_all("--encoding");
+  const formats::Inputs inputs(encodings.empty() ? formats::kDefaultEncoding : encodings.front());
+  return parse_command(read_scenario(arguments[at], inputs), others);
 }
 
 std::string shell_word(std::string_view word) {

@@ -81,7 +81,7 @@ std::string run_scenario(Scenario scenario, RunOptions options) {
     options.journal = &journal;
   }
   Warnings warnings;
-  const formats::Inputs inputs;
+  const formats::Inputs inputs(scenario.encoding);
   options.warnings = &warnings;
   options.inputs = &inputs;
   if (scenario.command == Command::kOcs) {

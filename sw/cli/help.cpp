@@ -164,7 +164,17 @@ std::string term_of(const Flag& flag) {
 
 }  // namespace
 
-std::span<const Flag> flags(Command command) { return description_of(command).flags; }
+std::span<const Flag> flags(Command command) {
+  static const auto with_common = [] {
+    std::array<std::vector<Flag>, kDescriptions.size()> all;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      all.at(i).assign(kDescriptions.at(i).flags.begin(), kDescriptions.at(i).flags.end());
+      all.at(i).push_back({"--encoding", "NAME", "encoding"});
+    }
+    return all;
+  }();
+  return with_common.at(static_cast<std::size_t>(command));
+}
 
 std::string program_help() {
   std::string text =
@@ -216,7 +226,7 @@ std::string command_help(Command command) {
   const Description& description = description_of(command);
   std::string usage(kCommandNames.at(static_cast<std::size_t>(command)));
   std::string text = "Arguments and flags:\n";
-  for (const Flag& flag : description.flags) {
+  for (const Flag& flag : flags(command)) {
     if (flag.required) {
       usage += fmt::format(" {}", term_of(flag));
     } else if (!flag.name.starts_with('-')) {
@@ -231,7 +241,7 @@ std::string command_help(Command command) {
   text += "\nSettings:\n";
   for (const Setting& setting : settings()) {
     if (setting.serves(command) &&
-        std::ranges::count(description.flags, setting.name, &Flag::setting) == 0) {
+        std::ranges::count(flags(command), setting.name, &Flag::setting) == 0) {
       text += entry(setting.name_for(), meaning_of(setting, false));
     }
   }

@@ -18,12 +18,16 @@ struct ShareOfHeaviestLine {
 /// A plain number is in the matrix's units.
 using Delta = std::variant<double, ShareOfHeaviestLine, Picoseconds>;
 
+/// What becomes of the demand from input i to output i.
+enum class Diagonal : std::uint8_t { kKeep, kDrop };
+
 struct OcsScenario {
   std::optional<std::string> matrix;
   std::optional<std::string> workload;
   std::optional<unsigned> ports;
   std::optional<Bytes> size;
   std::optional<std::string> matrix_out;
+  std::optional<Diagonal> diagonal;  ///< Without it, that of a file is kept with a warning.
 
   unsigned switches = 4;
   Delta delta = ShareOfHeaviestLine{0.01};

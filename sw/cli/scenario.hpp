@@ -17,6 +17,7 @@
 #include "sw/experiments/mlcc.hpp"
 #include "sw/experiments/pace.hpp"
 #include "sw/experiments/replay.hpp"
+#include "sw/formats/text_file.hpp"
 
 namespace weft::cli {
 
@@ -39,6 +40,7 @@ inline constexpr std::array<std::string_view, 8> kCommandNames{
 struct Scenario {
   Command command = Command::kCollective;
   std::string config = "paper";
+  std::string encoding{formats::kDefaultEncoding};
   /// `translate` takes the block's sizes, the clock, the table latency and the mode from here too,
   /// and every command its seed.
   experiments::CollectiveSettings run;

@@ -104,8 +104,8 @@ void check_unknown_key(Command command, const std::string& key) {
 
 class Reader {
  public:
-  explicit Reader(const std::string& path)
-      : entries_(read_entries({path, formats::read_bytes(path), formats::Punctuation::kKept})),
+  Reader(const std::string& path, const formats::Inputs& inputs)
+      : entries_(read_entries(inputs.text(path, formats::Punctuation::kKept))),
         folder_(folder_of(path)),
         file_{.name = path} {}
 
@@ -300,7 +300,9 @@ void check_members(const ScenarioFile& file, std::span<const Assignment> changes
 
 }  // namespace
 
-ScenarioFile read_scenario(const std::string& path) { return Reader(path).read(); }
+ScenarioFile read_scenario(const std::string& path, const formats::Inputs& inputs) {
+  return Reader(path, inputs).read();
+}
 
 std::vector<Assignment> overridden(const ScenarioFile& file, std::vector<Assignment> changes) {
   check_members(file, changes);

@@ -18,7 +18,7 @@ struct ScenarioFile {
 };
 
 /// Throws `BadInput` with the file and the line. `make_scenario` judges the settings' values.
-ScenarioFile read_scenario(const std::string& path);
+ScenarioFile read_scenario(const std::string& path, const formats::Inputs& inputs);
 
 /// `changes`, and those of the file's assignments that they leave standing.
 std::vector<Assignment> overridden(const ScenarioFile& file, std::vector<Assignment> changes);

@@ -201,6 +201,21 @@ void add_warm_up_and_check(SettingList& list) {
         stored(field(&CollectiveSettings::data_limit), quantity(experiments::kDataLimitRange))}});
 }
 
+void add_encoding(SettingList& list) {
+  static const auto every_command = [] {
+    std::array<Command, kCommandNames.size()> all{};
+    std::ranges::generate(all, [next = 0]() mutable { return static_cast<Command>(next++); });
+    return all;
+  }();
+  Kind<std::string> name = words(std::string(formats::kAllowedEncodings));
+  name.parse = [](std::string_view what, std::string_view text) {
+    formats::check_encoding(what, text);
+    return std::string(text);
+  };
+  list.push_back({"encoding", every_command, "Of the text files that the run reads.",
+                  stored(field(&Scenario::encoding), name)});
+}
+
 }  // namespace
 
 void borrow(SettingList& list, Command lender, std::span<const Command> borrower,
@@ -240,6 +255,7 @@ std::span<const Setting> settings() {
     }
     add_cluster(all);
     add_checkpoint_packets(all);
+    add_encoding(all);
     return all;
   }();
   return list;

@@ -10,8 +10,6 @@
 
 namespace weft::formats {
 
-inline constexpr std::string_view kDefaultEncoding = "UTF-8";
-
 class Inputs {
  public:
   /// Sees each file as it is read, and may refuse it.
@@ -31,7 +29,7 @@ class Inputs {
 
   [[nodiscard]] TextFile text(const std::filesystem::path& path,
                               Punctuation punctuation = Punctuation::kPlain) const {
-    return {path.string(), bytes(path), punctuation};
+    return {path.string(), bytes(path), punctuation, encoding_};
   }
 
   [[nodiscard]] const std::string& encoding() const { return encoding_; }

@@ -8,11 +8,11 @@
 
 namespace weft::formats {
 
-ocs::Demand parse_matrix(const std::string& name, std::string bytes) {
+ocs::Demand parse_matrix(const std::string& name, std::string bytes, std::string_view encoding) {
   if (is_npy(bytes)) {
     return read_npy(name, bytes);
   }
-  const TextFile file(name, std::move(bytes));
+  const TextFile file(name, std::move(bytes), Punctuation::kPlain, encoding);
   if (is_pairs(file)) {
     return read_pairs(file);
   }
@@ -20,7 +20,7 @@ ocs::Demand parse_matrix(const std::string& name, std::string bytes) {
 }
 
 ocs::Demand read_matrix(const std::filesystem::path& path, const Inputs& inputs) {
-  return parse_matrix(path.string(), inputs.bytes(path));
+  return parse_matrix(path.string(), inputs.bytes(path), inputs.encoding());
 }
 
 std::string to_csv(const ocs::Demand& demand) {

@@ -67,21 +67,6 @@ std::optional<std::uint64_t> data_factor(std::string_view unit,
   return decimal ? decimal : factor_of(unit, kBinaryPrefixes, bases);
 }
 
-/// Empty unless the unit has two usual meanings.
-std::string_view ambiguity_of(std::string_view unit, Dimension dimension) {
-  if (dimension == Dimension::kSize && unit.size() == 1 &&
-      factor_of(unit, kDecimalPrefixes, {""}) > 1) {
-    return "a power of 1000 or of 1024; write a unit such as MB or MiB";
-  }
-  if (dimension == Dimension::kSize && unit.ends_with('b') && unit[0] >= 'A' && unit[0] <= 'Z') {
-    return "bits or bytes; write bytes with a capital B";
-  }
-  if (dimension == Dimension::kRate && unit.ends_with("BPS")) {
-    return "bits or bytes; write a unit such as Gbps or GB/s";
-  }
-  return "";
-}
-
 std::optional<std::uint64_t> rate_factor(std::string_view unit) {
   for (const std::string_view per_second : {"/s", "/S", "/sec", "/second", " per second", "ps"}) {
     if (!unit.ends_with(per_second)) {
@@ -96,6 +81,8 @@ std::optional<std::uint64_t> rate_factor(std::string_view unit) {
   }
   return std::nullopt;
 }
+
+}  // namespace
 
 std::optional<std::uint64_t> unit_factor(std::string_view unit, Dimension dimension) {
   switch (dimension) {
@@ -113,7 +100,21 @@ std::optional<std::uint64_t> unit_factor(std::string_view unit, Dimension dimens
   return std::nullopt;
 }
 
-}  // namespace
+void check_unit(std::string_view what, std::string_view text, std::string_view unit,
+                Dimension dimension) {
+  const auto refuse_if = [&](bool ambiguous, std::string_view meanings) {
+    if (ambiguous) {
+      throw BadInput(fmt::format("{} is {}, which may mean {}", what, shown(text), meanings));
+    }
+  };
+  const bool size = dimension == Dimension::kSize;
+  refuse_if(size && unit.size() == 1 && factor_of(unit, kDecimalPrefixes, {""}) > 1,
+            "a power of 1000 or of 1024; write a unit such as MB or MiB");
+  refuse_if(size && unit.ends_with('b') && unit[0] >= 'A' && unit[0] <= 'Z',
+            "bits or bytes; write bytes with a capital B");
+  refuse_if(dimension == Dimension::kRate && unit.ends_with("BPS"),
+            "bits or bytes; write a unit such as Gbps or GB/s");
+}
 
 std::uint64_t parse_quantity(std::string_view what, std::string_view text, Dimension dimension,
                              Notation notation) {
@@ -124,9 +125,7 @@ std::uint64_t parse_quantity(std::string_view what, std::string_view text, Dimen
   // A hexadecimal number would swallow the B of a unit.
   const bool hex_with_unit = !unit.empty() && folded(plain).starts_with("0x") && unit == rest;
   if (number && !hex_with_unit && unit.find_first_of("-_") == std::string_view::npos) {
-    if (const std::string_view ambiguity = ambiguity_of(unit, dimension); !ambiguity.empty()) {
-      throw BadInput(fmt::format("{} is {}, which may mean {}", what, shown(text), ambiguity));
-    }
+    check_unit(what, text, unit, dimension);
     const std::optional<std::uint64_t> factor = unit_factor(unit, dimension);
     if (const std::optional<std::uint64_t> value = factor ? number->times(*factor) : std::nullopt) {
       return *value;

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,13 @@ enum class Dimension : std::uint8_t { kSize, kTime, kRate, kFrequency };
 /// Throws `BadInput` rather than round, or guess what 1M or 1Mb means.
 std::uint64_t parse_quantity(std::string_view what, std::string_view text, Dimension dimension,
                              Notation notation = Notation::kUnknown);
+
+/// What one of this unit comes to, if it is a unit of the dimension.
+std::optional<std::uint64_t> unit_factor(std::string_view unit, Dimension dimension);
+
+/// Throws `BadInput` if `unit`, which `text` ends with, has two usual meanings.
+void check_unit(std::string_view what, std::string_view text, std::string_view unit,
+                Dimension dimension);
 
 /// In the largest unit that leaves a whole number, so that `parse_quantity` gives `value` back.
 std::string format_quantity(std::uint64_t value, Dimension dimension);

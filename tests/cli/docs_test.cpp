@@ -60,7 +60,7 @@ std::string settings_table(Command one, Command other) {
       "| setting | command | default | allowed | meaning |\n|---|---|---|---|---|\n";
   for (const Setting& setting : settings()) {
     if ((setting.serves(one) || setting.serves(other)) && !setting.borrowed &&
-        setting.is_used == nullptr) {
+        setting.is_used == nullptr && setting.commands.size() < kCommandNames.size()) {
       const auto first = static_cast<std::size_t>(setting.commands.front());
       table += fmt::format("| `{}` | {} | {} | {} | {} |\n", setting.name_for(),
                            setting.commands.size() > 1 ? "both" : kCommandNames.at(first),

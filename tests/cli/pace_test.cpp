@@ -30,6 +30,7 @@ TEST_F(PaceCommand, ListsItsOwnSettingsWhichRepeatTheRun) {
              {"line_rate", "100Gbps"},
              {"pacer.credit", "100ms"},
              {"seed", 1},
+             {"encoding", "UTF-8"},
              {"config", "fpga"},
              {"nic.flows", 1024},
              {"nic.jobs", 64},

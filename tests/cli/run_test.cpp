@@ -150,7 +150,7 @@ TEST_F(Run, PathsStartAtTheFileAndThoseOfFlagsAtTheWorkingFolder) {
 
 TEST_F(Run, AFileFromWindowsIsTheSame) {
   ASSERT_EQ(run("cp examples/ring_allreduce.xml . && "
-                "sed 's/$/\\r/' examples/allreduce.toml | iconv -t UTF-16 >s.toml")
+                "sed 's/$/\\r/' examples/allreduce.toml >s.toml")
                 .status,
             0);
   EXPECT_EQ(run_json("weft run s.toml").at("result"),

@@ -58,11 +58,6 @@ TEST(MatrixTable, TakesAnySeparatorAndNotation) {
                 "0;1 500;2,5\n30;0;4\n5;60;0\n", "0\t1,500\t2.5\n30\t0\t4\n5\t60\t0\n",
                 "0,1.5 kB,2.5\n30B,0,4\n5,60 bytes,0\n", ",,0,1500,2.5\n,,30,0,4\n,,,,\n,,5,60,0\n",
                 "\xef\xbb\xbf" + std::string(kClean)});
-  std::string utf16 = "\xff\xfe";
-  for (const char c : kClean) {
-    utf16 += {c, '\0'};
-  }
-  expect_clean({utf16});
 }
 
 TEST(MatrixTable, LetsItsOtherNumbersSettleAnAmbiguousOne) {

@@ -117,7 +117,7 @@ TEST(Msccl, AnyDamageGivesAProgramOrAMessageThatNamesTheFile) {
 
 TEST(TextFile, RefusesWhatItCannotReadOrHold) {
   const std::filesystem::path path = testing::TempDir() + "weft_large_" + std::to_string(getpid());
-  const auto read_refusal = [](const auto& name) { return refusal([&] { TextFile::read(name); }); };
+  const auto read_refusal = [](const auto& name) { return refusal([&] { read_bytes(name); }); };
   EXPECT_THAT(read_refusal(path), HasSubstr("No such file"));
   EXPECT_THAT(read_refusal(path.parent_path()), HasSubstr("Is a directory"));
   std::ofstream(path).put('0');

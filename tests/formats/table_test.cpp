@@ -32,14 +32,6 @@ void expect_refused(std::string_view text, const std::string& message) {
   EXPECT_THAT(refusal([&] { requests(text); }), StartsWith(message)) << text;
 }
 
-std::string utf16(std::string_view mark, bool little) {
-  std::string bytes(mark);
-  for (const char c : kClean) {
-    bytes += little ? std::string{c, 0} : std::string{0, c};
-  }
-  return bytes;
-}
-
 TEST(Table, TooManyLinesAreRefusedBeforeAnyRowIsRead) {
   const std::string text =
       "address,access\nbad,read\n" + std::string((1U << 24U) - 1, '\n') + "0,r";
@@ -55,12 +47,10 @@ TEST(Table, ReadsEverySeparator) {
                    "| address | access |\n|---|:--|\n| 0x3e8 | read |\n| 0x2000 | write |\n"});
 }
 
-TEST(Table, ReadsEveryEncodingAndLineEnd) {
+TEST(Table, ReadsEveryLineEndAndSpecialBlank) {
   expect_as_clean({"\ufeffaddress,access\r\n0x3e8,read\r\n0x2000,write",
                    "address,access\r0x3e8,read\r0x2000,write\r",
-                   "Z\xfcrich run\naddress,access\n0x3e8,read\n0x2000,\xa0write\n",
-                   utf16("\xff\xfe", true), utf16("\xfe\xff", false), utf16("", true),
-                   utf16("", false)});
+                   "Zürich run\naddress,access\n0x3e8,read\n0x2000,\u00a0write\n"});
 }
 
 TEST(Table, PassesOverTitlesCommentsAndBlankLines) {
@@ -110,7 +100,6 @@ TEST(Table, RefusesRaggedAndTruncatedRows) {
   expect_refused("address,access\n0,\"read\n8,read\n", "r.csv:2: a quote opens here");
   expect_refused("address,access\n\"1\"0,read\n", "r.csv:2: found text after a closing quote");
   expect_refused("address,access\n" + std::string(20000, ','), "r.csv:2: the row has too many");
-  expect_refused(utf16("\xff\xfe", true).substr(0, 41), "r.csv: the UTF-16 text ends");
 }
 
 TEST(Table, NeverTakesADamagedRowForATitle) {
@@ -126,7 +115,7 @@ TEST(Table, ExplainsABadHeader) {
   expect_refused("address\n8\n", "r.csv:1: the header has no column 'access'");
   expect_refused("address,access,Address\n", "r.csv:1: two columns are named 'address'");
   expect_refused("", "r.csv:1: found no table");
-  expect_refused(std::string("address\n\0\1", 10), "r.csv:2: found a zero byte");
+  expect_refused(std::string("address\n\0\1", 10), "r.csv:2: found the byte 0x00");
   expect_refused("PK\x03\x04", "r.csv: the file is a workbook");
 }
 
