@@ -38,8 +38,9 @@ void run(const std::vector<std::string>& arguments) {
     throw BadInput("usage: weft-spectra-speed MATRIX CONFIG SWITCHES DELTA");
   }
   const Config& config = named_config(arguments[2]);
+  Warnings ignored;
   const Problem problem{
-      formats::read_matrix(arguments[1]),
+      formats::read_matrix(arguments[1], formats::Inputs(), ignored),
       static_cast<unsigned>(formats::parse_count("SWITCHES", arguments[3], 1, kMostSwitches)),
       formats::parse_real("DELTA", arguments[4], 0, kMostDelta)};
   const UnitProblem scaled = scale_to_fit(problem, config.demand_bits).problem;

@@ -146,8 +146,10 @@ int run(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
   std::vector<Demand> matrices;
-  std::ranges::transform(files, std::back_inserter(matrices),
-                         [](const auto& file) { return formats::read_matrix(file); });
+  std::ranges::transform(files, std::back_inserter(matrices), [](const auto& file) {
+    Warnings ignored;
+    return formats::read_matrix(file, formats::Inputs(), ignored);
+  });
 
   // The search was tuned on seeds below 10.
   constexpr unsigned kFirstSeed = 101;

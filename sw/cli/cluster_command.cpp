@@ -30,7 +30,7 @@ std::string whole_pod(const Scenario& scenario, const RunOptions& options) {
   setup.nics.network.seed = scenario.run.seed;
   for (auto& [name, job] : setup.cluster.pod.jobs) {
     if (job.alltoall_matrix) {
-      job.shares = formats::read_matrix(*job.alltoall_matrix, *options.inputs);
+      job.shares = formats::read_matrix(*job.alltoall_matrix, *options.inputs, *options.warnings);
     }
   }
 

@@ -187,7 +187,7 @@ void load_matrix(Scenario& scenario, const std::string& file, const RunOptions& 
           scenario.msccl_out ? "--msccl-out" : needs_stepped(scenario)) {
     throw BadInput(fmt::format("{} needs chunks of one size; leave out it or --matrix", *other));
   }
-  const ocs::Demand matrix = formats::read_matrix(file, *options.inputs);
+  const ocs::Demand matrix = formats::read_matrix(file, *options.inputs, *options.warnings);
   const std::optional<torus::Shape>& shape = scenario.torus.shape;
   const std::uint32_t asked = shape ? shape->nodes() : scenario.gpus.value_or(matrix.ports());
   if (asked != matrix.ports()) {

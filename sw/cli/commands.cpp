@@ -23,17 +23,17 @@ namespace {
 namespace fs = std::filesystem;
 using experiments::Progress;
 
-std::vector<mmu::Request> load_requests(const formats::TextFile& file) {
+std::vector<mmu::Request> load_requests(const formats::TextFile& file, Warnings& warnings) {
   std::vector<mmu::Request> requests;
-  for (const formats::Access& access : formats::read_requests(file)) {
+  for (const formats::Access& access : formats::read_requests(file, warnings)) {
     requests.push_back({.address = access.address, .write = access.write});
   }
   return requests;
 }
 
-fabric::SparseMemory load_memory(const formats::TextFile& file) {
+fabric::SparseMemory load_memory(const formats::TextFile& file, Warnings& warnings) {
   fabric::SparseMemory memory;
-  for (const auto& [address, word] : formats::read_memory(file)) {
+  for (const auto& [address, word] : formats::read_memory(file, warnings)) {
     memory.write_word(address, word);
   }
   return memory;
@@ -47,8 +47,10 @@ std::string translate(Scenario& scenario, const RunOptions& options) {
       .root = scenario.root,
       .mode = scenario.run.table_mode,
       .merge_size = scenario.merge_size};
-  const std::vector<mmu::Request> requests = load_requests(options.inputs->text(scenario.requests));
-  const fabric::SparseMemory memory = load_memory(options.inputs->text(scenario.memory));
+  const std::vector<mmu::Request> requests =
+      load_requests(options.inputs->text(scenario.requests), *options.warnings);
+  const fabric::SparseMemory memory =
+      load_memory(options.inputs->text(scenario.memory), *options.warnings);
 
   experiments::TranslateResult result;
   report::RunFacts facts =

@@ -60,6 +60,7 @@ constexpr std::array kOcsFlags{Flag{"MATRIX", "", "matrix"},
                                Flag{"--link-rate", "RATE", "link_rate"},
                                Flag{"--algorithm", "NAME", "algorithm"},
                                Flag{"--compare", "", "compare"},
+                               Flag{"--diagonal", "WHAT", "diagonal"},
                                Flag{"--matrix-out", "FILE.csv", "matrix_out"},
                                Flag{"--config", "NAME", "config"},
                                Flag{"--seed", "N", "seed"}};

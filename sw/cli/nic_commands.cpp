@@ -32,8 +32,8 @@ std::string pace(const Scenario& scenario, const RunOptions& options) {
   settings.nic = scenario.mlcc.nic;
   settings.clock.period = period_of(scenario.mlcc.clock);
   nic::validate(settings.nic);
-  const std::vector<driver::FlowSettings> flows =
-      formats::read_flows(options.inputs->text(scenario.flows), settings.nic.flows);
+  const std::vector<driver::FlowSettings> flows = formats::read_flows(
+      options.inputs->text(scenario.flows), settings.nic.flows, *options.warnings);
 
   experiments::PaceResult result;
   report::RunFacts facts =

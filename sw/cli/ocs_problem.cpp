@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "model/circuits/bounds.hpp"
@@ -69,7 +70,26 @@ ocs::Demand load_demand(OcsScenario& scenario, std::uint64_t seed, const RunOpti
     throw BadInput(
         fmt::format("{}: a matrix has its own size; leave out --size", *scenario.matrix));
   }
-  return formats::read_matrix(*scenario.matrix, *options.inputs);
+  return formats::read_matrix(*scenario.matrix, *options.inputs, *options.warnings);
+}
+
+/// A generator's diagonal is meant, but that of a measured matrix may be racks' own traffic.
+void settle_diagonal(const OcsScenario& scenario, ocs::Demand& demand, Warnings& warnings) {
+  double diagonal = 0;
+  for (unsigned port = 0; port < demand.ports(); ++port) {
+    diagonal += demand.at(port, port);
+    if (scenario.diagonal == Diagonal::kDrop) {
+      demand.at(port, port) = 0;
+    }
+  }
+  if (diagonal > 0 && scenario.matrix && !scenario.diagonal) {
+    warnings.add(fmt::format(
+        "{}: the diagonal holds {:.3g}% of the demand, and gets circuits; --diagonal drop leaves "
+        "it "
+        "out, as racks' own traffic, and --diagonal keep says that it is meant",
+        *scenario.matrix,
+        100 * diagonal / std::accumulate(demand.entries().begin(), demand.entries().end(), 0.0)));
+  }
 }
 
 double in_matrix_units(const OcsScenario& scenario, const ocs::Demand& demand) {
@@ -97,6 +117,7 @@ ocs::Problem load_problem(OcsScenario& scenario, std::uint64_t seed, const RunOp
     throw BadInput(fmt::format("{}: the file is for {} ports, but --ports is {}",
                                source_of(scenario), ports, scenario.ports.value_or(ports)));
   }
+  settle_diagonal(scenario, problem.demand, *options.warnings);
   problem.delta = in_matrix_units(scenario, problem.demand);
   ocs::validate(problem);
   scenario.ports = ports;

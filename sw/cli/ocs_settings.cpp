@@ -12,6 +12,7 @@ namespace weft::cli {
 namespace {
 
 constexpr std::array kOcs{Command::kOcs};
+constexpr std::array<std::string_view, 2> kDiagonalNames{"keep", "drop"};
 constexpr std::string_view kAllowedDelta =
     "a number from 0 to 1e100 in the matrix's units, a share of its heaviest line such as 1%, a "
     "size in whole bytes, or a time in whole ps";
@@ -72,6 +73,9 @@ void add_problem(SettingList& list) {
        {"size", kOcs, "Of a collective, or about that of a generated matrix's heaviest line.",
         stored(own(&OcsScenario::size), quantity(experiments::kCollectiveSizeRange)),
         "1MiB for a collective"},
+       {"diagonal", kOcs, "Whether input i gets a circuit to output i, or that demand is left out.",
+        stored(own(&OcsScenario::diagonal), choice<Diagonal>(kDiagonalNames)),
+        "keep, with a warning for a matrix's file"},
        {"matrix_out", kOcs, "Saves the matrix as CSV.",
         stored(own(&OcsScenario::matrix_out), file_name("a file's name")), "none"},
        {"switches", kOcs, "The circuit switches that work in parallel.",

@@ -10,7 +10,7 @@ weft_library(weft_formats
           matrix_labels.cpp matrix_list.cpp matrix_npy.cpp matrix_pairs.cpp msccl.cpp msccl_blocks.cpp
           msccl_lowering.cpp msccl_writer.cpp names.cpp number.cpp quantity.cpp table.cpp
           text_file.cpp translate_files.cpp xml.cpp
-          exact_number.cpp
+          exact_number.cpp header.cpp matrix_totals.cpp
   PUBLIC weft_checkpoint weft_driver weft_workloads
   PRIVATE Boost::headers pugixml::pugixml ZLIB::ZLIB)
 target_include_directories(weft_formats SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})

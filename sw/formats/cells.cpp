@@ -3,94 +3,80 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
+#include "sw/formats/grammar.hpp"
 #include "sw/formats/names.hpp"
 
 namespace weft::formats {
 namespace {
 
-bool is_blank(char c) { return c == ' ' || c == '\t'; }
-bool separates(char c, char separator) { return separator == ' ' ? is_blank(c) : c == separator; }
+constexpr std::size_t kMostHeadComments = 1000;
+constexpr std::size_t kLongestSample = 1U << 16U;
+constexpr std::size_t kLongestLabel = 64;
 
-void skip_blanks(std::string_view& text, char separator) {
-  while (!text.empty() && is_blank(text[0]) && (separator != '\t' || text[0] != '\t')) {
-    text.remove_prefix(1);
-  }
+constexpr auto kDigit = x3::char_('0', '9');
+constexpr auto kRestOfLine = *~x3::char_('\n') >> -x3::lit('\n');
+
+/// A spreadsheet's #N/A or #VALUE! is a cell.
+bool starts_with_comment(std::string_view text) {
+  const auto error = x3::lit("N/A") | "VALUE!" | "REF!" | "DIV/0!" | "NUM!" | "NAME?" | "NULL!";
+  return text.starts_with("//") || (text.starts_with('#') && !starts_as(text.substr(1), error));
 }
 
-bool at_row_end(std::string_view text) {
-  return text.empty() || text[0] == '\n' || starts_with_comment(text);
+/// Whether this is the #0 of a label such as GPU #0: a cell follows it, or one like it came before.
+bool starts_with_numeral(std::string_view text, char separator, const Cells& before) {
+  const auto next_cell = *(x3::char_ - separator - '\n') >> separator;
+  return separator != ' ' && starts_as(text, '#' >> kDigit) &&
+         (starts_as(text.substr(0, kLongestLabel), next_cell) ||
+          (!before.empty() && before.back().find('#') != std::string_view::npos));
 }
 
-/// The place of the quote that closes the one at the front. A doubled quote closes nothing.
-std::size_t closing_quote(std::string_view text) {
-  std::size_t at = text.find(text[0], 1);
-  while (at != std::string_view::npos && text.substr(at + 1).starts_with(text[0])) {
-    at = text.find(text[0], at + 2);
-  }
-  return at;
+/// A row ends with its line, unless that is inside quotes. A quote that no other closes at the end
+/// of a cell is text.
+void take_row(std::string_view& text, char separator, Cells& cells) {
+  const bool spaced = separator == ' ';
+  const auto blank = x3::lit(' ') | x3::lit(separator == '\t' ? ' ' : '\t');
+  const auto comment = where([&](std::string_view rest) {
+    return starts_with_comment(rest) && !starts_with_numeral(rest, separator, cells);
+  });
+  const auto row_end = x3::lit('\n') | x3::eoi | comment;
+  const auto between =
+      (x3::eps(spaced) >> +blank >> !row_end) | (x3::eps(!spaced) >> *blank >> separator >> *blank);
+  const auto plain_end = x3::lit(separator) | '\n' | (blank >> (x3::eps(spaced) | comment));
+  const auto quoted = '"' >> *(~x3::char_('"') | "\"\"") >> '"' >> &(between | (*blank >> row_end));
+  const auto cell = on(quoted | comment | *(x3::char_ - plain_end), [&](std::string_view own) {
+    own = trimmed(own);
+    const bool in_quotes =
+        own.size() > 1 && own[0] == own.back() && (own[0] == '"' || own[0] == '\'');
+    cells.push_back(in_quotes ? trimmed(own.substr(1, own.size() - 2)) : own);
+  });
+  const auto room = where([&](std::string_view) { return cells.size() <= kMaxCellsInARow; });
+  cells.clear();
+  take(text, *blank >> (cell % (room >> between)) >> kRestOfLine);
 }
 
-/// A lone apostrophe is only text, so single quotes count if they close within the cell.
-bool starts_quoted(std::string_view text, std::size_t plain_length) {
-  const std::string_view plain = trimmed(text.substr(0, plain_length));
-  return text.starts_with('"') || (plain.size() >= 2 && plain[0] == '\'' && plain.back() == '\'');
-}
-
-std::size_t plain_cell_length(std::string_view text, char separator) {
-  std::size_t length = 0;
-  while (
-      length < text.size() && text[length] != '\n' && !separates(text[length], separator) &&
-      !((length == 0 || is_blank(text[length - 1])) && starts_with_comment(text.substr(length)))) {
-    ++length;
-  }
-  return length;
+/// Among names, what follows a # at once may be a row.
+bool may_be_a_row(const Cells& cells, char separator) {
+  const auto numbers = std::count_if(cells.begin() + 1, cells.end(), looks_numeric);
+  return numbers > 0 && (separator != ' ' || 3 * numbers >= std::ssize(cells));
 }
 
 }  // namespace
 
-SplitResult take_row(std::string_view& text, char separator, Cells& cells) {
-  cells.clear();
-  skip_blanks(text, separator);
-  for (bool more = true; more;) {
-    if (cells.size() == kMaxCellsInARow) {
-      return SplitResult::kTooManyCells;
-    }
-    std::size_t length = plain_cell_length(text, separator);
-    if (starts_quoted(text, length)) {
-      length = closing_quote(text);
-      if (length == std::string_view::npos) {
-        return SplitResult::kUnclosedQuote;
-      }
-      cells.push_back(trimmed(text.substr(1, length - 1)));
-      ++length;
-    } else {
-      cells.push_back(trimmed(text.substr(0, length)));
-    }
-    text.remove_prefix(length);
-    const bool blank_follows = !text.empty() && is_blank(text[0]);
-    skip_blanks(text, separator);
-    more = !at_row_end(text);
-    if (more && !(separator == ' ' ? blank_follows : text[0] == separator)) {
-      return SplitResult::kTextAfterQuote;
-    }
-    if (more && separator != ' ') {
-      text.remove_prefix(1);
-      skip_blanks(text, separator);
+Head head_of(std::string_view text) {
+  Head head;
+  while (!text.empty() && head.lines.size() < kMostTitleLines) {
+    const std::string_view line = take_line(text).substr(0, kLongestSample);
+    std::string_view content = trimmed(line);
+    if (!content.empty() && !starts_with_comment(content)) {
+      head.lines.push_back(line);
+    } else if (head.lines.empty() && take(content, +(x3::lit('#') | '/'))) {
+      head.comments.resize(std::min(head.comments.size(), kMostHeadComments));
+      head.comments.push_back(content);
     }
   }
-  const std::size_t line_end = text.find('\n');
-  text.remove_prefix(line_end == std::string_view::npos ? text.size() : line_end + 1);
-  return SplitResult::kOk;
-}
-
-std::size_t filled_width(const Cells& cells) {
-  std::size_t width = cells.size();
-  while (width > 0 && cells[width - 1].empty()) {
-    --width;
-  }
-  return width;
+  return head;
 }
 
 std::string_view take_line(std::string_view& text) {
@@ -99,23 +85,69 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+std::string shown_line(std::string_view text) { return shown(trimmed(take_line(text))); }
+
 Cells split(std::string_view line, char separator) {
   Cells cells;
-  return take_row(line, separator, cells) == SplitResult::kOk ? cells : Cells{};
+  take_row(line, separator, cells);
+  cells.resize(filled_width(cells));
+  return cells;
 }
 
-bool looks_numeric(std::string_view cell) {
-  cell.remove_prefix(std::min(cell.find_first_not_of("+-."), cell.size()));
-  cell = cell.substr(0, cell.find("/s"));  // A rate's unit.
-  return !cell.empty() && cell[0] >= '0' && cell[0] <= '9' &&
-         cell.find_first_of(":/") == std::string_view::npos && std::ranges::count(cell, '-') < 2;
+std::size_t filled_width(const Cells& cells) {
+  return cells.rend() - std::find_if_not(cells.rbegin(), cells.rend(),
+                                         [](std::string_view cell) { return cell.empty(); });
 }
 
-bool is_decoration(const Cells& cells) {
-  const auto is_rule = [](std::string_view cell) {
-    return cell.empty() || (cell.size() >= 3 && cell.find_first_not_of("-=:+ ") == cell.npos);
-  };
-  return std::ranges::all_of(cells, is_rule) || cells[0].starts_with("```");
+void for_each_row(const TextFile& file, std::string_view part, char separator, Warnings& warnings,
+                  const std::function<void(std::string_view start, const Cells&)>& on_row) {
+  const bool named = std::ranges::none_of(head_of(part).lines, [&](std::string_view line) {
+    const Cells cells = split(line, separator);
+    return !cells.empty() && looks_numeric(cells[0]);
+  });
+  bool warned = false;
+  for (Cells cells; !part.empty();) {
+    const std::string_view start = part;
+    std::string_view content = part;
+    take(content, *(x3::lit(' ') | '\t'));
+    if (!starts_with_comment(content)) {
+      take_row(part, separator, cells);
+    } else {
+      std::string_view after_mark = take_line(content).substr(1);
+      part = content;
+      if (!named || !starts_as(after_mark, ~x3::char_(" \t#/"))) {
+        continue;
+      }
+      take_row(after_mark, separator, cells);
+      if (!may_be_a_row(cells, separator)) {
+        continue;
+      }
+      if (!starts_as(cells[0], +kDigit >> x3::eoi)) {
+        if (!std::exchange(warned, true)) {
+          warnings.add(file.at(file.offset_of(start),
+                               fmt::format("{} and any line like it are taken for comments; put a "
+                                           "name that starts with # in "
+                                           "quotes, or a blank after a comment's #",
+                                           shown_line(start))));
+        }
+        continue;
+      }
+      cells[0] = {cells[0].data() - 1, cells[0].size() + 1};
+    }
+    if (cells.size() > kMaxCellsInARow) {
+      file.fail_at(start,
+                   fmt::format("the row has too many cells; allowed: up to {}", kMaxCellsInARow));
+    }
+    if (!is_decoration(cells)) {
+      on_row(start, cells);
+    }
+  }
+}
+
+void refuse_width(const TextFile& file, std::string_view row, std::size_t found, std::size_t width,
+                  std::string_view reason) {
+  file.fail_at(row, fmt::format("the row {} has {} cell{}; allowed: {}, {}", shown_line(row), found,
+                                found == 1 ? "" : "s", width, reason));
 }
 
 Notation notation_of(char separator) {
@@ -125,34 +157,33 @@ Notation notation_of(char separator) {
   return separator == ',' ? Notation::kDecimalPoint : Notation::kUnknown;
 }
 
-void check_split(const TextFile& file, std::string_view row, SplitResult result) {
-  switch (result) {
-    case SplitResult::kOk:
-      return;
-    case SplitResult::kUnclosedQuote:
-      file.fail_at(row, "a quote opens here and is never closed");
-    case SplitResult::kTextAfterQuote:
-      file.fail_at(row, "found text after a closing quote; allowed: a separator or the line's end");
-    case SplitResult::kTooManyCells:
-      file.fail_at(row,
-                   fmt::format("the row has too many cells; allowed: up to {}", kMaxCellsInARow));
-  }
+bool looks_numeric(std::string_view cell) {
+  take(cell, *(x3::lit('+') | '-' | '.'));
+  cell = cell.substr(0, cell.find("/s"));  // A rate's unit.
+  return starts_as(cell, kDigit >> *(x3::char_ - ':' - '/') >> x3::eoi) &&
+         std::ranges::count(cell, '-') < 2;
 }
 
-void refuse_width(const TextFile& file, std::string_view row, std::size_t found, std::size_t width,
-                  std::string_view reason) {
-  std::string_view rest = row;
-  file.fail_at(
-      row, fmt::format("the row {} has {} cell{}; allowed: {}, {}", shown(trimmed(take_line(rest))),
-                       found, found == 1 ? "" : "s", width, reason));
+bool has_unit(std::string_view number) {
+  return !number.empty() && number.back() > '9' && !starts_as(number, x3::lit("0x") | "0X");
 }
 
-bool starts_with_comment(std::string_view text) {
-  constexpr std::array<std::string_view, 7> kErrors{"#N/A",  "#VALUE!", "#REF!", "#DIV/0!",
-                                                    "#NUM!", "#NAME?",  "#NULL!"};
-  const auto starts_text = [&](std::string_view error) { return text.starts_with(error); };
-  return text.starts_with("//") ||
-         (text.starts_with('#') && std::ranges::none_of(kErrors, starts_text));
+bool is_decoration(const Cells& cells) {
+  // Markdown's rule may be as short as |-|:-|.
+  const std::size_t shortest = !cells.empty() && cells[0].empty() && cells.back().empty() ? 1 : 3;
+  const auto is_rule = [&](std::string_view cell) {
+    return cell.empty() ||
+           (cell.size() >= shortest && cell.find_first_not_of("-=:+ ") == cell.npos);
+  };
+  return std::ranges::all_of(cells, is_rule) || cells[0].starts_with("```");
+}
+
+bool is_one_of(std::string_view cell, std::string_view words) {
+  return fmt::format(" {} ", words).find(' ' + folded(cell) + ' ') != std::string::npos;
+}
+
+bool is_word(std::string_view label) {
+  return label.size() > 1 && label.find_first_of("0123456789") == std::string_view::npos;
 }
 
 }  // namespace weft::formats

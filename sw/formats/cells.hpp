@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <functional>
 #include <string_view>
 #include <vector>
 
+#include "model/core/warnings.hpp"
 #include "sw/formats/number.hpp"
 #include "sw/formats/text_file.hpp"
 
@@ -14,27 +15,31 @@ namespace weft::formats {
 inline constexpr std::size_t kMaxCellsInARow = 16384;
 /// The header or the first row must be among this many lines that are neither blank nor comments.
 inline constexpr std::size_t kMostTitleLines = 100;
-/// No more of a line is looked at to tell how its file is laid out.
-inline constexpr std::size_t kLongestSample = 1U << 16U;
-/// In the order in which they are tried.
+/// In the order in which they are tried. A blank stands for any run of blanks.
 inline constexpr std::string_view kSeparators = "\t;,| ";
 
 /// Each cell without its quotes and outer blanks.
 using Cells = std::vector<std::string_view>;
 
-enum class SplitResult : std::uint8_t { kOk, kUnclosedQuote, kTextAfterQuote, kTooManyCells };
-
-/// Takes one row off the front of `text`. It ends with its line, unless that is inside quotes. A
-/// comment is left out, and a `separator` of ' ' stands for any run of blanks.
-SplitResult take_row(std::string_view& text, char separator, Cells& cells);
+/// The lines that tell how a text is laid out. A very long one is cut short.
+struct Head {
+  std::vector<std::string_view> comments;  ///< The last ones above `lines`, without their marks.
+  std::vector<std::string_view> lines;     ///< The first that are neither blank nor comments.
+};
+Head head_of(std::string_view text);
 
 std::string_view take_line(std::string_view& text);
+/// For a message.
+std::string shown_line(std::string_view text);
 
-/// No cells if the line does not split.
+/// Up to the last cell that is not empty.
 Cells split(std::string_view line, char separator);
+std::size_t filled_width(const Cells& cells);
 
-/// Throws `BadInput` unless the result is `kOk`. `row` is the part of the file where it starts.
-void check_split(const TextFile& file, std::string_view row, SplitResult result);
+/// Gives each row of this part of the file that is not blank, a rule or a comment, and its start.
+/// Where rows start with names, #1 is a name. Throws `BadInput` past `kMaxCellsInARow`.
+void for_each_row(const TextFile& file, std::string_view part, char separator, Warnings& warnings,
+                  const std::function<void(std::string_view start, const Cells&)>& on_row);
 
 [[noreturn]] void refuse_width(const TextFile& file, std::string_view row, std::size_t found,
                                std::size_t width, std::string_view reason);
@@ -43,14 +48,18 @@ Notation notation_of(char separator);
 
 /// Also true of a damaged number, such as -5 or 0x1g, but not of a date.
 bool looks_numeric(std::string_view cell);
+bool has_unit(std::string_view number);
 
 /// A blank row, a rule such as ---|--- or a Markdown fence.
 bool is_decoration(const Cells& cells);
 
-/// The number of cells up to the last one that is not empty.
-std::size_t filled_width(const Cells& cells);
-
-/// Whether `text` starts with # or //. A spreadsheet's #N/A or #VALUE! is a cell, not a comment.
-bool starts_with_comment(std::string_view text);
+/// `words` are folded, with blanks between them.
+bool is_one_of(std::string_view cell, std::string_view words);
+/// In English. Sums are known by their values too.
+inline bool is_word_for_total(std::string_view label) {
+  return is_one_of(label, "total total: totals grandtotal sum all");
+}
+/// Whether a label is a word, rather than one of a series such as a, 7 or gpu2.
+bool is_word(std::string_view label);
 
 }  // namespace weft::formats

@@ -28,20 +28,37 @@ driver::FlowSettings flow_in(const Row& row) {
 
 }  // namespace
 
-std::vector<driver::FlowSettings> read_flows(const TextFile& file, unsigned max_flows) {
-  const std::array columns{Column{"rate"}, Column{"packet_bytes", "packet_size", "packet"}};
-  const std::array optional{Column{"burst_bytes", "burst"}, Column{"overhead_bytes", "overhead"}};
+std::vector<driver::FlowSettings> read_flows(const TextFile& file, unsigned max_flows,
+                                             Warnings& warnings) {
+  const std::array columns{Column{{"rate"}, Column::Holds::kRate},
+                           Column{{"packet_bytes", "packet_size", "packet"}, Column::Holds::kSize},
+                           Column{{"burst_bytes", "burst"}, Column::Holds::kSize, true},
+                           Column{{"overhead_bytes", "overhead"}, Column::Holds::kSize, true}};
   std::vector<driver::FlowSettings> flows;
-  const auto add = [&](const Row& row) {
+  BitsPerSecond rates;
+  Bytes packets;
+  std::string_view total;
+  read_table(file, columns, warnings, [&](const Row& row) {
     if (flows.size() == max_flows) {
       throw BadInput(fmt::format("this is flow {}; allowed: 1 to {} flows, as nic.flows says",
                                  flows.size() + 1, max_flows));
     }
-    flows.push_back(flow_in(row));
-  };
-  read_table(file, columns, add, optional);
+    const driver::FlowSettings& flow = flows.emplace_back(flow_in(row));
+    const bool holds_sums =
+        flows.size() > 2 && flow.limit.rate == rates &&
+        (is_word_for_total(row.label) || (flow.packet == packets && is_word(row.label)));
+    total = holds_sums ? row.label : "";
+    rates += *flow.limit.rate;
+    packets += flow.packet;
+  });
   if (flows.empty()) {
     file.fail_at(0, fmt::format("the table has no rows; allowed: 1 to {} flows", max_flows));
+  }
+  if (!total.empty()) {
+    file.fail_at(total,
+                 fmt::format("{} holds the sums of the other flows; allowed: flows only, without "
+                             "totals; if it is a flow, put a number in its label",
+                             shown(total)));
   }
   return flows;
 }

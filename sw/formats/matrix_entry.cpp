@@ -1,11 +1,9 @@
+// A matrix's entries, their units, and the labels of its ports.
+
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-#include <optional>
-
 #include "model/core/errors.hpp"
-#include "sw/formats/cells.hpp"
+#include "sw/formats/grammar.hpp"
 #include "sw/formats/matrix_forms.hpp"
 #include "sw/formats/names.hpp"
 #include "sw/formats/quantity.hpp"
@@ -13,17 +11,17 @@
 namespace weft::formats {
 namespace {
 
+constexpr std::size_t kLongestTitles = 4096;
+
 /// What programs write where they have no number.
 bool is_missing_value(std::string_view text) {
-  constexpr std::array<std::string_view, 9> kWords{"nan", "inf", "+inf", "infinity", "∞",
-                                                   "na",  "n/a", "null", "none"};
-  return text.size() < 16 &&
-         (std::ranges::count(kWords, folded(text)) > 0 || text.starts_with('#'));
+  return text.size() < 16 && (is_one_of(text, "nan inf +inf infinity ∞ na n/a null none") ||
+                              (text.starts_with('#') && !looks_numeric(text.substr(1))));
 }
 
 bool is_size_unit(std::string_view unit) {
   const std::string name = folded(unit);
-  return unit.find_first_of("0123456789") == std::string_view::npos &&
+  return unit.find_first_of("0123456789-_") == std::string_view::npos &&
          ((name.size() <= 3 && name.ends_with('b')) || name.ends_with("bytes") ||
           name.ends_with("byte"));
 }
@@ -31,23 +29,23 @@ bool is_size_unit(std::string_view unit) {
 }  // namespace
 
 double parse_entry(std::string_view what, std::string_view text, Notation notation) {
-  constexpr auto kLargest = static_cast<double>(kLargestEntry);
   const bool negative = text.starts_with('-');
-  std::string_view rest = text.substr(negative ? 1 : 0);
-  const std::optional<Decimal> number = take_number(what, rest, notation);
-  if (number && rest.empty() && (!negative || number->digits == 0)) {
-    const std::optional<double> value = number->rounded();
-    if (!value && number->exponent < 0) {
+  std::string_view unit = text.substr(negative ? 1 : 0);
+  const std::optional<Decimal> number = take_number(what, unit, notation);
+  unit = trimmed(unit);
+  if (number && (!negative || number->digits == 0) && (unit.empty() || is_size_unit(unit))) {
+    check_unit(what, text, unit, Dimension::kSize);
+    const std::uint64_t factor = unit.empty() ? 1 : unit_factor(unit, Dimension::kSize).value_or(0);
+    const std::optional<std::uint64_t> whole = number->times(factor);
+    const std::optional<double> value = whole ? std::nullopt : number->rounded();
+    if (!whole && !value && number->exponent < 0) {
       refuse(what, text, "0, or a number that is not too small for a double, such as 1e-300");
     }
-    // 2^53 + 1 rounds down to the limit.
-    if (value && (*value < kLargest || number->times(1) == kLargestEntry)) {
-      return *value;
+    if (whole && factor > 0 && *whole <= kLargestEntry) {
+      return static_cast<double>(*whole);
     }
-  } else if (number && !negative && is_size_unit(rest)) {
-    const std::uint64_t bytes = parse_quantity(what, text, Dimension::kSize, notation);
-    if (bytes <= kLargestEntry) {
-      return static_cast<double>(bytes);
+    if (value && *value * static_cast<double>(factor) < static_cast<double>(kLargestEntry)) {
+      return *value * static_cast<double>(factor);
     }
   }
   if (text == "..." || text == "…") {
@@ -68,6 +66,49 @@ bool is_entry(std::string_view text) {
   // This notation has no ambiguous numbers, so nothing is thrown.
   return !text.ends_with(',') && take_number("", text, Notation::kDecimalPoint) &&
          (text.empty() || is_size_unit(text));
+}
+
+std::string_view unit_named_in(std::string_view text) {
+  std::string_view unit;
+  const auto note = [&](std::string_view word) {
+    if (unit.empty() && ((is_size_unit(word) && unit_factor(word, Dimension::kSize) > 1) ||
+                         unit_factor(fmt::format("{}/s", word), Dimension::kRate) > 8 ||
+                         unit_factor(word, Dimension::kRate) || is_one_of(word, "bits"))) {
+      unit = word;
+    }
+  };
+  const auto letters = +x3::char_("a-zA-Z") >> -x3::lit("/s");
+  const auto with_digits =
+      (+x3::char_('0', '9') >> *x3::lit(' ') >> -letters) | (letters >> &x3::char_('0', '9'));
+  starts_as(text.substr(0, kLongestTitles), *(with_digits | on(letters, note) | x3::char_));
+  return unit;
+}
+
+void warn_of_unit(const TextFile& file, std::string_view part, Warnings& warnings) {
+  if (const std::string_view unit = unit_named_in(part); !unit.empty()) {
+    warnings.add(file.at(
+        file.offset_of(unit),
+        fmt::format("{} here is not applied to the entries; a unit of size counts in an entry, a "
+                    "column's heading or the table's corner",
+                    shown(unit))));
+  }
+}
+
+std::optional<std::uint64_t> number_of(std::string_view label) {
+  const std::optional<Decimal> number = take_number("", label, Notation::kDecimalPoint);
+  return number && label.empty() ? number->times(1) : std::nullopt;
+}
+
+std::string key_of(std::string_view label) {
+  label.remove_suffix(unit_named_in(brackets_of(label)).empty() ? 0 : brackets_of(label).size());
+  const std::optional<std::uint64_t> number = number_of(trimmed(label));
+  // Its length before each run of digits puts gpu9 before gpu10, and keeps n1-11 from n11-1.
+  std::string key;
+  const auto digits = [&](std::string_view run) { key += fmt::format("{:03}{}", run.size(), run); };
+  starts_as(number ? std::to_string(*number) : std::string(label),
+            *(on(+x3::char_('0', '9'), digits) |
+              on(+~x3::char_('0', '9'), [&](auto run) { key += run; })));
+  return folded(key);
 }
 
 std::string entry_name(std::size_t input, std::size_t output) {

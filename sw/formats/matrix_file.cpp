@@ -4,23 +4,31 @@
 
 #include <utility>
 
+#include "sw/formats/grid.hpp"
 #include "sw/formats/matrix_forms.hpp"
+#include "sw/formats/names.hpp"
 
 namespace weft::formats {
 
-ocs::Demand parse_matrix(const std::string& name, std::string bytes, std::string_view encoding) {
-  if (is_npy(bytes)) {
-    return read_npy(name, bytes);
+ocs::Demand parse_matrix(const std::string& name, std::string bytes, Warnings& warnings,
+                         std::string_view encoding) {
+  if (const std::optional<ocs::Demand> array = read_npy(name, bytes)) {
+    return *array;
   }
   const TextFile file(name, std::move(bytes), Punctuation::kPlain, encoding);
-  if (is_pairs(file)) {
-    return read_pairs(file);
+  if (folded(trimmed(file.text()).substr(0, 16)).find("%matrixmarket") != std::string::npos) {
+    file.fail_at(0,
+                 "found a Matrix Market file; allowed: a square table, or rows under the header "
+                 "src,dst,bytes; numpy.savetxt can write what scipy.io.mmread gives");
   }
-  return is_list(file) ? read_list(file) : read_grid(file);
+  std::optional<ocs::Demand> demand = read_pairs(file, warnings);
+  demand = demand ? demand : read_list(file, warnings);
+  return demand ? *demand : demand_in(file, split_grid(file, warnings), warnings);
 }
 
-ocs::Demand read_matrix(const std::filesystem::path& path, const Inputs& inputs) {
-  return parse_matrix(path.string(), inputs.bytes(path), inputs.encoding());
+ocs::Demand read_matrix(const std::filesystem::path& path, const Inputs& inputs,
+                        Warnings& warnings) {
+  return parse_matrix(path.string(), inputs.bytes(path), warnings, inputs.encoding());
 }
 
 std::string to_csv(const ocs::Demand& demand) {

@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 
 #include "model/core/errors.hpp"
-#include "sw/formats/cells.hpp"
+#include "sw/formats/grammar.hpp"
 #include "sw/formats/matrix_forms.hpp"
 #include "sw/formats/names.hpp"
 
@@ -60,19 +58,14 @@ std::string_view value_of(std::string_view header, std::string_view key) {
 }
 
 Type type_in(std::string_view header) {
-  std::string_view text = value_of(header, "descr");
-  if (text.starts_with('\'') || text.starts_with('"')) {
-    text = text.substr(1, text.find(text[0], 1) - 1);
+  const std::string_view text = value_of(header, "descr");
+  const auto quote = x3::char_("'\"");
+  const auto known = (x3::char_("iu") >> x3::char_("1248")) | ('f' >> x3::char_("248")) | "b1";
+  if (!starts_as(text, quote >> x3::char_("<>|") >> known >> quote)) {
+    refuse("the array's type", split(text, ',').empty() ? text : split(text, ',')[0],
+           "bool, or int, uint or float of up to 64 bits");
   }
-  if (text.size() == 3 && std::string_view("<>|").find(text[0]) != std::string_view::npos) {
-    for (const std::string_view known :
-         {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"}) {
-      if (text.ends_with(known)) {
-        return {text[0] == '>', known[0], static_cast<std::size_t>(known[1] - '0')};
-      }
-    }
-  }
-  refuse("the array's type", text, "bool, or int, uint or float of up to 64 bits");
+  return {text[1] == '>', text[2], static_cast<std::size_t>(text[3] - '0')};
 }
 
 bool is_fortran_order(std::string_view header) {
@@ -84,39 +77,28 @@ bool is_fortran_order(std::string_view header) {
 }
 
 unsigned ports_in(std::string_view header) {
-  std::string_view shape = value_of(header, "shape");
-  shape = shape.substr(0, shape.find(')') + 1);
-  const Cells sizes =
-      shape.starts_with('(') ? split(shape.substr(1, shape.size() - 2), ',') : Cells{};
-  if (filled_width(sizes) != 2) {
-    refuse("the array's shape", shape, "two dimensions");
+  const std::string_view shape = value_of(header, "shape");
+  std::vector<std::uint64_t> sizes;
+  const auto size = x3::uint64 >> -x3::lit('L');  // Python 2 wrote 4L.
+  if (!x3::phrase_parse(shape.begin(), shape.end(), '(' >> (size % ',') >> -x3::lit(',') >> ')',
+                        x3::lit(' '), sizes) ||
+      sizes.size() != 2) {
+    refuse("the array's shape", shape.substr(0, shape.find(')') + 1), "two dimensions");
   }
-  const auto size = [](std::string_view text) {  // Python 2 wrote 4L.
-    return parse_count("a dimension", text.substr(0, text.find('L')));
-  };
-  if (const std::string problem = shape_problem(size(sizes[0]), size(sizes[1])); !problem.empty()) {
+  if (const std::string problem = shape_problem(sizes[0], sizes[1]); !problem.empty()) {
     throw BadInput(problem);
   }
-  return static_cast<unsigned>(size(sizes[0]));
-}
-
-double from_half(std::uint64_t word) {
-  const auto exponent = static_cast<int>(word >> 10U & 0x1fU);
-  const auto fraction = static_cast<double>(word & 0x3ffU);
-  double value = std::ldexp(exponent == 0 ? fraction : fraction + 1024, std::max(exponent, 1) - 25);
-  if (exponent == 0x1f) {
-    value = fraction == 0 ? std::numeric_limits<double>::infinity()
-                          : std::numeric_limits<double>::quiet_NaN();
-  }
-  return word >> 15U == 0 ? value : -value;
+  return static_cast<unsigned>(sizes[0]);
 }
 
 double real_in(std::uint64_t word, std::size_t bytes) {
-  if (bytes == 2) {
-    return from_half(word);
+  if (bytes > 2) {
+    return bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(word))
+                      : std::bit_cast<double>(word);
   }
-  return bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(word))
-                    : std::bit_cast<double>(word);
+  // A half's bits, in a float's places, differ from its value by the two exponents' biases.
+  const std::uint64_t infinite = (word & 0x7c00U) == 0x7c00U ? 0x7f800000U : 0;
+  return real_in((word & 0x8000U) << 16U | (word & 0x7fffU) << 13U | infinite, 4) * 0x1p112;
 }
 
 double entry_in(std::string_view bytes, Type type, unsigned input, unsigned output) {
@@ -157,11 +139,9 @@ ocs::Demand array_in(std::string_view bytes) {
 
 }  // namespace
 
-bool is_npy(std::string_view bytes) { return bytes.starts_with(kMagic); }
-
-ocs::Demand read_npy(std::string_view name, std::string_view bytes) {
+std::optional<ocs::Demand> read_npy(std::string_view name, std::string_view bytes) {
   try {
-    return array_in(bytes);
+    return bytes.starts_with(kMagic) ? std::optional(array_in(bytes)) : std::nullopt;
   } catch (const BadInput& error) {
     throw BadInput(fmt::format("{}: {}", name, error.what()));
   }

@@ -7,14 +7,13 @@
 #include <string>
 
 #include "model/core/errors.hpp"
+#include "sw/formats/grammar.hpp"
 #include "sw/formats/names.hpp"
 #include "sw/formats/text_file.hpp"
 
 namespace weft::formats {
 namespace {
 
-constexpr std::string_view kDigits = "0123456789";
-constexpr std::string_view kDigitsAndMarks = "0123456789.,_' ";
 constexpr std::size_t kMostDigits = 38;
 constexpr std::size_t kLongestNumber = 400;
 constexpr std::size_t kNone = std::string_view::npos;
@@ -24,81 +23,51 @@ bool has_hex_prefix(std::string_view text) {
   return text.starts_with("0x") || text.starts_with("0X");
 }
 
-std::string_view take_while(std::string_view& text, std::string_view characters) {
-  const std::string_view taken = text.substr(0, text.find_first_not_of(characters));
-  text.remove_prefix(taken.size());
-  return taken;
-}
-
 std::optional<Decimal> take_hex(std::string_view& text) {
-  text.remove_prefix(2);
-  std::string digits(take_while(text, "0123456789abcdefABCDEF_"));
-  std::erase(digits, '_');
   std::uint64_t value = 0;
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), value, 16).ec != std::errc{}) {
-    return std::nullopt;
-  }
-  return Decimal{value, 0};
+  bool fits = true;
+  const auto digit = x3::uint_parser<unsigned, 16, 1, 1>()[([&](auto& context) {
+    fits = fits && value >> 60U == 0;
+    value = value << 4U | x3::_attr(context);
+  })];
+  text.remove_prefix(2);
+  return take(text, *x3::lit('_') >> +(digit >> *x3::lit('_'))) && fits
+             ? std::optional(Decimal{value, 0})
+             : std::nullopt;
 }
 
-/// Whether `text` is one to three digits, and then groups of three that each follow the same mark.
-bool is_grouped(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(kDigits);
-  if (first < 1 || first > 3 || text[0] == '0' || (text.size() - first) % 4 != 0) {
-    return false;
-  }
-  for (std::size_t i = first; i < text.size(); ++i) {
-    if ((i - first) % 4 == 0 ? text[i] != text[first] : !is_digit(text[i])) {
-      return false;
-    }
-  }
-  return true;
-}
+/// A decimal number as it was written.
+struct Written {
+  std::string_view digits;  ///< With their marks.
+  char group = 0;           ///< The mark between groups of three, if there are any.
+  char point = 0;
+  std::size_t decimals = 0;
+  int exponent = 0;
 
-/// The place of the decimal mark, or `kNone`.
-std::size_t find_decimal_mark(std::string_view what, std::string_view number, Notation notation) {
-  const std::size_t last = number.find_last_of(".,");
-  if (last == kNone || !is_grouped(number)) {
-    return last;
+  /// As in 1,024 and 1.024.
+  [[nodiscard]] bool has_lone_mark() const {
+    return (group == ',' || group == '.') && point == 0 && std::ranges::count(digits, group) == 1;
   }
-  const bool comma = number[last] == ',';
-  if (last > 3 || (comma && notation == Notation::kDecimalPoint)) {
-    return kNone;
-  }
-  if (comma != (notation == Notation::kDecimalComma)) {
-    throw BadInput(fmt::format(
-        "{} is {}, in which '{}' may mark decimals or thousands; write thousands without a mark, "
-        "and decimals after '{}'",
-        what, shown(number), number[last], comma ? '.' : ','));
-  }
-  return last;
-}
+};
 
-int take_exponent(std::string_view& text) {
-  if (!text.starts_with('e') && !text.starts_with('E')) {
-    return 0;
-  }
-  const std::string_view number = text.substr(text.substr(1).starts_with('+') ? 2 : 1);
-  std::int16_t exponent = 0;
-  const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), exponent);
-  if (error == std::errc{}) {
-    text.remove_prefix(end - text.data());
-  }
-  return exponent;
-}
-
-std::optional<Decimal> from_digits(std::string_view digits, int exponent) {
-  take_while(digits, "0");
-  for (; digits.ends_with('0'); digits.remove_suffix(1)) {
-    ++exponent;
-  }
-  if (digits.size() > kMostDigits) {
-    return std::nullopt;
-  }
-  Decimal number{0, digits.empty() ? 0 : exponent};
-  for (const char digit : digits) {
-    number.digits = number.digits * 10 + static_cast<unsigned>(digit - '0');
-  }
+Written take_written(std::string_view& text) {
+  Written number;
+  const auto* const first_mark = std::ranges::find_if_not(text, is_digit);
+  const bool may_group =
+      first_mark != text.end() && std::string_view(".,_' ").find(*first_mark) != kNone;
+  const char mark = may_group ? *first_mark : ',';
+  const auto digit = x3::char_('0', '9');
+  const auto grouped = on(
+      x3::char_('1', '9') >> x3::repeat(0, 2)[digit] >> +(mark >> x3::repeat(3)[digit] >> !digit),
+      [&](std::string_view) { number.group = mark; });
+  const auto fraction = on((x3::lit('.') | ',') >> *digit, [&](std::string_view own) {
+    number.point = own[0];
+    number.decimals = own.size() - 1;
+  });
+  const auto exponent = x3::int16[([&](auto& context) { number.exponent = x3::_attr(context); })];
+  take(text, on((grouped >> -(!x3::lit(mark) >> fraction)) | (*digit >> -fraction),
+                [&](std::string_view own) { number.digits = own; }) >>
+                 -((x3::lit('e') | 'E') >> exponent));
   return number;
 }
 
@@ -167,13 +136,13 @@ std::optional<double> Decimal::rounded() const {
 }
 
 Notation notation_shown_by(std::string_view number) {
-  number = trimmed(number.substr(0, number.find_first_not_of(kDigitsAndMarks)));
-  const std::size_t last = number.find_last_of(".,");
-  const bool grouped = last != kNone && is_grouped(number);
-  if (last == kNone || (grouped && last <= 3)) {
-    return Notation::kUnknown;
+  const Written written = take_written(number);
+  if (written.point == ',' || (written.group == '.' && !written.has_lone_mark())) {
+    return Notation::kDecimalComma;
   }
-  return (number[last] == ',') == grouped ? Notation::kDecimalPoint : Notation::kDecimalComma;
+  return written.point == '.' || (written.group == ',' && !written.has_lone_mark())
+             ? Notation::kDecimalPoint
+             : Notation::kUnknown;
 }
 
 std::optional<Decimal> take_number(std::string_view what, std::string_view& text,
@@ -185,20 +154,34 @@ std::optional<Decimal> take_number(std::string_view what, std::string_view& text
   if (has_hex_prefix(text)) {
     return take_hex(text);
   }
-  const std::string_view number = trimmed(text.substr(0, text.find_first_not_of(kDigitsAndMarks)));
-  text.remove_prefix(number.size());
-
-  const std::size_t mark = find_decimal_mark(what, number, notation);
-  std::string digits(number.substr(0, mark));
-  const std::string_view fraction = mark == kNone ? "" : number.substr(mark + 1);
-  if (is_grouped(digits) && (mark == kNone || digits.find(number[mark]) == kNone)) {
-    std::erase_if(digits, [](char c) { return !is_digit(c); });
+  Written written = take_written(text);
+  const bool comma = written.group == ',';
+  if (written.has_lone_mark() && !(comma && notation == Notation::kDecimalPoint)) {
+    if (comma != (notation == Notation::kDecimalComma)) {
+      throw BadInput(fmt::format(
+          "{} is {}, in which '{}' may mark decimals or thousands; write thousands without a mark, "
+          "and decimals after '{}'",
+          what, shown(written.digits), written.group, comma ? '.' : ','));
+    }
+    written.decimals = 3;
   }
-  digits += fraction;
-  if (digits.empty() || !std::ranges::all_of(digits, is_digit)) {
-    return std::nullopt;
+  // Zeros at the end go into the exponent.
+  Decimal number;
+  std::size_t length = 0;
+  for (const char digit : written.digits) {
+    if (digit == '0') {
+      number.exponent += length > 0 ? 1 : 0;
+    } else if (is_digit(digit)) {
+      for (++length; number.exponent > 0; --number.exponent, ++length) {
+        number.digits *= 10;
+      }
+      number.digits = number.digits * 10 + static_cast<unsigned>(digit - '0');
+    }
   }
-  return from_digits(digits, take_exponent(text) - static_cast<int>(fraction.size()));
+  number.exponent += length > 0 ? written.exponent - static_cast<int>(written.decimals) : 0;
+  return length <= kMostDigits && std::ranges::any_of(written.digits, is_digit)
+             ? std::optional(number)
+             : std::nullopt;
 }
 
 std::uint64_t parse_count(std::string_view what, std::string_view text, std::uint64_t min,

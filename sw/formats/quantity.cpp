@@ -52,8 +52,8 @@ std::optional<std::uint64_t> factor_of(std::string_view unit, std::span<const Pr
   const std::string typed = folded(unit);
   for (const Prefix& prefix : prefixes) {
     for (const std::string_view base : bases) {
-      if (typed == folded(prefix.symbol).append(base) ||
-          typed == folded(prefix.word).append(base)) {
+      const std::string_view first = std::string_view(typed).substr(0, typed.size() - base.size());
+      if (typed.ends_with(base) && (first == prefix.word || first == folded(prefix.symbol))) {
         return prefix.factor;
       }
     }

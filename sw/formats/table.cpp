@@ -1,316 +1,283 @@
 #include "sw/formats/table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <numeric>
-#include <optional>
 #include <string>
 
 #include "model/core/errors.hpp"
-#include "sw/formats/cells.hpp"
 #include "sw/formats/names.hpp"
 
 namespace weft::formats {
 namespace {
 
-/// `has_header` looks for one in this many comments.
-constexpr std::size_t kMostHeaderComments = 1000;
-constexpr std::size_t kAbsent = std::string_view::npos;
-
-/// How the rows are to be read.
-struct Layout {
-  char separator = ',';
-  std::vector<std::size_t> places;  ///< Of each column that was asked for, or `kAbsent`.
-  std::size_t width = 0;
-  Cells header;
-  std::string_view body;
-};
-
 /// Whether a row starts with a label. A number is one only where nothing else fits, as in
 /// 0,0x1000,read: a decimal before a hexadecimal, in a row that ends with a word.
 bool has_label(const Cells& cells) {
-  const std::size_t width = filled_width(cells);
-  if (width < 2) {
-    return false;
-  }
   const bool decimal = cells[0].find_first_not_of("0123456789") == std::string_view::npos;
   return !looks_numeric(cells[0]) ||
-         (decimal && folded(cells[1]).starts_with("0x") && !looks_numeric(cells[width - 1]));
-}
-
-std::string_view uncommented(std::string_view comment) {
-  return comment.substr(std::min(comment.find_first_not_of("#/"), comment.size()));
+         (decimal && folded(cells[1]).starts_with("0x") && !looks_numeric(cells.back()));
 }
 
 class TableReader {
  public:
-  TableReader(const TextFile& file, std::span<const Column> columns,
-              std::span<const Column> optional)
-      : file_(file), columns_(columns), optional_(optional) {}
-
-  void read(const std::function<void(const Row&)>& on_row) const {
-    const Layout layout = find_layout();
-    if (std::ranges::count(trimmed(layout.body), '\n') >= kMostTableLines) {
-      fail(layout.body,
-           fmt::format("the table has too many lines; allowed: up to {}", kMostTableLines));
-    }
-    Row row{std::vector<std::string_view>(columns_.size() + optional_.size()),
-            notation_of(layout.separator)};
-    Cells cells;
-    for (std::string_view rest = layout.body; !rest.empty();) {
-      const std::string_view start = rest;
-      check_split(file_, start, take_row(rest, layout.separator, cells));
-      if (is_decoration(cells) || cells == layout.header) {
-        continue;
-      }
-      if (cells.size() < layout.width || filled_width(cells) > layout.width) {
-        refuse_width(file_, start, filled_width(cells), layout.width, "as above");
-      }
-      std::ranges::transform(layout.places, row.cells.begin(), [&](std::size_t place) {
-        return place == kAbsent ? std::string_view() : cells[place];
-      });
-      try {
-        on_row(row);
-      } catch (const BadInput& error) {
-        fail(start, error.what());
-      }
+  TableReader(const TextFile& file, Columns columns, Warnings& warnings)
+      : file_(file),
+        columns_(columns),
+        needed_(columns.begin(), std::ranges::find_if(columns, &Column::optional)),
+        warnings_(warnings),
+        head_(head_of(file.text())),
+        with_units_(columns.size()) {
+    if (const std::optional<Header> header = find_header(head_, columns)) {
+      take_header(*header);
+    } else {
+      take_first_row();
     }
   }
 
-  [[nodiscard]] bool has_header() const {
-    std::optional<Layout> in_comment;
-    std::size_t lines = 0;
-    std::size_t comments = 0;
-    for (std::string_view rest = file_.text(); !rest.empty() && lines < kMostTitleLines;) {
-      const std::string_view line = trimmed(take_line(rest).substr(0, kLongestSample));
-      const bool comment = starts_with_comment(line);
-      if (line.empty() || (comment && ++comments > kMostHeaderComments)) {
-        continue;
-      }
-      std::optional<Layout> layout = as_header(comment ? uncommented(line) : line, rest);
-      if (layout && layout->separator == ' ' && layout->width > columns_.size() + 2) {
-        layout.reset();  // Prose.
-      }
-      if (comment) {
-        in_comment = layout ? layout : in_comment;
-      } else {
-        if (layout || (lines == 0 && in_comment && fits(line, *in_comment))) {
-          return true;
-        }
-        ++lines;
-      }
+  void read(const std::function<void(const Row&)>& on_row) {
+    if (std::ranges::count(trimmed(body_), '\n') >= kMostTableLines) {
+      file_.fail_at(
+          body_, fmt::format("the table has too many lines; allowed: up to {}", kMostTableLines));
     }
-    return false;
+    row_ = {Cells(columns_.size()), notation_of(header_.separator)};
+    const bool labelled = !is_read(0);
+    for_each_row(file_, body_, header_.separator, warnings_, [&](auto start, const Cells& cells) {
+      if (cells.size() < width_ || filled_width(cells) > width_) {
+        refuse_width(file_, start, filled_width(cells), width_, "as above");
+      }
+      if (std::ranges::equal(std::span(cells).first(width_), header_.headings)) {
+        return;
+      }
+      row_.start = start;
+      row_.label = labelled ? cells[0] : "";
+      try {
+        fill_row(cells);
+        on_row(row_);
+      } catch (const BadInput& error) {
+        file_.fail_at(start, error.what());
+      }
+    });
   }
 
  private:
-  static bool fits(std::string_view line, const Layout& layout) {
-    return filled_width(split(line, layout.separator)) == layout.width;
+  /// It gives each row's unit to the first of `owners` that takes it.
+  struct UnitColumn {
+    std::size_t cell = 0;
+    std::vector<std::size_t> owners;
+  };
+
+  /// A cell's own unit comes first, then that of a column of units, and then its heading's.
+  void fill_row(const Cells& cells) {
+    for (std::size_t i = 0; i < header_.places.size(); ++i) {
+      row_.cells[i] = header_.places[i] ? cells[header_.places[i]->cell] : "";
+    }
+    for (const UnitColumn& units : unit_columns_) {
+      const std::string_view unit = cells[units.cell];
+      const auto owner = std::ranges::find_if(units.owners, [&](std::size_t i) {
+        return unit.empty()
+                   ? has_unit(row_.cells[i]) || row_.cells[i].empty() || row_.cells[i] == "0"
+                   : columns_[i].takes(unit);
+      });
+      if (owner == units.owners.end()) {
+        refuse(header_.headings[units.cell], unit,
+               fmt::format("a unit of {}", columns_[units.owners[0]].headings[0]));
+      }
+      add_unit(*owner, unit);
+    }
+    for (std::size_t i = 0; i < header_.places.size(); ++i) {
+      add_unit(i, header_.places[i].value_or(Place()).unit);
+    }
   }
 
-  /// Reads down to the header, or to the first row if that comes first and no header follows.
-  [[nodiscard]] Layout find_layout() const {
-    std::vector<std::string_view> lines;  // Neither blank nor comments.
-    std::optional<Layout> in_comment;
-    for (std::string_view rest = file_.text(); !rest.empty() && lines.size() < kMostTitleLines;) {
-      const std::string_view line = take_line(rest);
-      const std::string_view content = trimmed(line);
-      if (starts_with_comment(content)) {  // numpy writes its header in a comment.
-        if (auto layout = as_header(uncommented(content), rest); layout && lines.empty()) {
-          in_comment = std::move(layout);
+  void add_unit(std::size_t column, std::string_view unit) {
+    std::string_view& cell = row_.cells[column];
+    if (unit.empty() || cell.empty()) {
+      return;
+    }
+    if (columns_[column].holds != Column::Holds::kWord) {
+      cell = has_unit(cell) ? cell : with_units_[column] = fmt::format("{} {}", cell, unit);
+    } else if (!folded(cell).starts_with("0x")) {
+      cell = with_units_[column] = fmt::format("0x{}", cell);
+    }
+  }
+
+  [[nodiscard]] bool is_read(std::size_t cell) const {
+    return std::ranges::any_of(header_.places,
+                               [&](auto place) { return place && place->cell == cell; });
+  }
+
+  void start_below(std::string_view line) {
+    body_ = file_.text().substr(file_.offset_of(line));
+    take_line(body_);
+  }
+
+  void take_header(const Header& header) {
+    header_ = header;
+    width_ = header.headings.size();
+    start_below(header.line);
+    for (const std::string_view title : head_.lines) {
+      const Cells cells = split(title, header.separator);
+      if (title.data() < header.line.data() && cells.size() == width_ &&
+          looks_numeric(cells[header.places[0]->cell])) {
+        file_.fail_at(title, "found a row above the header; allowed there: titles and comments");
+      }
+    }
+    std::vector<std::string> unread;
+    for (std::size_t cell = 0; cell < width_; ++cell) {
+      const std::string_view heading = header.headings[cell];
+      if (is_read(cell)) {
+        if (std::ranges::count(header.headings, folded(heading), folded) > 1) {
+          file_.fail_at(header.line,
+                        fmt::format("two columns are named {}; allowed: one", shown(heading)));
         }
-      } else if (const std::optional<Layout> layout = as_header(line, rest)) {
-        refuse_rows_among(lines, *layout);
-        return *layout;
-      } else if (!content.empty()) {
-        lines.push_back(line);
+      } else if (!take_unit_column(cell) && (cell > 0 || !heading.empty())) {  // Or else an index.
+        refuse_misspelt(heading);
+        unread.push_back(heading.empty() ? fmt::format("number {}", cell + 1) : shown(heading));
       }
     }
-    return without_header(lines, in_comment);
+    if (!unread.empty()) {
+      warnings_.add(file_.at(file_.offset_of(header.line),
+                             fmt::format("the column{} {} {} not read; a column may be {}",
+                                         unread.size() > 1 ? "s" : "", fmt::join(unread, ", "),
+                                         unread.size() > 1 ? "are" : "is", names(columns_))));
+    }
   }
 
-  [[nodiscard]] std::optional<Layout> as_header(std::string_view line,
-                                                std::string_view body) const {
-    for (const char separator : kSeparators) {
-      Layout layout{.separator = separator, .header = split(line, separator), .body = body};
-      layout.width = filled_width(layout.header);
-      for (const Column& column : columns_) {
-        if (const std::optional<std::size_t> place = place_of(column, layout.header)) {
-          layout.places.push_back(*place);
-        }
-      }
-      if (layout.places.size() == columns_.size()) {
-        for (const Column& column : optional_) {
-          layout.places.push_back(place_of(column, layout.header).value_or(kAbsent));
-        }
-        refuse_repeated_headings(line, layout);
-        refuse_misspelt_headings(line, layout);
-        return layout;
+  /// `rate_unit` belongs to its column, and `unit` to any, first to the nearest on its left.
+  bool take_unit_column(std::size_t cell) {
+    const std::string heading = folded(header_.headings[cell]);
+    const std::string name = heading.substr(0, heading.rfind("unit"));
+    UnitColumn units{cell};
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if ((heading == name + "unit" || heading == name + "units") && header_.places[i] &&
+          columns_[i].holds >= Column::Holds::kSize &&
+          (name.empty() || place_of(columns_[i], {name}))) {
+        units.owners.push_back(i);
       }
     }
-    return std::nullopt;
-  }
-
-  /// The earliest of a column's headings wins, so that `access` is preferred to `type`.
-  static std::optional<std::size_t> place_of(const Column& column, const Cells& header) {
-    for (const std::string_view heading : column) {
-      const auto found = std::ranges::find(header, folded(heading), folded);
-      if (found != header.end()) {
-        return found - header.begin();
-      }
+    // Those on the right wrap around, and come last.
+    std::ranges::sort(units.owners, {}, [&](auto i) { return cell - header_.places[i]->cell; });
+    if (!units.owners.empty()) {
+      unit_columns_.push_back(units);
     }
-    return std::nullopt;
+    return !units.owners.empty();
   }
 
-  void refuse_repeated_headings(std::string_view line, const Layout& layout) const {
-    for (const std::size_t place : layout.places) {
-      if (place == kAbsent) {
-        continue;
-      }
-      const std::string_view heading = layout.header[place];
-      if (std::ranges::count(layout.header, folded(heading), folded) > 1) {
-        fail(line, fmt::format("two columns are named {}; allowed: one", shown(heading)));
+  /// Passing over such a column would leave an optional one at its default.
+  void refuse_misspelt(std::string_view heading) const {
+    const std::string typed = folded(heading);
+    for (std::size_t i = needed_.size(); i < columns_.size(); ++i) {
+      const std::vector<std::string_view>& known = columns_[i].headings;
+      const bool is_part = folded(known[0]).find(typed) != std::string::npos;
+      if (!header_.places[i] &&
+          (typed.starts_with(folded(known.back())) || (!is_part && nearest_name(heading, known)))) {
+        file_.fail_at(header_.line, fmt::format("there is no column {} (did you mean '{}'?)",
+                                                shown(heading), known[0]));
       }
     }
   }
 
-  /// Passing over such a column would silently leave an optional one at its default.
-  void refuse_misspelt_headings(std::string_view line, const Layout& layout) const {
-    for (const Column& column : optional_) {
-      for (const std::string_view heading : layout.header) {
-        const std::string typed = folded(heading);
-        const bool is_part = folded(column[0]).find(typed) != std::string::npos;
-        const bool is_near =
-            typed.starts_with(folded(column.back())) || (!is_part && nearest_name(heading, column));
-        if (is_near && !place_of(column, layout.header)) {
-          fail(line, fmt::format("there is no column {} (did you mean '{}'?)", shown(heading),
-                                 column[0]));
-        }
-      }
-    }
-  }
-
-  void refuse_rows_among(std::span<const std::string_view> titles, const Layout& layout) const {
-    for (const std::string_view title : titles) {
-      const Cells cells = split(title, layout.separator);
-      if (filled_width(cells) == layout.width && looks_numeric(cells[layout.places[0]])) {
-        fail(title, "found a row above the header; allowed there: titles and comments");
-      }
-    }
-  }
-
-  [[nodiscard]] std::optional<Layout> as_first_row(std::string_view line) const {
-    for (const char separator : kSeparators) {
-      const Cells cells = split(line, separator);
-      const std::size_t width = filled_width(cells);
-      const std::size_t labels = width > columns_.size() && has_label(cells) ? 1 : 0;
-      if (width == labels + columns_.size() && looks_numeric(cells[labels])) {
-        Layout layout{separator, std::vector<std::size_t>(columns_.size()), width};
-        std::iota(layout.places.begin(), layout.places.end(), labels);
-        layout.body = file_.text().substr(file_.offset_of(line));
-        return layout;
-      }
-    }
-    return std::nullopt;
-  }
-
-  [[nodiscard]] Layout without_header(std::span<const std::string_view> lines,
-                                      const std::optional<Layout>& in_comment) const {
-    if (in_comment && (lines.empty() || fits(lines[0], *in_comment))) {
-      return *in_comment;
-    }
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      if (const std::optional<Layout> layout = as_first_row(lines[i])) {
-        for (const std::string_view title : lines.first(i)) {
-          check_is_title(title, *layout);
-        }
-        return *layout;
-      }
-    }
-    for (const std::string_view line : lines) {
+  void take_first_row() {
+    for (std::size_t i = 0; i < head_.lines.size(); ++i) {
       for (const char separator : kSeparators) {
-        refuse_partial_header(line, split(line, separator), separator);
+        const Cells cells = split(head_.lines[i], separator);
+        const std::size_t labels = cells.size() > needed_.size() && has_label(cells) ? 1 : 0;
+        if (cells.size() == labels + needed_.size() && looks_numeric(cells[labels])) {
+          header_.separator = separator;
+          for (width_ = labels; width_ < cells.size(); ++width_) {
+            header_.places.emplace_back(Place{width_});
+          }
+          body_ = file_.text();
+          std::ranges::for_each(std::span(head_.lines).first(i),
+                                [&](auto line) { take_title(line); });
+          return;
+        }
       }
     }
-    refuse_start(lines.empty() ? file_.text().substr(0, 0) : lines[0]);
+    for (const std::string_view line : head_.lines) {
+      std::ranges::for_each(kSeparators, [&](char each) { refuse_partial_header(line, each); });
+    }
+    refuse_start(head_.lines.empty() ? file_.text().substr(0, 0) : head_.lines[0]);
   }
 
   /// Above rows that have no header, a line is a title only if it cannot be a header or a row.
-  void check_is_title(std::string_view line, const Layout& layout) const {
-    const Cells cells = split(line, layout.separator);
-    if (cells.empty() || is_decoration(cells)) {
-      return;
-    }
-    refuse_partial_header(line, cells, layout.separator);
-    if (filled_width(cells) == layout.width ||
-        looks_numeric(cells[std::min(layout.places[0], cells.size() - 1)])) {
-      refuse_start(line);
-    }
-  }
-
-  /// Fails if the cells name, or nearly name, some of the columns.
-  void refuse_partial_header(std::string_view line, const Cells& cells, char separator) const {
-    const auto named = [&](const Column& column) { return place_of(column, cells).has_value(); };
-    const bool is_prose = separator == ' ' && cells.size() > columns_.size() + 1;
-    if (is_prose || std::ranges::all_of(columns_, named)) {
-      return;
-    }
-    const Column& missing = *std::ranges::find_if_not(columns_, named);
-    const std::string problem = fmt::format("the header has no column '{}'", missing[0]);
-    for (const std::string_view cell : cells) {
-      if (cells.size() > 1 && nearest_name(cell, std::span(missing).first(1))) {
-        fail(line,
-             fmt::format("{}; found {} (did you mean '{}'?)", problem, shown(cell), missing[0]));
+  void take_title(std::string_view line) {
+    if (const Cells cells = split(line, header_.separator); !is_decoration(cells)) {
+      refuse_partial_header(line, header_.separator);
+      if (cells.size() == width_ ||
+          looks_numeric(cells[std::min(header_.places[0]->cell, cells.size() - 1)])) {
+        refuse_start(line);
       }
     }
-    if (std::ranges::any_of(columns_, named)) {
-      fail(line, fmt::format("{}; found {}; needed: {}", problem, shown(trimmed(line)), names()));
+    start_below(line);
+  }
+
+  /// Fails if the line names, or nearly names, some of the columns.
+  void refuse_partial_header(std::string_view line, char separator) const {
+    const Cells cells = split(line, separator);
+    const auto named = [&](const Column& column) { return place_of(column, cells).has_value(); };
+    const auto missing = std::ranges::find_if_not(needed_, named);
+    if (missing == needed_.end() || (separator == ' ' && cells.size() > needed_.size() + 1)) {
+      return;
+    }
+    const Names name = std::span(missing->headings).first(1);
+    const std::string problem = fmt::format("the header has no column '{}'; found ", name[0]);
+    for (const std::string_view cell : cells) {
+      if (cells.size() > 1 && nearest_name(cell, name)) {
+        file_.fail_at(line, problem + shown(cell) + suggestion(cell, name));
+      }
+    }
+    if (std::ranges::any_of(needed_, named)) {
+      file_.fail_at(line,
+                    fmt::format("{}{}; needed: {}", problem, shown_line(line), names(needed_)));
     }
   }
 
   [[noreturn]] void refuse_start(std::string_view line) const {
     for (const char separator : kSeparators) {
       const Cells cells = split(line, separator);
-      if (filled_width(cells) > columns_.size() && looks_numeric(cells[0]) &&
-          looks_numeric(cells[1])) {
-        fail(line, fmt::format("found {}, whose first number may be an index or the {}; add a "
-                               "header that names every column, among them {}",
-                               shown(trimmed(line)), columns_[0][0], names()));
+      if (cells.size() > needed_.size() && looks_numeric(cells[0]) && looks_numeric(cells[1])) {
+        file_.fail_at(line,
+                      fmt::format("found {}, whose first number may be an index or the {}; add a "
+                                  "header that names every column, among them {}",
+                                  shown_line(line), needed_[0].headings[0], names(needed_)));
       }
     }
-    fail(line,
-         fmt::format("found {}; allowed: a header that names the columns {}, or a row of "
-                     "just those {} cells",
-                     line.empty() ? "no table" : shown(trimmed(line)), names(), columns_.size()));
+    file_.fail_at(
+        line,
+        fmt::format("found {}; allowed: a header that names the columns {}, or a row of "
+                    "just those {} cells",
+                    line.empty() ? "no table" : shown_line(line), names(needed_), needed_.size()));
   }
 
-  [[nodiscard]] std::string names() const {
-    std::vector<std::string_view> first;
-    for (const Column& column : columns_) {
-      first.push_back(column[0]);
+  static std::string names(Columns columns) {
+    std::string text;
+    for (const Column& column : columns) {
+      text.append(text.empty() ? "" : ", ").append(column.headings[0]);
     }
-    return fmt::format("{}", fmt::join(first, ", "));
-  }
-
-  [[noreturn]] void fail(std::string_view where, std::string_view message) const {
-    file_.fail_at(where, message);
+    return text;
   }
 
   const TextFile& file_;
-  std::span<const Column> columns_;
-  std::span<const Column> optional_;
+  Columns columns_;
+  Columns needed_;
+  Warnings& warnings_;
+  Head head_;
+  Header header_;
+  std::size_t width_ = 0;
+  std::string_view body_;
+  std::vector<UnitColumn> unit_columns_;
+  Row row_;
+  std::vector<std::string> with_units_;
 };
 
 }  // namespace
 
-void read_table(const TextFile& file, std::span<const Column> columns,
-                const std::function<void(const Row&)>& on_row, std::span<const Column> optional) {
-  TableReader(file, columns, optional).read(on_row);
-}
-
-bool has_header(const TextFile& file, std::span<const Column> columns) {
-  return TableReader(file, columns, {}).has_header();
+void read_table(const TextFile& file, Columns columns, Warnings& warnings,
+                const std::function<void(const Row&)>& on_row) {
+  TableReader(file, columns, warnings).read(on_row);
 }
 
 }  // namespace weft::formats

@@ -31,10 +31,11 @@ bool is_write(std::string_view access) {
 
 }  // namespace
 
-std::vector<Access> read_requests(const TextFile& file) {
-  const std::array columns{Column{"address", "addr", "npa"}, Column{"access", "op", "rw", "type"}};
+std::vector<Access> read_requests(const TextFile& file, Warnings& warnings) {
+  const std::array columns{Column{{"address", "addr", "npa"}, Column::Holds::kWord},
+                           Column{{"access", "op", "rw", "type"}}};
   std::vector<Access> accesses;
-  read_table(file, columns, [&](const Row& row) {
+  read_table(file, columns, warnings, [&](const Row& row) {
     const NetworkAddress address(
         parse_word("address", row.cells[0], mmu::kNetworkAddressBits, row.notation));
     accesses.push_back({address, is_write(row.cells[1])});
@@ -42,11 +43,12 @@ std::vector<Access> read_requests(const TextFile& file) {
   return accesses;
 }
 
-MemoryWords read_memory(const TextFile& file) {
-  const std::array columns{Column{"address", "addr", "spa"}, Column{"value", "data", "pte"}};
+MemoryWords read_memory(const TextFile& file, Warnings& warnings) {
+  const std::array columns{Column{{"address", "addr", "spa"}, Column::Holds::kWord},
+                           Column{{"value", "data", "pte"}, Column::Holds::kWord}};
   MemoryWords words;
   boost::unordered_flat_set<std::uint64_t> blocks;
-  read_table(file, columns, [&](const Row& row) {
+  read_table(file, columns, warnings, [&](const Row& row) {
     const SystemAddress address(
         parse_word("address", row.cells[0], mmu::kSystemAddressBits, row.notation));
     if (address.value() % sizeof(std::uint64_t) != 0) {

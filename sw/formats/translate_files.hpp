@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/core/units.hpp"
+#include "model/core/warnings.hpp"
 #include "sw/formats/text_file.hpp"
 
 namespace weft::formats {
@@ -21,9 +22,9 @@ struct Access {
 using MemoryWords = std::map<SystemAddress, std::uint64_t>;
 
 /// Columns `address` and `access`, which is `read` or `write`.
-std::vector<Access> read_requests(const TextFile& file);
+std::vector<Access> read_requests(const TextFile& file, Warnings& warnings);
 
 /// Columns `address` and `value`. An address may come twice only with the same value.
-MemoryWords read_memory(const TextFile& file);
+MemoryWords read_memory(const TextFile& file, Warnings& warnings);
 
 }  // namespace weft::formats

@@ -76,8 +76,10 @@ TEST(Quality, OnRoutedTokens) {
       std::filesystem::directory_iterator(std::filesystem::path(root) / "traffic"), {});
   std::ranges::sort(files);
   std::vector<Demand> matrices(files.size());
-  std::ranges::transform(files, matrices.begin(),
-                         [](const auto& file) { return formats::read_matrix(file); });
+  std::ranges::transform(files, matrices.begin(), [](const auto& file) {
+    Warnings ignored;
+    return formats::read_matrix(file, formats::Inputs(), ignored);
+  });
   EXPECT_LE(mean_over_bound(matrices, Algorithm::kSpectra, 1), 1.11);
   EXPECT_LE(mean_over_bound(matrices, Algorithm::kBest, 2), 1.045);
 }

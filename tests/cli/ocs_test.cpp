@@ -21,7 +21,8 @@ double number(const value& json, std::string_view key) { return json.at(key).to_
 
 /// From the JSON alone, as a user's script would.
 void expect_sound(const value& json, const std::string& matrix) {
-  ocs::Demand left = formats::parse_matrix("m", matrix);
+  Warnings ignored;
+  ocs::Demand left = formats::parse_matrix("m", matrix, ignored);
   const value& result = json.at("result");
   ASSERT_EQ(result.at("switches").as_array().size(), number(json.at("settings"), "switches"));
   double makespan = 0;
@@ -73,7 +74,7 @@ TEST_F(OcsCommand, EveryAlgorithmCoversEveryCorner) {
       for (const char* flags :
            {"--switches 1 --delta 0", "--switches 8 --delta 10%", "--delta 1e30"}) {
         const std::string command =
-            fmt::format("weft ocs m.csv --algorithm {} {}", algorithm, flags);
+            fmt::format("weft ocs m.csv --diagonal keep --algorithm {} {}", algorithm, flags);
         SCOPED_TRACE(command + " on " + matrix);
         expect_sound(run_json(command), matrix);
         EXPECT_THAT(run(command).out, testing::AllOf(HasSubstr("makespan"), Not(HasSubstr("nan"))));
@@ -84,7 +85,7 @@ TEST_F(OcsCommand, EveryAlgorithmCoversEveryCorner) {
 
 TEST_F(OcsCommand, TakesDeltaAsANumberAShareOrATime) {
   write("m.csv", "0,30000\n20000,20000\n");
-  const std::string command = "weft ocs m.csv --link-rate 400Gbps --delta ";
+  const std::string command = "weft ocs m.csv --diagonal keep --link-rate 400Gbps --delta ";
   const value json = run_json(command + "500");
   for (const char* delta : {"1%", "'1 %'", "10ns", "1e-8s", "0.5kB", "5e2"}) {
     const value same = run_json(command + delta);
@@ -111,7 +112,8 @@ TEST_F(OcsCommand, SavesAWorkloadsMatrix) {
                                "alltoall", "examples/ring_allreduce.xml"}) {
     const value made = run_json(fmt::format("weft ocs --workload {} --matrix-out m.csv", workload));
     expect_sound(made, read("m.csv"));
-    EXPECT_EQ(run_json("weft ocs m.csv").at("result"), made.at("result")) << workload;
+    EXPECT_EQ(run_json("weft ocs m.csv --diagonal keep").at("result"), made.at("result"))
+        << workload;
   }
   ASSERT_EQ(run("weft ocs --workload alltoall --ports 2 --size 10 --matrix-out m.csv").status, 0);
   EXPECT_EQ(read("m.csv"), "0,5\n5,0\n");
@@ -228,8 +230,8 @@ TEST_F(OcsCommand, SchedulesEachOutsideMatrixWithinItsCycles) {
   unsigned count = 0;
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     SCOPED_TRACE(file.path());
-    const value json =
-        run_json(fmt::format("weft ocs '{}' --switches 8 --delta 0.1%", file.path().string()));
+    const value json = run_json(fmt::format(
+        "weft ocs '{}' --diagonal keep --switches 8 --delta 0.1%", file.path().string()));
     expect_sound(json, contents(file.path()));
     EXPECT_LE(number(json.at("result"), "cycles"), 150'000);
     ++count;

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -17,10 +18,15 @@ using testing::StartsWith;
 
 constexpr std::string_view kClean = "0,1500,2.5\n30,0,4\n5,60,0\n";
 
+ocs::Demand matrix_in(const std::string& text) {
+  Warnings ignored;
+  return parse_matrix("m", text, ignored);
+}
+
 /// As clean CSV, or the message that refuses it.
 std::string read(const std::string& text) {
   std::string csv;
-  const std::string message = refusal([&] { csv = to_csv(parse_matrix("m", text)); });
+  const std::string message = refusal([&] { csv = to_csv(matrix_in(text)); });
   return csv.empty() ? message : csv;
 }
 
@@ -34,6 +40,13 @@ void expect_refusals(std::initializer_list<std::pair<std::string, std::string>> 
   for (const auto& [text, message] : cases) {
     EXPECT_THAT(read(text), StartsWith(message)) << text.substr(0, 200);
   }
+}
+
+/// All on one line.
+std::string warnings_of(const std::string& text) {
+  Warnings warnings;
+  parse_matrix("m", text, warnings);
+  return fmt::to_string(fmt::join(warnings.all(), " "));
 }
 
 std::string repeated(std::string_view text, std::size_t times) {
@@ -124,14 +137,13 @@ TEST(MatrixTable, TakesThreeBareLabelsOnlyAroundAZeroDiagonal) {
 }
 
 TEST(MatrixTable, TakesNoDamagedRowForATitle) {
-  expect_refusals(
-      {{"1,,3\n4,5,6\n7,8,9\n1,2,3", "m:1: found '1,,3', which may be a row with an empty entry"},
-       {"1,x\n3,4\n5,6", "m:1: found '1,x', which may be a row with the bad entry 'x'"},
-       {"Title\n1 2x 3\n4 5 6\n7 8 9\n1 2 3", "m:2: found '1 2x 3', which may be a row"},
-       {"1,x,\n" + ones(3, 3), "m:1: found '1,x,', which may be a row"},
-       {"x,2,y\n" + ones(3, 3), "m:1: found 'x,2,y', which may be a row"},
-       {"1,x\na,b\n3,4\n5,6", "m:1: found '1,x', which may be a row"},
-       {"x,2\n3,4\n5,6", "m:1: the demand from 0 to 0 is 'x'"}});
+  expect_refusals({{"1,,3\n4,5,6\n7,8,9\n1,2,3", "m:1: the demand from 0 to 1 is empty"},
+                   {"1,x\n3,4\n5,6", "m:1: the demand from 0 to 1 is 'x'"},
+                   {"Title\n1 2x 3\n4 5 6\n7 8 9\n1 2 3", "m:2: the demand from 0 to 1 is '2x'"},
+                   {"1,x,\n" + ones(3, 3), "m:1: the row '1,x,' has 2 cells"},
+                   {"x,2,y\n" + ones(3, 3), "m:1: the demand from 0 to 0 is 'x'"},
+                   {"1,x\na,b\n3,4\n5,6", "m:1: the demand from 0 to 1 is 'x'"},
+                   {"x,2\n3,4\n5,6", "m:1: the demand from 0 to 0 is 'x'"}});
 }
 
 TEST(MatrixTable, RefusesLabelsThatLeaveThePortsInDoubt) {
@@ -150,8 +162,7 @@ TEST(MatrixTable, NamesABadEntryBeforeABadShape) {
   expect_refusals({{"nan,nan\n1,2\n3,4", "m:1: the demand from 0 to 0 is 'nan'"},
                    {"nan,1,2\nnan,3,4", "m:1: the demand from 0 to 0 is 'nan'"},
                    {"5,NA,7\n" + ones(3, 3), "m:1: the demand from 0 to 1 is 'NA'"}});
-  for (const char* blank :
-       {",1,2\n3,,4\n5,6,", "0,1,2\n3,0,4\n5,6,", "0,,\n1,0,\n2,3,0", ",1\n2,"}) {
+  for (const char* blank : {",1,2\n3,,4\n5,6,7", "0,1,2\n3,0,4\n5,6,", "0,,\n1,0,\n2,3,0"}) {
     EXPECT_THAT(read(blank), HasSubstr("write 0 for no demand")) << blank;
   }
   EXPECT_THAT(read("0,5,6,7\n1,0,8,9\n2,3,0,4"), HasSubstr("a row or column may be missing"));
@@ -196,18 +207,19 @@ TEST(MatrixTable, RefusesABadShapeOnItsLine) {
        {"1,2\n3,4\n5,6\n7,8\n", "m:3: the matrix has 4 rows of 2 entries"},
        {"a,b,c\n0,1,2\n1,0,3\n", "m:3: the matrix has 2 rows of 3 entries"},
        {",0,1,2\n0,1,1,1\n1,1,1,1\n", "m:3: the matrix has 2 rows of 3 entries"},
-       {"1,2\n\"3,4\n", "m:2: a quote opens here"},
+       {"1,2\n\"3,4\n", "m:2: the demand from 1 to 0 is '\"3'"},
        {",a,Total\na,1,1\nTotal,1,1\n", "m:1: found the label 'Total'"}});
   EXPECT_THAT(read("0,1\n5,6\n7,8\n"), HasSubstr("if the first row numbers the columns"));
-  EXPECT_THAT(read("5,6,a\n7,8,b\n"), HasSubstr("'b' is no number, and only the first column"));
+  EXPECT_THAT(read("5,6,a\n7,8,b\n"), HasSubstr("only the first column may hold labels"));
   EXPECT_THAT(read("0,5,6\n1,7,8\n"), HasSubstr("if the first column numbers the rows"));
   EXPECT_THAT(read("0,1,5\n1,0,5\n1,2,5\n2,0,5\n"), HasSubstr("under the header src,dst,bytes"));
 }
 
 TEST(MatrixTable, HasUpTo512Ports) {
-  EXPECT_EQ(parse_matrix("m", ones(512, 512)).ports(), 512);
+  EXPECT_EQ(matrix_in(ones(512, 512)).ports(), 512);
   expect_refusals({{ones(513, 513), "m:513: the matrix has 513 rows of 513 entries"},
-                   {ones(2, 100'000), "m:1: the matrix has more than 512 columns"},
+                   {ones(2, 1000), "m:1: the matrix has more than 512 columns"},
+                   {ones(2, 100'000), "m:1: the row has too many cells"},
                    {ones(100'000, 2), "m:614: the matrix has more than 512 rows"}});
 }
 
@@ -222,7 +234,7 @@ TEST(MatrixPairs, AreReadUnderTheirHeader) {
   EXPECT_EQ(read("src,dst,bytes\n10.0.0.10,10.0.0.9,5\n"), "0,0\n5,0\n");
   EXPECT_EQ(read("src,dst,bytes\nGPU0,gpu1,5\nGPU_1,gpu0,7\n"), "0,5\n7,0\n");
   EXPECT_EQ(read("src,dst,bytes\nn1-11,n11-1,5\n"), "0,5\n0,0\n");
-  EXPECT_EQ(parse_matrix("m", "src,dst,bytes\n511,0,0\n").ports(), 512);
+  EXPECT_EQ(matrix_in("src,dst,bytes\n511,0,0\n").ports(), 512);
 }
 
 TEST(MatrixPairs, TakeTheUsualSpellingsAndNoNearMiss) {
@@ -237,6 +249,15 @@ TEST(MatrixPairs, TakeTheUsualSpellingsAndNoNearMiss) {
   }
   EXPECT_THAT(read("t,src_ip,dst_ip,len\n" + ones(4, 4)), HasSubstr("ambiguous"));
   EXPECT_THAT(read("src_ip dst_ip len\n0 1 5\n1 2 6\n2 0 7\n"), HasSubstr("ambiguous"));
+}
+
+TEST(MatrixPairs, WarnOfNamesThatLookAlike) {
+  for (const char* other : {"Zu\u0308rich", "ZÜRICH", "Zürich."}) {
+    EXPECT_THAT(warnings_of(fmt::format("src,dst,bytes\nZürich,b,1\nb,{},2\n", other)),
+                StartsWith("m:3: 'Zürich' and "))
+        << other;
+  }
+  EXPECT_EQ(warnings_of("src,dst,bytes\n東京,大阪,1\n10.0.1.11,10.0.11.1,2\nКиїв,Львів,4\n"), "");
 }
 
 TEST(MatrixPairs, AreRefusedOnTheirLine) {
@@ -256,6 +277,98 @@ TEST(MatrixPairs, AreRefusedOnTheirLine) {
        {"src,dst,bytes\na,1,1\n", "m:2: dst is '1'; allowed: a name"},
        {"src,dst,bytes\n0,1,9007199254740992\n0,1,1\n", "m:3: the rows from '0' to '1' add up"},
        {names, "m:514: 'n512' is one port too many"}});
+}
+
+TEST(MatrixUnits, CountInHeadingsColumnsAndCorners) {
+  for (const char* text :
+       {"src,dst,size (kB)\n0,1,1.5\n1,0,2\n", "src;dst;Size [KB]\n0;1;1,5\n1;0;2\n",
+        "src,dst,size_kb\n0,1,1.5\n1,0,2000B\n", "src,dst,demand in kilobytes\n0,1,1.5\n1,0,2\n",
+        "src,dst,kB\n0,1,1.5\n1,0,2\n", "# src dst bytes (kB)\n0 1 1.5\n1 0 2\n",
+        "Units,src,dst,size\nB,0,1,1500\nMB,1,0,0.002\n",
+        "src,dst,size,size_unit\n0,1,1.5,kB\n1,0,2kB,\n", "kB,a,b\na,0,1.5\nb,2,0\n",
+        "src\\dst (kB),0,1\n0,0,1.5\n1,2,0\n", ",b (MB),a (kB)\na,0.0015,0\nb,0,2\n",
+        "a [kB],b [kB]\n0,1.5\n2,0\n", "a (kB),0,1.5\nb (kB),2,0\n",
+        "Demand in kB\n0,1.5kB\n2kB,0\n"}) {
+    ASSERT_EQ(read(text), "0,1500\n2000,0\n") << text;
+    EXPECT_EQ(warnings_of(text), "") << text;
+  }
+  EXPECT_EQ(read("London (GB),0,1\nParis (FR),2,0\n"), "0,1\n2,0\n");
+  EXPECT_EQ(read("src,dst,size (KiB)\n0,1,0.3\n"), "0,307.2\n0,0\n");
+  expect_refusals({{"src,dst,size,unit\n0,1,4,Mbit\n", "m:2: unit is 'Mbit'"},
+                   {"src,dst,size,unit\n0,1,4,MB\n1,0,2,\n", "m:3: unit is empty"},
+                   {"src,dst,size (Mb)\n0,1,4\n", "m:2: bytes is '4 Mb', which may mean bits"},
+                   {"src,dst,size (bits)\n0,1,4\n", "m:1: the header has no column 'bytes'"}});
+}
+
+TEST(MatrixUnits, ElsewhereGetAWarning) {
+  for (const char* text :
+       {"Traffic (MB)\n0,1\n2,0\n", "# in MB\nsrc,dst,size\n0,1,1\n1,0,2\n",
+        "Gb/s,a,b\na,0,1\nb,2,0\n", R"({"data": [[0, 1], [2, 0]], "unit": "MiB"})"}) {
+    EXPECT_EQ(read(text), "0,1\n2,0\n");
+    EXPECT_THAT(warnings_of(text), HasSubstr("is not applied to the entries")) << text;
+  }
+  EXPECT_EQ(warnings_of("# A 64 MB all-reduce on GB200 at 400 Gb/s, in bytes\n0,1\n2,0\n"), "");
+}
+
+TEST(MatrixTable, HasOutputsAsRowsIfItsLabelsSaySo) {
+  const auto under = [](const char* corner) {
+    return read(corner + std::string(",a,b\na,0,1\nb,2,0\n"));
+  };
+  for (const char* corner : {"dst", "To", "dst\\src", "to / from", "Receiver", "dst_rank",
+                             "bytes (dst\\src)", "src → dst ↓", "columns: src; rows: dst"}) {
+    EXPECT_EQ(under(corner), "0,2\n1,0\n") << corner;
+  }
+  for (const char* corner :
+       {"src", "from\\to", "src/dst", "src → dst", "All-to-All", "Output bytes"}) {
+    EXPECT_EQ(under(corner), "0,1\n2,0\n") << corner;
+  }
+  for (const char* text : {",from a,from b\nto a,0,1\nto b,2,0\n", "src0,src1\n0,1\n2,0\n",
+                           "src 0 1\ndst\n0 0 1\n1 2 0\n", "dst,b,a\na,1,0\nb,0,2\n"}) {
+    EXPECT_EQ(read(text), "0,2\n1,0\n") << text;
+  }
+  expect_refusals({{"dst,a,b\na,0,-1\nb,2,0\n", "m:2: the demand from 1 to 0 is '-1'"}});
+}
+
+TEST(MatrixTable, TakesABlankDiagonalForZeros) {
+  expect_clean({",1500,2.5\n30,,4\n5,60,\n", "- 1500 2.5\n30 - 4\n5 60 -\n",
+                ",0,1,2\n0,,1500,2.5\n1,30,,4\n2,5,60,\n",
+                "\ta\tb\tc\na\tX\t1500\t2.5\nb\t30\tX\t4\nc\t5\t60\tX\n",
+                "a,b,c\n,1500,2.5\n30,,4\n5,60\n",
+                "| |a|b|c|\n|-|-|-|-|\n|a| |1500|2.5|\n|b|30| |4|\n|c|5|60| |\n"});
+  EXPECT_EQ(read(",7,5\n7,,4\n5,4,\n"), "0,7,5\n7,0,4\n5,4,0\n");
+  EXPECT_EQ(read(",1\n2,\n"), "0,1\n2,0\n");
+  expect_refusals({{",8,16\n8,,4\n16,4,\n", "m:1: the row may hold labels or entries"}});
+}
+
+TEST(MatrixTotals, AreKnownByTheirSums) {
+  expect_refusals(
+      {{",a,b,Summe\na,0,5,5\nb,6,0,6\nSumme,6,5,11\n", "m:4: 'Summe' holds the sums"},
+       {",Σ,a,b\nΣ,2.67,1.33,1.33\na,1.33,0,1.33\nb,1.33,1.33,0\n", "m:2: 'Σ' holds the sums"},
+       {"a,b,Итого\n0,5,5\n6,0,6\n6,5,11\n", "m:1: 'Итого' holds the sums"},
+       {"src,dst,bytes\nGesamt,Gesamt,11\na,b,5\nb,c,6\n", "m:2: 'Gesamt' holds the sums"},
+       {"src,dst,bytes\na,b,1\na,c,2\na,tous,3\nb,a,4\nb,c,5\nb,tous,9\n", "m:4: 'tous' holds"},
+       {"src,dst,bytes\na,b,5\nb,c,6\nTotal,-,12\n", "m:4: found the label 'Total'"}});
+  for (const char* text : {"0,5,5\n6,0,6\n6,5,11\n", "[[0,5,5],[6,0,6],[6,5,11]]",
+                           "src,dst,bytes\na,b,5\nb,c,6\nSumme,alle,11\n"}) {
+    EXPECT_THAT(warnings_of(text), HasSubstr(" of the others, and ")) << text;
+  }
+}
+
+TEST(MatrixTotals, AreNotFoundInHonestMatrices) {
+  for (const char* text :
+       {",east,west\neast,1,1\nwest,1,1\n", ",east,west,hub\neast,0,1,1\nwest,1,0,1\nhub,1,1,0\n",
+        ",east,west,hub\neast,0,0,0\nwest,0,0,0\nhub,0,0,0\n", "1,0,0\n0,1,0\n0,0,2\n",
+        "src,dst,bytes\neast,west,5\nwest,hub,6\nhub,east,11\n",
+        "src,dst,bytes\nr0,r1,5\nr1,r0,6\nr2,r2,11\n"}) {
+    EXPECT_EQ(warnings_of(text), "") << text;
+  }
+}
+
+TEST(MatrixTable, TellsAHashInALabelFromAComment) {
+  expect_clean({",#0,#1,#2\n#0,0,1500,2.5\n#1,30,0,4 # slow\n#2,5,60,0 #3\n",
+                "0,1500,2.5\n#1,1,1\n30,0,4\n5,60,0\n", "#0 0 1500 2.5\n#1 30 0 4\nc 5 60 0\n"});
+  EXPECT_EQ(read("src,dst,bytes\n#0,#1,5\n#1,#0,6\n"), "0,5\n6,0\n");
+  EXPECT_EQ(read("src,dst,bytes\n#0,1,5\n1,0,6\n"), "0,0\n6,0\n");
 }
 
 TEST(MatrixList, IsReadAsProgramsPrintIt) {
@@ -291,7 +404,7 @@ TEST(MatrixList, IsRefusedOnItsLine) {
   expect_refusals(
       {{"[[1,2],\n[3,-4]]", "m:2: the demand from 1 to 1 is '-4'"},
        {"[[1,null],[3,4]]", "m:1: the demand from 0 to 1 is 'null'"},
-       {"[[1,2],\n[3]]", "m:2: the row '[3]]' has 1 cell; allowed: 2"},
+       {"[[1,2],\n[3]]", "m:2: the row '[3]' has 1 cell; allowed: 2"},
        {"[[1,2],\n[3,4]\n\n", "m:2: the file ends inside the list"},
        {"array([[1,2],\n[3,4]]", "m:2: the file ends inside the list"},
        {"[[1,2],[3,", "m:1: the file ends inside the list"},

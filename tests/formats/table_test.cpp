@@ -16,7 +16,13 @@ using testing::StartsWith;
 constexpr std::string_view kClean = "address,access\n0x3e8,read\n0x2000,write\n";
 
 std::vector<Access> requests(std::string_view text) {
-  return read_requests(TextFile("r.csv", std::string(text)));
+  Warnings ignored;
+  return read_requests(TextFile("r.csv", std::string(text)), ignored);
+}
+
+MemoryWords memory(const char* text) {
+  Warnings ignored;
+  return read_memory(TextFile("m.csv", text), ignored);
 }
 
 void expect_as_clean(std::initializer_list<std::string_view> forms) {
@@ -64,6 +70,7 @@ TEST(Table, PassesOverTitlesCommentsAndBlankLines) {
 TEST(Table, FindsColumnsByNameOrElseByPlace) {
   expect_as_clean({"ACCESS,Address\nRead,0X3E8\nWRITE,0x2000\n", "1.0e+03 r\n8.192e+03 w\n",
                    ",addr,note,op\n0,0x3e8,,load\n1,0x2000,hot,store\n",
+                   "address (hex),access\n3e8,read\n0x2000,write\n",
                    "first,0x3e8,read\nsecond,0x2000,write\n",
                    "# access address\nread 0x3e8\nwrite 0x2000\n"});
 }
@@ -72,7 +79,7 @@ TEST(Table, PassesOverAnIndexOnlyWhereItCanBeNothingElse) {
   expect_as_clean({"0,0x3e8,read\n1,0x2000,write\n", "1 0X3E8 r\n2 8192 w\n"});
   expect_refused("1,000,read\n", "r.csv:1: found '1,000,read', whose first number may be an index");
   expect_refused("0x10,0x40,read\n", "r.csv:1: found '0x10,0x40,read', whose first number");
-  EXPECT_THAT(refusal([] { read_memory(TextFile("m.csv", "0,0x8,0x1\n")); }),
+  EXPECT_THAT(refusal([] { memory("0,0x8,0x1\n"); }),
               HasSubstr("may be an index or the address; add a header"));
 }
 
@@ -97,8 +104,8 @@ TEST(Table, NamesTheLineOfABadCell) {
 TEST(Table, RefusesRaggedAndTruncatedRows) {
   expect_refused("address,access\n0,read\n0x20", "r.csv:3: the row '0x20' has 1 cell; allowed: 2");
   expect_refused("address,access\n1,000,read\n", "r.csv:2: the row '1,000,read' has 3 cells");
-  expect_refused("address,access\n0,\"read\n8,read\n", "r.csv:2: a quote opens here");
-  expect_refused("address,access\n\"1\"0,read\n", "r.csv:2: found text after a closing quote");
+  expect_refused("address,access\n0,\"read\n8,read\n", "r.csv:2: access is '\"read'");
+  expect_refused("address,access\n\"1\"0,read\n", "r.csv:2: address is '\"1\"0'");
   expect_refused("address,access\n" + std::string(20000, ','), "r.csv:2: the row has too many");
 }
 
@@ -135,7 +142,6 @@ TEST(Table, AnyDamageGivesRowsOrOneLineThatNamesTheFile) {
 }
 
 TEST(MemoryFile, HoldsAlignedWordsWithOneValueEach) {
-  const auto memory = [](const char* text) { return read_memory(TextFile("m.csv", text)); };
   EXPECT_EQ(memory("value,address\n0x8000000000000001,8\n0x8000000000000001,8\n"),
             (MemoryWords{{SystemAddress(8), 0x8000000000000001}}));
   EXPECT_EQ(refusal([&] { memory("4,1\n"); }), "m.csv:1: address is '4'; allowed: a multiple of 8");

@@ -49,15 +49,17 @@ void require_read_back(const auto& is_same) {
 }
 
 void matrix(Input bytes) {
-  const ocs::Demand demand = parse_matrix("f", bytes);
-  require_read_back([&] { return parse_matrix("f", to_csv(demand)) == demand; });
+  Warnings warnings;
+  const ocs::Demand demand = parse_matrix("f", bytes, warnings);
+  require_read_back([&] { return parse_matrix("f", to_csv(demand), warnings) == demand; });
 }
 
 void tables(Input bytes) {
   const TextFile file("f", bytes);
-  may_refuse([&] { read_flows(file, 64); });
-  may_refuse([&] { read_requests(file); });
-  read_memory(file);
+  Warnings warnings;
+  may_refuse([&] { read_flows(file, 64, warnings); });
+  may_refuse([&] { read_requests(file, warnings); });
+  read_memory(file, warnings);
 }
 
 void chakra(Input bytes) {
