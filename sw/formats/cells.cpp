@@ -33,11 +33,11 @@ bool starts_with_numeral(std::string_view text, char separator, const Cells& bef
 }
 
 /// A row ends with its line, unless that is inside quotes. A quote that no other closes at the end
-/// of a cell is text.
-void take_row(std::string_view& text, char separator, Cells& cells) {
+/// of a cell is text. Making the grammar takes longer than a row does.
+auto row_into(Cells& cells, char separator) {
   const bool spaced = separator == ' ';
   const auto blank = x3::lit(' ') | x3::lit(separator == '\t' ? ' ' : '\t');
-  const auto comment = where([&](std::string_view rest) {
+  const auto comment = where([&cells, separator](std::string_view rest) {
     return starts_with_comment(rest) && !starts_with_numeral(rest, separator, cells);
   });
   const auto row_end = x3::lit('\n') | x3::eoi | comment;
@@ -52,8 +52,8 @@ void take_row(std::string_view& text, char separator, Cells& cells) {
     cells.push_back(in_quotes ? trimmed(own.substr(1, own.size() - 2)) : own);
   });
   const auto room = where([&](std::string_view) { return cells.size() <= kMaxCellsInARow; });
-  cells.clear();
-  take(text, *blank >> (cell % (room >> between)) >> kRestOfLine);
+  const auto start = on(*blank, [&](std::string_view) { cells.clear(); });
+  return start >> (cell % (room >> between)) >> kRestOfLine;
 }
 
 /// Among names, what follows a # at once may be a row.
@@ -89,7 +89,7 @@ std::string shown_line(std::string_view text) { return shown(trimmed(take_line(t
 
 Cells split(std::string_view line, char separator) {
   Cells cells;
-  take_row(line, separator, cells);
+  take(line, row_into(cells, separator));
   cells.resize(filled_width(cells));
   return cells;
 }
@@ -106,19 +106,21 @@ void for_each_row(const TextFile& file, std::string_view part, char separator, W
     return !cells.empty() && looks_numeric(cells[0]);
   });
   bool warned = false;
-  for (Cells cells; !part.empty();) {
+  Cells cells;
+  const auto row = row_into(cells, separator);
+  while (!part.empty()) {
     const std::string_view start = part;
     std::string_view content = part;
     take(content, *(x3::lit(' ') | '\t'));
     if (!starts_with_comment(content)) {
-      take_row(part, separator, cells);
+      take(part, row);
     } else {
       std::string_view after_mark = take_line(content).substr(1);
       part = content;
       if (!named || !starts_as(after_mark, ~x3::char_(" \t#/"))) {
         continue;
       }
-      take_row(after_mark, separator, cells);
+      take(after_mark, row);
       if (!may_be_a_row(cells, separator)) {
         continue;
       }

@@ -68,7 +68,8 @@ std::optional<std::uint64_t> data_factor(std::string_view unit,
 }
 
 std::optional<std::uint64_t> rate_factor(std::string_view unit) {
-  for (const std::string_view per_second : {"/s", "/S", "/sec", "/second", " per second", "ps"}) {
+  for (const std::string_view per_second :
+       {"/s", "/S", "/sec", "/second", " per second", "ps", "PS"}) {
     if (!unit.ends_with(per_second)) {
       continue;
     }

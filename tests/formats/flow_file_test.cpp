@@ -61,6 +61,7 @@ TEST(FlowFile, TakesUnitsFromHeadingsAndColumns) {
                            "packet_unit,rate,packet,burst\nkB,2.5Gbps,1.5,2048\n"}) {
     EXPECT_EQ(flows_in(text), "2500000000/1500/2048/0 ") << text;
   }
+  EXPECT_THAT(refusal([] { flows_in("RATE (GBPS),PACKET\n1,64\n"); }), HasSubstr("bits or bytes"));
   EXPECT_THAT(refusal([] { flows_in("rate,packet,burst (packets)\n1Mbps,64,99\n"); }),
               HasSubstr("there is no column 'burst (packets)'"));
 }
