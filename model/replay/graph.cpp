@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "model/core/errors.hpp"
 
@@ -38,7 +39,10 @@ struct Visit {
 }  // namespace
 
 Graph::Graph(const Trace& trace)
-    : starts_(trace.nodes.size() + 1), successors_(trace.dependencies.size()) {
+    : starts_(trace.nodes.size() + 1),
+      successors_(trace.dependencies.size()),
+      first_(trace.streams + 1, kNone),
+      next_(trace.calls.size()) {
   for (const std::uint32_t awaited : trace.dependencies) {
     ++starts_[awaited + 1];
   }
@@ -50,6 +54,10 @@ Graph::Graph(const Trace& trace)
     }
   }
   order_calls(trace);
+  for (std::size_t n = calls_.size(); n-- > 0;) {
+    const TraceNode& node = trace.nodes[calls_[n]];
+    next_[node.call] = std::exchange(first_[node.stream], calls_[n]);
+  }
 }
 
 /// A depth-first search, with its own stack because a chain may be millions of nodes long.

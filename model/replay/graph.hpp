@@ -23,12 +23,21 @@ class Graph {
   /// file, except that each comes after all that it depends on.
   [[nodiscard]] std::span<const std::uint32_t> calls() const { return calls_; }
 
+  static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
+  /// Those of one stream keep that order in it, or ranks could hold their streams for different
+  /// calls. These give each stream's first, and the node after each of the trace's `calls`.
+  [[nodiscard]] std::span<const std::uint32_t> first_in_streams() const { return first_; }
+  [[nodiscard]] std::uint32_t next_in_stream(std::uint32_t call) const { return next_[call]; }
+
  private:
   void order_calls(const workloads::Trace& trace);
 
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> successors_;
   std::vector<std::uint32_t> calls_;
+  std::vector<std::uint32_t> first_;
+  std::vector<std::uint32_t> next_;
 };
 
 }  // namespace weft::replay

@@ -20,7 +20,12 @@ constexpr std::size_t kMaxPairs = 1U << 24U;
 
 }  // namespace
 
-Groups::Groups(std::span<const Trace> traces, std::uint32_t gpus) : traces_(traces), gpus_(gpus) {
+Groups::Groups(std::span<const Trace> traces, std::uint32_t gpus, std::optional<torus::Shape> shape)
+    : traces_(traces), gpus_(gpus), shape_(std::move(shape)) {
+  if (shape_ && shape_->nodes() != gpus) {
+    throw BadInput(fmt::format("{}: the trace runs on {} GPUs, but --shape {} has {}",
+                               traces.front().file, gpus, shape_->name(), shape_->nodes()));
+  }
   for (std::uint16_t gpu = 0; !repeats() && gpu < gpus; ++gpu) {
     const Trace& own = trace(gpu);
     if (own.world > gpus) {
@@ -29,7 +34,7 @@ Groups::Groups(std::span<const Trace> traces, std::uint32_t gpus) : traces_(trac
     }
     for (const Call& call : own.calls) {
       Gpus& users = users_[own.names[call.group]];
-      if (users.empty() || users.back() != gpu) {
+      if (!call.is_message() && (users.empty() || users.back() != gpu)) {
         users.push_back(gpu);
       }
     }
@@ -37,10 +42,11 @@ Groups::Groups(std::span<const Trace> traces, std::uint32_t gpus) : traces_(trac
 }
 
 std::uint32_t Groups::group_of(std::uint32_t gpu, std::uint32_t node) {
-  const std::uint32_t name = trace(gpu).call_of(node).group;
-  const auto [known, is_new] = known_.try_emplace({gpu, name});
+  const Call& call = trace(gpu).call_of(node);
+  const auto [known, is_new] = known_.try_emplace(
+      {gpu, call.group, call.dimensions.left_out.to_ullong(), call.dimensions.listed});
   if (is_new) {
-    Group group{trace(gpu).names[name], members(gpu, node)};
+    Group group{trace(gpu).names[call.group], members(gpu, node)};
     known->second =
         numbers_.try_emplace({group.name, group.gpus}, static_cast<std::uint32_t>(groups_.size()))
             .first->second;
@@ -63,8 +69,41 @@ Groups::Gpus Groups::everyone() const {
   return all;
 }
 
+/// The GPUs that differ from this one only in the dimensions which the node involves.
+Groups::Gpus Groups::spanned(std::uint32_t gpu, std::uint32_t node) const {
+  const Trace& own = trace(gpu);
+  const auto& [left_out, listed] = own.call_of(node).dimensions;
+  if (!shape_) {
+    throw BadInput(fmt::format(
+        "{}: its involved_dim leaves out a dimension, but the ranks have no shape; give --shape "
+        "with {} lengths whose product is the number of GPUs, as in --shape 4x2 for two",
+        own.origin(node), listed));
+  }
+  if (listed < shape_->dimensions()) {
+    throw BadInput(
+        fmt::format("{}: its involved_dim has {} entries; allowed with --shape {}: {} or more",
+                    own.origin(node), listed, shape_->name(), shape_->dimensions()));
+  }
+  Gpus gpus = everyone();
+  for (std::uint32_t dimension = 0; dimension < shape_->dimensions(); ++dimension) {
+    if (left_out[dimension]) {
+      std::erase_if(gpus, [&](std::uint32_t other) {
+        return shape_->coordinate(other, dimension) != shape_->coordinate(gpu, dimension);
+      });
+    }
+  }
+  return gpus;
+}
+
+bool Groups::by_dimensions(const Call& call) const {
+  return call.dimensions.left_out.any() || (shape_ && call.dimensions.listed > 0);
+}
+
 Groups::Gpus Groups::members(std::uint32_t gpu, std::uint32_t node) {
   const Trace& own = trace(gpu);
+  if (by_dimensions(own.call_of(node))) {
+    return spanned(gpu, node);
+  }
   const std::uint32_t name = own.call_of(node).group;
   const auto declared = own.groups.find(name);
   if (declared == own.groups.end()) {
@@ -79,7 +118,7 @@ Groups::Gpus Groups::members(std::uint32_t gpu, std::uint32_t node) {
   }
   if (!std::ranges::binary_search(ranks, gpu)) {
     throw BadInput(fmt::format("{}: rank {} is not in its process group {}", own.origin(node), gpu,
-                               own.names[name]));
+                               name == 0 ? "'0'" : own.names[name]));
   }
   return {ranks.begin(), ranks.end()};
 }
@@ -134,7 +173,10 @@ std::uint16_t Groups::root_of(std::uint32_t gpu, std::uint32_t node, const Group
     return found == ranks.end() ? std::nullopt : std::optional<std::size_t>(found - ranks.begin());
   };
   std::optional<std::size_t> place = place_in(group.gpus);
-  if (repeats()) {  // It keeps its place in each copy of the group, as far as there is one.
+  // It keeps its place in each copy of the group, as far as there is one.
+  if (repeats() && by_dimensions(call)) {
+    place = place_in(spanned(own.rank % gpus_, node));
+  } else if (repeats()) {
     const auto declared = own.groups.find(call.group);
     const bool listed = declared != own.groups.end() && !declared->second.ranks.empty();
     place = listed ? place_in(declared->second.ranks) : std::optional<std::size_t>(*call.peer);

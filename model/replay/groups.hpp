@@ -3,17 +3,20 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
+#include "model/torus/shape.hpp"
 #include "model/workloads/trace.hpp"
 
 namespace weft::replay {
 
 struct Group {
-  std::string name;                 ///< Quoted, or empty for the group of all.
+  std::string name;                 ///< Quoted, or empty if the nodes name none.
   std::vector<std::uint16_t> gpus;  ///< In rising order.
 };
 
@@ -21,8 +24,10 @@ struct Group {
 /// moved along.
 class Groups {
  public:
-  /// The traces outlive it. Throws `BadInput` if they say that a rank is missing.
-  Groups(std::span<const workloads::Trace> traces, std::uint32_t gpus);
+  /// The traces outlive it. `shape` lays out the GPUs, for collectives that leave out dimensions.
+  /// Throws `BadInput` if the traces say that a rank is missing.
+  Groups(std::span<const workloads::Trace> traces, std::uint32_t gpus,
+         std::optional<torus::Shape> shape);
 
   [[nodiscard]] std::uint32_t gpus() const { return gpus_; }
   [[nodiscard]] bool repeats() const { return traces_.size() == 1; }
@@ -52,13 +57,18 @@ class Groups {
   Gpus members(std::uint32_t gpu, std::uint32_t node);
   Gpus moved_along(std::span<const std::uint32_t> ranks, std::uint32_t gpu, std::uint32_t node);
   [[nodiscard]] Gpus everyone() const;
+  [[nodiscard]] bool by_dimensions(const workloads::Call& call) const;
+  [[nodiscard]] Gpus spanned(std::uint32_t gpu, std::uint32_t node) const;
 
   std::span<const workloads::Trace> traces_;
   std::uint32_t gpus_;
+  std::optional<torus::Shape> shape_;
   std::map<std::string, Gpus> users_;  ///< Of each group's name.
   std::vector<Group> groups_;
   std::map<std::pair<std::string, Gpus>, std::uint32_t> numbers_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> known_;  ///< By GPU and name.
+  /// By GPU, name and dimensions.
+  std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint64_t, std::uint8_t>, std::uint32_t>
+      known_;
   std::size_t pairs_ = 0;
   bool cut_short_ = false;
 };

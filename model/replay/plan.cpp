@@ -46,15 +46,20 @@ std::string describe(const Call& call) {
                      call.peer ? fmt::format(" with root {}", *call.peer) : "");
 }
 
-std::string describe(std::size_t ordinal, const Group& group) {
+std::string describe(std::size_t ordinal, const Group& group, std::uint32_t gpus) {
+  const std::string unnamed =
+      group.gpus.size() == gpus
+          ? "all ranks"
+          : fmt::format("the {} ranks that its involved_dim spans", group.gpus.size());
   return fmt::format("collective {} of {}", ordinal + 1,
-                     group.name.empty() ? "all ranks" : "process group " + group.name);
+                     group.name.empty() ? unnamed : "process group " + group.name);
 }
 
 }  // namespace
 
-Plan::Plan(std::span<const workloads::Trace> traces, std::uint32_t gpus, Alignment alignment)
-    : groups_(traces, gpus), alignment_(alignment), used_(gpus) {
+Plan::Plan(std::span<const workloads::Trace> traces, std::uint32_t gpus, Alignment alignment,
+           std::optional<torus::Shape> shape)
+    : groups_(traces, gpus, std::move(shape)), alignment_(alignment), used_(gpus) {
   count_work();
   for (const workloads::Trace& each : traces) {
     graphs_.emplace_back(each);
@@ -67,10 +72,11 @@ Plan::Plan(std::span<const workloads::Trace> traces, std::uint32_t gpus, Alignme
     for (const std::uint32_t node : graph(gpu).calls()) {
       const Party party{gpu, node};
       const Call& asked = call(party);
+      const std::string_view group = trace(gpu).names[asked.group];
       if (asked.operation == Operation::kSend) {
-        messages[{gpu, groups_.peer_of(gpu, node), asked.tag}].first.push_back(party);
+        messages[{gpu, groups_.peer_of(gpu, node), asked.tag, group}].first.push_back(party);
       } else if (asked.operation == Operation::kReceive) {
-        messages[{groups_.peer_of(gpu, node), gpu, asked.tag}].second.push_back(party);
+        messages[{groups_.peer_of(gpu, node), gpu, asked.tag, group}].second.push_back(party);
       } else {
         collectives[groups_.group_of(gpu, node)][gpu].push_back(party);
       }
@@ -117,7 +123,9 @@ void Plan::count_work() {
 }
 
 void Plan::match_messages(const Channel& channel, const Queue& sends, const Queue& receives) {
-  const auto [sender, receiver, tag] = channel;
+  const auto [sender, receiver, number, group] = channel;
+  const std::string tag =
+      fmt::format("{}{}{}", number, group.empty() ? "" : " in process group ", group);
   if (sends.size() > receives.size()) {
     throw BadInput(fmt::format("{}: it sends to rank {} with tag {}, and no node of {} receives it",
                                origin(sends[receives.size()]), receiver, tag,
@@ -150,7 +158,7 @@ void Plan::match_collectives(std::uint32_t number, std::map<std::uint16_t, Queue
       const Queue& queue = queues[gpu];
       if (ordinal >= queue.size()) {
         throw BadInput(fmt::format("{}: the ranks disagree: it is {}, but {} has {} of those",
-                                   origin(longest[ordinal]), describe(ordinal, group),
+                                   origin(longest[ordinal]), describe(ordinal, group, gpus()),
                                    trace(gpu).file, queue.size()));
       }
       parties.push_back(queue[ordinal]);
@@ -167,8 +175,8 @@ void Plan::check_agreement(Party first, Party other, std::size_t ordinal,
   };
   if (terms(first) != terms(other)) {
     throw BadInput(fmt::format("{}: the ranks disagree on {}: here it is {}, but in {} it is {}",
-                               origin(other), describe(ordinal, group), describe(call(other)),
-                               origin(first), describe(call(first))));
+                               origin(other), describe(ordinal, group, gpus()),
+                               describe(call(other)), origin(first), describe(call(first))));
   }
 }
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -54,7 +55,8 @@ class Plan {
  public:
   /// Takes a trace for each GPU or a lone one, which outlive it. Throws `BadInput`, naming the file
   /// and the node, if they do not fit together or are beyond the limits.
-  Plan(std::span<const workloads::Trace> traces, std::uint32_t gpus, Alignment alignment);
+  Plan(std::span<const workloads::Trace> traces, std::uint32_t gpus, Alignment alignment,
+       std::optional<torus::Shape> shape = {});
 
   [[nodiscard]] const Groups& groups() const { return groups_; }
   [[nodiscard]] std::uint32_t gpus() const { return groups_.gpus(); }
@@ -89,8 +91,8 @@ class Plan {
  private:
   /// The calls of one GPU that meet those of others in order.
   using Queue = std::vector<Party>;
-  /// Sender, receiver and tag.
-  using Channel = std::tuple<std::uint16_t, std::uint16_t, std::uint64_t>;
+  /// Sender, receiver, tag and group.
+  using Channel = std::tuple<std::uint16_t, std::uint16_t, std::uint64_t, std::string_view>;
 
   [[nodiscard]] const workloads::Call& call(Party party) const {
     return trace(party.gpu).call_of(party.node);

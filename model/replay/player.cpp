@@ -23,17 +23,17 @@ Player::Player(const Plan& plan, const Stage& stage, Turns turns)
     : plan_(plan),
       events_(stage.events),
       journal_(stage.journal),
-      turns_(turns),
       transfers_(plan, stage, std::bind_front(&Player::share_done, this)),
-      ranks_(plan.gpus()),
       progress_(plan.exchanges().size()),
       queues_(plan.groups().size()) {
   for (std::uint32_t gpu = 0; gpu < plan.gpus(); ++gpu) {
     const workloads::Trace& trace = plan.trace(gpu);
-    ranks_[gpu].awaited.resize(trace.nodes.size());
+    const std::span first_calls = plan.graph(gpu).first_in_streams();
+    ranks_.push_back({.awaited = std::vector<std::uint32_t>(trace.nodes.size()),
+                      .streams = Streams(trace, turns),
+                      .next_calls = {first_calls.begin(), first_calls.end()}});
     std::ranges::transform(trace.nodes, ranks_[gpu].awaited.begin(),
                            &workloads::TraceNode::dependencies);
-    ranks_[gpu].free.resize(1 + std::max(trace.streams, 1U));
   }
 }
 
@@ -42,28 +42,44 @@ void Player::start_at(Picoseconds time) {
     for (Party party; party.gpu < static_cast<std::uint16_t>(ranks_.size()); ++party.gpu) {
       for (party.node = 0; party.node < ranks_[party.gpu].awaited.size(); ++party.node) {
         if (ranks_[party.gpu].awaited[party.node] == 0) {
-          start(party);
+          make_ready(party);
         }
       }
     }
   });
 }
 
+void Player::make_ready(Party party) {
+  const std::vector<workloads::TraceNode>& nodes = plan_.trace(party.gpu).nodes;
+  if (nodes[party.node].kind != Kind::kCall || nodes[party.node].stream == 0) {
+    join_stream(party);
+    return;
+  }
+  Rank& rank = ranks_[party.gpu];
+  for (std::uint32_t& next = rank.next_calls[nodes[party.node].stream];
+       next != Graph::kNone && rank.awaited[next] == 0;
+       next = plan_.graph(party.gpu).next_in_stream(nodes[next].call)) {
+    join_stream({party.gpu, next});
+  }
+}
+
+void Player::join_stream(Party party) {
+  if (ranks_[party.gpu].streams.join(party.node)) {
+    start(party);
+  }
+}
+
 /// The node completes in a later event, however little time it takes.
 void Player::start(Party party) {
-  const workloads::TraceNode& node = plan_.trace(party.gpu).nodes[party.node];
-  const bool serial = turns_ == Turns::kSerial;
-  using Resource = std::optional<std::size_t>;
-  switch (node.kind) {
+  switch (plan_.trace(party.gpu).nodes[party.node].kind) {
     case Kind::kHost:
-      work(party, Activity::kHost, serial ? Resource(0) : Resource());
+      work(party, Activity::kHost);
       break;
     case Kind::kCompute:
-      work(party, Activity::kCompute,
-           serial || node.stream > 0 ? Resource(serial ? 1 : node.stream) : Resource());
+      work(party, Activity::kCompute);
       break;
     case Kind::kBlindCall:
-      work(party, Activity::kCommunication, Resource());
+      work(party, Activity::kCommunication);
       break;
     case Kind::kCall:
       if (journal_ != nullptr) {
@@ -78,13 +94,10 @@ void Player::start(Party party) {
   }
 }
 
-/// A node that waits for its turn is booked from now, as its resource is busy until then.
-void Player::work(Party party, Activity activity, std::optional<std::size_t> resource) {
-  Picoseconds unshared;
-  Picoseconds& free = resource ? ranks_[party.gpu].free[*resource] : unshared;
-  free = std::max(free, events_.now()) + plan_.trace(party.gpu).nodes[party.node].duration;
+void Player::work(Party party, Activity activity) {
+  const Picoseconds end = events_.now() + plan_.trace(party.gpu).nodes[party.node].duration;
   ledger(party).begin(activity, events_.now());
-  events_.at(free, [this, gpu = party.gpu, activity, node = party.node] {
+  events_.at(end, [this, gpu = party.gpu, activity, node = party.node] {
     complete({gpu, node}, activity);
   });
 }
@@ -166,9 +179,12 @@ void Player::complete(Party party, Activity activity) {
   rank.ledger.end(activity, events_.now());
   rank.awaited[party.node] = kDone;
   ++nodes_done_;
+  if (const std::optional<std::uint32_t> next = rank.streams.leave(party.node)) {
+    start({party.gpu, *next});
+  }
   for (const std::uint32_t next : plan_.graph(party.gpu).successors(party.node)) {
     if (--rank.awaited[next] == 0) {
-      start({party.gpu, next});
+      make_ready({party.gpu, next});
     }
   }
 }
@@ -189,15 +205,23 @@ std::vector<Ledger> Player::finish() const {
 
 bool Player::reached(Party party) const {
   const std::uint32_t awaited = ranks_[party.gpu].awaited[party.node];
-  return awaited == 0 || awaited == kDone;
+  return awaited == kDone ||
+         (awaited == 0 && ranks_[party.gpu].streams.holder(party.node) == party.node);
 }
 
-/// The call that was reached and never ended, and on which this unfinished node depends.
+/// The call that was reached and never ended, and behind which this unfinished node waits.
 Party Player::blocking_call(Party party) const {
-  const std::vector<std::uint32_t>& awaited = ranks_[party.gpu].awaited;
+  const Rank& rank = ranks_[party.gpu];
+  const workloads::Trace& trace = plan_.trace(party.gpu);
   while (!reached(party)) {
-    party.node = *std::ranges::find_if(plan_.trace(party.gpu).dependencies_of(party.node),
-                                       [&](std::uint32_t node) { return awaited[node] != kDone; });
+    if (rank.awaited[party.node] == 0) {
+      party.node =
+          rank.streams.holder(party.node).value_or(rank.next_calls[trace.nodes[party.node].stream]);
+    } else {
+      party.node =
+          *std::ranges::find_if(trace.dependencies_of(party.node),
+                                [&](std::uint32_t node) { return rank.awaited[node] != kDone; });
+    }
   }
   return party;
 }
@@ -215,9 +239,11 @@ void Player::report_deadlock(Party stuck) const {
     }
     const Party waiting = std::exchange(call, blocking_call(*late));
     if (seen.size() <= kMostWaitsShown) {
-      waits.push_back(fmt::format("{} waits for {}, which depends on node {}",
-                                  plan_.origin(waiting), plan_.origin(*late),
-                                  plan_.trace(call.gpu).nodes[call.node].id));
+      waits.push_back(fmt::format(
+          "{} waits for {}, which {} node {}", plan_.origin(waiting), plan_.origin(*late),
+          ranks_[late->gpu].awaited[late->node] == 0 ? "cannot have its stream before the end of"
+                                                     : "depends on",
+          plan_.trace(call.gpu).nodes[call.node].id));
     }
   }
   if (seen.size() > waits.size()) {

@@ -1,30 +1,21 @@
 // Plays every GPU's nodes as their dependencies allow.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <deque>
 #include <map>
-#include <optional>
-#include <string_view>
 #include <vector>
 
 #include "model/replay/ledger.hpp"
 #include "model/replay/plan.hpp"
+#include "model/replay/streams.hpp"
 #include "model/replay/transfers.hpp"
 
 namespace weft::replay {
 
-/// Which nodes that do not communicate take turns, in the order in which they become ready.
-enum class Turns : std::uint8_t {
-  kStreams,  ///< Those of a GPU that name the same stream.
-  kSerial,   ///< All on a GPU, and all on its host.
-};
-
-inline constexpr std::array<std::string_view, 2> kTurnsNames{"streams", "serial"};
-
 /// A send starts at once, and its receive ends when the message has landed. A collective starts
 /// when all its ranks have reached it and its group is free, and ends on each rank by itself.
+/// A node holds its stream until it ends.
 class Player {
  public:
   Player(const Plan& plan, const Stage& stage, Turns turns);
@@ -42,7 +33,8 @@ class Player {
 
   struct Rank {
     std::vector<std::uint32_t> awaited;  ///< Each node's dependencies that are left, or `kDone`.
-    std::vector<Picoseconds> free;       ///< When the host, and each stream, has done its work.
+    Streams streams;
+    std::vector<std::uint32_t> next_calls;  ///< To join each stream.
     Ledger ledger;
     std::map<std::uint32_t, Picoseconds> calls;  ///< For the journal: since when each is open.
   };
@@ -53,8 +45,10 @@ class Player {
     bool landed = false;  ///< Of a message.
   };
 
+  void make_ready(Party party);
+  void join_stream(Party party);
   void start(Party party);
-  void work(Party party, Activity activity, std::optional<std::size_t> resource);
+  void work(Party party, Activity activity);
   void reach_message(Party party, std::uint32_t exchange);
   void reach_collective(Party party, std::uint32_t exchange);
   void start_collective(std::uint32_t exchange);
@@ -71,7 +65,6 @@ class Player {
   const Plan& plan_;
   EventQueue& events_;
   Journal* journal_;
-  Turns turns_;
   Transfers transfers_;
   std::vector<Rank> ranks_;
   std::vector<Progress> progress_;                 ///< Of each exchange.

@@ -71,13 +71,13 @@ std::optional<std::uint64_t> Plan::chunk_moves() const {
   return moves <= workloads::kMaxChunkMoves ? std::optional(moves) : std::nullopt;
 }
 
-std::unique_ptr<workloads::Program> Plan::program() const {
+std::unique_ptr<workloads::Program> Plan::program(const OnStep& on_step) const {
   workloads::validate(schedule_->program_shape(), schedule_->name());
   if (!chunk_moves()) {
     throw BadInput(fmt::format("{}: its steps move too many chunks; allowed: at most {}",
                                schedule_->name(), workloads::kMaxChunkMoves));
   }
-  return write_program(*schedule_, steps());
+  return write_program(*schedule_, steps(), on_step);
 }
 
 }  // namespace weft::torus

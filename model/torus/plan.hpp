@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -25,6 +26,9 @@ struct Traffic {
 
 class Schedule;
 
+/// Sees each step that moves chunks as it is made, and may throw. It may be empty.
+using OnStep = std::function<void(const workloads::Step&)>;
+
 /// Its size grows with the lengths of the dimensions, not with their product. Copies share it.
 class Plan {
  public:
@@ -45,7 +49,7 @@ class Plan {
 
   /// It works in place, and each lane only sends to one peer or only receives from one, on one
   /// channel. Throws `BadInput` if `chunk_moves` is empty.
-  [[nodiscard]] std::unique_ptr<workloads::Program> program() const;
+  [[nodiscard]] std::unique_ptr<workloads::Program> program(const OnStep& on_step = {}) const;
 
  private:
   std::shared_ptr<const Schedule> schedule_;

@@ -43,8 +43,10 @@ std::vector<Run> runs_of(const Numbers& chunks) {
 /// A stream's blocks are numbered like the nodes of a torus, whose lengths are its rings' blocks.
 class StreamWriter {
  public:
-  StreamWriter(const Schedule& schedule, std::uint32_t number, PackedProgram& program)
+  StreamWriter(const Schedule& schedule, std::uint32_t number, PackedProgram& program,
+               const OnStep& on_step)
       : schedule_(schedule),
+        on_step_(on_step),
         shape_(schedule.shape()),
         stream_(schedule.streams()[number]),
         number_(number),
@@ -190,12 +192,19 @@ class StreamWriter {
     return {input ? Buffer::kInput : Buffer::kOutput, run.first, run.stride};
   }
 
+  void add(std::uint32_t rank, const workloads::Step& step) {
+    if (on_step_) {
+      on_step_(step);
+    }
+    ranks_[rank].add(step);
+  }
+
   void send(const Message& message) {
     if (message.move.hops == 0) {
       return;
     }
     for (const Run run : message.runs) {
-      ranks_[message.sender].add(
+      add(message.sender,
           {.action = Action::kSend,
            .source = in_slot(message.move.from, run),
            .count = run.count,
@@ -210,7 +219,7 @@ class StreamWriter {
     const Action adding = local ? Action::kReduce : Action::kReceiveReduceCopy;
     const Action replacing = local ? Action::kCopy : Action::kReceive;
     for (const Run run : message.runs) {
-      ranks_[message.receiver].add(
+      add(message.receiver,
           {.action = move.addend ? adding : replacing,
            .source = in_slot(local ? move.from : move.addend.value_or(move.to), run),
            .destination = in_slot(move.to, run),
@@ -220,6 +229,7 @@ class StreamWriter {
   }
 
   const Schedule& schedule_;
+  const OnStep& on_step_;
   const Shape& shape_;
   const Schedule::Stream& stream_;
   std::uint32_t number_;
@@ -233,10 +243,11 @@ class StreamWriter {
 
 }  // namespace
 
-std::unique_ptr<workloads::Program> write_program(const Schedule& schedule, std::uint32_t steps) {
+std::unique_ptr<workloads::Program> write_program(const Schedule& schedule, std::uint32_t steps,
+                                                  const OnStep& on_step) {
   auto program = std::make_unique<PackedProgram>(schedule.name(), schedule.program_shape());
   for (std::uint32_t stream = 0; stream < schedule.streams().size(); ++stream) {
-    StreamWriter writer(schedule, stream, *program);
+    StreamWriter writer(schedule, stream, *program, on_step);
     for (std::uint32_t step = 0; step < steps; ++step) {
       writer.write(schedule.step(step));
     }

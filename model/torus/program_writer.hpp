@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "model/torus/plan.hpp"
 #include "model/torus/schedule.hpp"
 #include "model/workloads/program.hpp"
 
@@ -11,6 +12,7 @@ namespace weft::torus {
 
 /// Of the schedule's first `steps`. Its `program_shape` must be valid.
 /// Each stream has the channel of its number.
-std::unique_ptr<workloads::Program> write_program(const Schedule& schedule, std::uint32_t steps);
+std::unique_ptr<workloads::Program> write_program(const Schedule& schedule, std::uint32_t steps,
+                                                  const OnStep& on_step);
 
 }  // namespace weft::torus

@@ -49,6 +49,8 @@ struct Shape {
   /// The input is the output. Where one is smaller, it is the rank's own part of the other.
   bool in_place = false;
   Root root = Root::kNone;
+  /// Nobody knows what it must compute. `collective` gives only the sizes of its buffers.
+  bool custom = false;
 
   /// How many ranks, from 0 on, add to a sum; and how many end with an output.
   [[nodiscard]] std::uint32_t contributors() const { return root == Root::kSource ? 1 : ranks; }

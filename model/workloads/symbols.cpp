@@ -90,7 +90,7 @@ Symbol Symbols::add(StepId adder, Symbol a, Symbol b) {
 
 void Symbols::check_outputs() const {
   const Shape& shape = program_.shape();
-  for (std::uint32_t rank = 0; rank < shape.recipients(); ++rank) {
+  for (std::uint32_t rank = 0; !shape.custom && rank < shape.recipients(); ++rank) {
     for (std::uint32_t chunk = 0; chunk < shape.chunks_in(Buffer::kOutput); ++chunk) {
       check_output(rank, chunk);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -43,6 +44,12 @@ constexpr std::string_view name(Operation operation) {
   return kOperationNames.at(static_cast<std::size_t>(operation));
 }
 
+/// Of the shape in which the ranks are laid out, counted from the one that varies fastest.
+struct Dimensions {
+  std::bitset<32> left_out;
+  std::uint8_t listed = 0;  ///< If none is, a collective spans all.
+};
+
 /// What a node that communicates asks for.
 struct Call {
   Operation operation = Operation::kAllReduce;
@@ -51,6 +58,11 @@ struct Call {
   /// The other end of a send or receive, or a collective's root if the trace names it.
   std::optional<std::uint32_t> peer;
   std::uint32_t group = 0;  ///< Among the trace's `names`.
+  Dimensions dimensions;    ///< Of a collective without a group.
+
+  [[nodiscard]] bool is_message() const {
+    return operation == Operation::kSend || operation == Operation::kReceive;
+  }
 };
 
 struct TraceNode {
@@ -66,8 +78,10 @@ struct TraceNode {
   std::uint32_t name = 0;              ///< Among the trace's `names`.
   std::uint32_t first_dependency = 0;  ///< Among the trace's `dependencies`.
   std::uint32_t dependencies = 0;
-  std::uint32_t call = 0;    ///< Among the trace's `calls`.
-  std::uint32_t stream = 0;  ///< Counts the rank's streams from 1, or is 0 if none was recorded.
+  std::uint32_t call = 0;  ///< Among the trace's `calls`.
+  /// Counts from 1 the streams of the GPU and the threads of the host, in each of which nodes take
+  /// turns. 0 for a node that waits for no turn.
+  std::uint32_t stream = 0;
   Kind kind = Kind::kCompute;
 };
 
@@ -87,6 +101,7 @@ struct Trace {
   std::vector<std::string> names{""};
   std::map<std::uint32_t, ProcessGroup> groups;  ///< By name.
   std::uint32_t streams = 0;
+  std::uint32_t rooflines = 0;  ///< The nodes whose duration is not a recorded one.
   /// The ranks that the recorded run had at least, by its groups; and the node that says so.
   std::uint32_t world = 0;
   std::uint32_t world_node = 0;

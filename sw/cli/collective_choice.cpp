@@ -123,7 +123,12 @@ std::unique_ptr<workloads::Program> load_file(const Scenario& scenario, const Ru
         fmt::format("{}: a program is its own algorithm; leave out --algorithm", scenario.program));
   }
   auto program = std::make_unique<workloads::StoredProgram>(
-      formats::read_msccl(options.inputs->text(scenario.program)));
+      formats::read_msccl_for_gpus(options.inputs->text(scenario.program), *options.warnings));
+  if (program->shape().custom && scenario.check == experiments::Check::kData) {
+    throw BadInput(fmt::format(
+        "{}: check.kind is data, but a custom collective has no known output; allowed: addresses",
+        scenario.program));
+  }
   const std::uint32_t ranks = program->shape().ranks;
   const std::optional<torus::Shape>& shape = scenario.torus.shape;
   const std::uint32_t asked = shape ? shape->nodes() : scenario.gpus.value_or(ranks);

@@ -99,7 +99,10 @@ formats::MscclXml prepare_msccl(const Scenario& scenario, const CollectiveChoice
     return formats::write_msccl(*choice.program);
   }
   check_has_program(*choice.stepped, "--msccl-out");
-  return formats::write_msccl(*choice.stepped->plan.program());
+  const torus::Plan& plan = choice.stepped->plan;
+  formats::MscclSize size(
+      fmt::format("{} on the torus {}", name(choice.stepped->algorithm), plan.shape().name()));
+  return formats::write_msccl(*plan.program([&](const workloads::Step& step) { size.add(step); }));
 }
 
 std::string title_of(const Scenario& scenario) {

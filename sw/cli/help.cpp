@@ -35,9 +35,10 @@ constexpr std::array kCollectiveFlags{Flag{"PROGRAM", "", "program", true},
                                       Flag{"--msccl-out", "FILE.xml", "msccl_out"},
                                       Flag{"--config", "NAME", "config"},
                                       Flag{"--seed", "N", "seed"}};
-constexpr std::array kReplayFlags{Flag{"FOLDER", "", "traces", true}, Flag{"--gpus", "N", "gpus"},
-                                  Flag{"--compute", "KIND", "compute"},
-                                  Flag{"--config", "NAME", "config"}, Flag{"--seed", "N", "seed"}};
+constexpr std::array kReplayFlags{
+    Flag{"FOLDER", "", "traces", true},   Flag{"--gpus", "N", "gpus"},
+    Flag{"--compute", "KIND", "compute"}, Flag{"--shape", "AxB", "shape"},
+    Flag{"--config", "NAME", "config"},   Flag{"--seed", "N", "seed"}};
 constexpr std::array kPaceFlags{Flag{"FLOWS", "", "flows", true},
                                 Flag{"--duration", "TIME", "duration"},
                                 Flag{"--line-rate", "RATE", "line_rate"},

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "model/core/errors.hpp"
 #include "sw/cli/present.hpp"
@@ -18,44 +17,38 @@ namespace {
 
 using workloads::Trace;
 
-/// What the run did that may surprise.
-std::string notes_on(std::span<const Trace> traces, const experiments::ReplayResult& result) {
-  std::vector<std::string> notes;
-  const Trace& first = traces.front();
+/// Of the communication that the GPUs could not carry out as the trace has it.
+void warn_of_groups(const Trace& first, const experiments::ReplayResult& result,
+                    Warnings& warnings) {
   if (result.ranks.size() == 1 && !first.calls.empty()) {
-    notes.push_back(
-        fmt::format("The trace has one rank, so nothing crossed the fabric; --gpus {} repeats it.",
-                    first.world > 1 ? std::to_string(first.world) : "N"));
+    warnings.add(fmt::format(
+        "{}: the trace has one rank, so nothing crossed the fabric; --gpus {} repeats it",
+        first.file, first.world > 1 ? std::to_string(first.world) : "N"));
   } else if (result.groups_cut_short) {
-    notes.emplace_back("The GPUs end within a process group, which ran with fewer ranks.");
-  } else if (result.collectives > 0 && result.stored == Bytes(0)) {
-    notes.emplace_back(
-        "No collective moved data: each is empty, or in a process group that one rank names.");
+    warnings.add(fmt::format("{}: the GPUs end within a process group, which ran with fewer ranks",
+                             first.file));
+  } else if (!result.lone_collective.empty()) {
+    warnings.add(
+        fmt::format("{}: its group has one rank, so it moves no data", result.lone_collective));
   }
-  const auto is_blind = [](const workloads::TraceNode& node) {
-    return node.kind == workloads::TraceNode::Kind::kBlindCall;
-  };
-  for (const Trace& trace : traces) {
-    if (const auto blind = std::ranges::find_if(trace.nodes, is_blind);
-        blind != trace.nodes.end()) {
-      notes.push_back(fmt::format(
-          "Sends and receives that name no peer took their recorded time and moved no data; the "
-          "first is {}.",
-          trace.origin(static_cast<std::uint32_t>(blind - trace.nodes.begin()))));
-      break;
-    }
+}
+
+std::string note_on_rooflines(std::span<const Trace> traces, const workloads::Gpu& gpu) {
+  if (std::ranges::all_of(traces, [](const Trace& trace) { return trace.rooflines == 0; })) {
+    return "";
   }
-  return fmt::to_string(fmt::join(notes, " "));
+  return fmt::format("Nodes without a duration took a roofline time, at {} TFLOP/s and {} TB/s.",
+                     static_cast<double>(gpu.peak.value()) / 1e12,
+                     static_cast<double>(gpu.memory_rate.value()) / 8e12);
 }
 
 }  // namespace
 
 std::string replay_traces(Scenario& scenario, const RunOptions& options) {
-  const std::vector<Trace> traces = formats::read_chakra(scenario.traces);
-  for (const Trace& trace : traces) {
-    if (std::error_code absent; std::filesystem::equivalent(options.waves, trace.file, absent)) {
-      formats::refuse("--waves", options.waves, "a file other than the input");
-    }
+  const std::vector<Trace> traces =
+      formats::read_chakra(scenario.traces, *options.inputs, scenario.gpu, *options.warnings);
+  if (traces.size() == 1 && scenario.rank_shape && !scenario.gpus) {
+    scenario.gpus = scenario.rank_shape->nodes();
   }
   if (const Trace& first = traces.front();
       first.rank > 0 && !scenario.gpus && first.file != scenario.traces) {
@@ -66,6 +59,7 @@ std::string replay_traces(Scenario& scenario, const RunOptions& options) {
       .fabric = scenario.run,
       .gpus = scenario.gpus.value_or(static_cast<std::uint32_t>(traces.size())),
       .turns = scenario.turns,
+      .shape = scenario.rank_shape,
       .check = scenario.check};
 
   experiments::ReplayResult result;
@@ -74,7 +68,8 @@ std::string replay_traces(Scenario& scenario, const RunOptions& options) {
                [&](sysc::Simulator& simulator, const experiments::Progress& progress) {
                  result = experiments::run_replay(traces, settings, simulator, progress);
                });
-  facts.note = notes_on(traces, result);
+  warn_of_groups(traces.front(), result, *options.warnings);
+  facts.note = note_on_rooflines(traces, scenario.gpu);
   scenario.gpus = settings.gpus;
   scenario.check = result.fabric.check;
   const std::string title =

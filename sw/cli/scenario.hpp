@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/workloads/gpu.hpp"
 #include "sw/cli/checkpoint_scenario.hpp"
 #include "sw/cli/ocs_scenario.hpp"
 #include "sw/cli/torus_scenario.hpp"
@@ -56,6 +57,8 @@ struct Scenario {
   /// `replay` takes the GPUs, the check and the pod from the above too.
   std::string traces;
   replay::Turns turns = replay::Turns::kStreams;
+  std::optional<torus::Shape> rank_shape;
+  workloads::Gpu gpu;
 
   std::string requests;
   std::string memory;

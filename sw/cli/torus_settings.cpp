@@ -1,5 +1,7 @@
 // The settings of `weft collective` that describe a torus, and those of a comparison.
 
+#include "sw/cli/torus_settings.hpp"
+
 #include <array>
 #include <tuple>
 
@@ -172,12 +174,15 @@ torus::StepSettings step_settings(const TorusScenario& own, const torus::Shape& 
   return settings;
 }
 
+Kind<torus::Shape> shape_kind() {
+  return {std::string(kAllowedShape),
+          parse_shape,
+          [](const torus::Shape& given) { return given.name(); },
+          {.list = true}};
+}
+
 void add_torus(SettingList& list) {
   const auto own = [](auto member) { return field(&Scenario::torus, member); };
-  const Kind<torus::Shape> shape{std::string(kAllowedShape),
-                                 parse_shape,
-                                 [](const torus::Shape& given) { return given.name(); },
-                                 {.list = true}};
   list.insert(
       list.end(),
       {{"form", kCollective, "Which of its forms an algorithm takes.",
@@ -192,7 +197,7 @@ void add_torus(SettingList& list) {
        {"msccl_out", kCollective, "Saves the program as MSCCL XML.",
         stored(field(&Scenario::msccl_out), file_name("a file's name")), "none"},
        {"torus.shape", kCollective, "A ring or torus, in place of the pod's switches.",
-        stored(own(&TorusScenario::shape), shape), "none"},
+        stored(own(&TorusScenario::shape), shape_kind()), "none"},
        {"torus.link_rate", kCollective,
         "Of the links. LINKS is a dimension from 0, up or down, or both: 400Gbps,1down:100Gbps.",
         stored(own(&TorusScenario::rates), link_rules(fabric::kLinkRateRange, torus::Link().rate))},

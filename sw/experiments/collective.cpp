@@ -86,7 +86,7 @@ class CollectiveRun {
     const bool small =
         settings.held(gpus_) <= settings.data_limit &&
         (!even || layout_.footprint() * gpus_ <= settings.data_limit * kFootprintsInLimit);
-    result_.check = small ? Check::kData : Check::kAddresses;
+    result_.check = small && !program.shape().custom ? Check::kData : Check::kAddresses;
     Bytes to_store;  // If every chunk were full.
     program.for_each_step([&](workloads::StepId /*id*/, const workloads::Step& step) {
       to_store += layout_.chunk_size() * (uses(step.action).sends ? step.count : 0);
@@ -136,7 +136,7 @@ class CollectiveRun {
       run_on(pod, drivers, {}, timeline.journal());
     }
     collect_statistics(pod, drivers, result_);
-    result_.verified = true;
+    result_.verified = !program_.shape().custom;
     report(all_work_);
     return result_;
   }

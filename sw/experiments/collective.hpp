@@ -83,7 +83,7 @@ struct CollectiveResult {
   Picoseconds time;
   /// The same when translation costs nothing.
   Picoseconds ideal_time;
-  /// Set once all checks have passed. A check that fails throws instead.
+  /// Set once all checks have passed, unless the collective is custom. A check that fails throws.
   bool verified = false;
   Check check = Check::kData;
   /// The stores, without translate-only requests.

@@ -31,7 +31,8 @@ replay::Plan checked_plan(std::span<const Trace> traces, const ReplaySettings& s
   }
   return {traces,
           settings.gpus,
-          {.page = page_bytes(settings.fabric.page_size), .small = settings.fabric.pod.burst_size}};
+          {.page = page_bytes(settings.fabric.page_size), .small = settings.fabric.pod.burst_size},
+          settings.shape};
 }
 
 class ReplayRun {
@@ -46,6 +47,9 @@ class ReplayRun {
     Bytes held;
     for (const replay::Exchange& exchange : plan_.exchanges()) {
       ++(exchange.is_message() ? result_.messages : result_.collectives);
+      if (exchange.parties.size() == 1 && result_.lone_collective.empty()) {
+        result_.lone_collective = plan_.origin(exchange.parties.front());
+      }
       held += exchange.size * (exchange.is_message() ? 1 : exchange.parties.size());
     }
     choose_check(held);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "model/replay/player.hpp"
@@ -17,6 +18,8 @@ struct ReplaySettings {
   /// One for each trace, or any number for a lone trace.
   std::uint32_t gpus = 1;
   replay::Turns turns = replay::Turns::kStreams;
+  /// Of the ranks, for collectives that span only some dimensions.
+  std::optional<torus::Shape> shape;
   /// Without it, data moves if all exchanges together are within the limit.
   std::optional<Check> check;
 };
@@ -31,6 +34,8 @@ struct ReplayResult {
   std::vector<replay::Ledger> ranks;
   /// As `replay::Groups` says.
   bool groups_cut_short = false;
+  /// The first collective that has one rank, and so moves no data. Empty if there is none.
+  std::string lone_collective;
 };
 
 /// Checks the settings and the traces, adds a block for each GPU to a new simulator, and runs it.

@@ -15,4 +15,6 @@ weft_library(weft_formats
   PRIVATE Boost::headers pugixml::pugixml ZLIB::ZLIB)
 target_include_directories(weft_formats SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_sources(weft_formats PRIVATE entries.cpp entries_json.cpp entries_toml.cpp json_library.cpp)
+target_sources(weft_formats PRIVATE chakra_message.cpp chakra_omissions.cpp
+                                    msccl_parser.cpp msccl_runtime.cpp)
 target_link_libraries(weft_formats PRIVATE tomlplusplus::tomlplusplus)

@@ -2,63 +2,33 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <limits>
 #include <optional>
-#include <protozero/pbf_reader.hpp>
+#include <protozero/varint.hpp>
 #include <utility>
 
 #include "model/core/errors.hpp"
+#include "model/workloads/cycles.hpp"
 #include "sw/formats/chakra_groups.hpp"
+#include "sw/formats/chakra_message.hpp"
 #include "sw/formats/names.hpp"
 
 namespace weft::formats {
 namespace {
 
-using protozero::pbf_reader;
-using protozero::pbf_wire_type;
+using chakra::kCollective;
+using chakra::kDataOperation;
+using chakra::kMetadata;
+using chakra::kSend;
+using chakra::kStorage;
+using chakra::kUntyped;
 using workloads::Call;
 using workloads::Operation;
 using workloads::Trace;
 using workloads::TraceNode;
-
-enum NodeField : std::uint8_t {
-  kId = 1,
-  kName = 2,
-  kType = 3,
-  kDataDependencies = 5,
-  kDuration = 7,
-  kInputs = 8,
-  kAttribute = 10,
-};
-
-enum NodeType : std::uint8_t {
-  kUntyped = 0,
-  kMetadata = 1,
-  kSend = 5,
-  kReceive = 6,
-  kCollective = 7,
-  kStorage = 8,
-  kDataOperation = 9,
-};
-
-enum AttributeField : std::uint8_t {
-  kAttributeName = 1,
-  kDocumentation = 2,
-  kInt32 = 7,
-  kInt64 = 9,
-  kUint32 = 11,
-  kUint64 = 13,
-  kSint32 = 15,
-  kSint64 = 17,
-  kFixed32 = 19,
-  kFixed64 = 21,
-  kSfixed32 = 23,
-  kSfixed64 = 25,
-  kBool = 27,
-  kString = 29,
-};
+using Omitted = Omissions::Kind;
 
 /// By `comm_type`. 8 is a reduce-scatter in blocks.
 constexpr std::array kCollectives{Operation::kAllReduce,     Operation::kReduce,
@@ -69,115 +39,8 @@ constexpr std::array kCollectives{Operation::kAllReduce,     Operation::kReduce,
 
 constexpr Picoseconds kMicrosecond{1'000'000};
 constexpr std::int64_t kLargestPeer = 1U << 24U;
-
-/// protozero leaves it to its caller to check a field's wire type.
-pbf_reader& as(pbf_wire_type type, pbf_reader& field) {
-  if (field.wire_type() != type) {
-    throw protozero::unknown_pbf_wire_type_exception();
-  }
-  return field;
-}
-
-std::uint64_t varint(pbf_reader& field) { return as(pbf_wire_type::varint, field).get_uint64(); }
-
-std::string_view text(pbf_reader& field) {
-  const protozero::data_view view = as(pbf_wire_type::length_delimited, field).get_view();
-  return {view.data(), view.size()};
-}
-
-pbf_reader fields_of(std::string_view message) { return {message.data(), message.size()}; }
-
-struct Attribute {
-  std::string_view name;
-  std::optional<std::int64_t> number = 0;  ///< A writer may leave out a zero.
-  std::string_view string;
-};
-
-std::optional<std::int64_t> integer(pbf_reader& field) {
-  switch (field.tag()) {
-    case kInt32:
-      return static_cast<std::int32_t>(varint(field));
-    case kInt64:
-    case kUint32:
-    case kUint64:
-    case kBool:
-      return static_cast<std::int64_t>(varint(field));
-    case kSint32:
-    case kSint64:
-      return protozero::decode_zigzag64(varint(field));
-    case kFixed32:
-      return as(pbf_wire_type::fixed32, field).get_fixed32();
-    case kSfixed32:
-      return as(pbf_wire_type::fixed32, field).get_sfixed32();
-    case kFixed64:
-    case kSfixed64:
-      return as(pbf_wire_type::fixed64, field).get_sfixed64();
-    default:
-      field.skip();
-      return std::nullopt;
-  }
-}
-
-Attribute parse_attribute(std::string_view message) {
-  Attribute attribute;
-  for (pbf_reader field = fields_of(message); field.next();) {
-    if (field.tag() == kAttributeName) {
-      attribute.name = text(field);
-    } else if (field.tag() == kDocumentation) {
-      field.skip();
-    } else if (field.tag() == kString) {
-      attribute.string = text(field);
-      attribute.number.reset();
-    } else {
-      attribute.number = integer(field);
-    }
-  }
-  return attribute;
-}
-
-/// A node as it stands in the file, with the attributes that matter.
-struct Message {
-  static constexpr std::array<std::string_view, 8> kKept{"comm_type", "comm_size", "comm_src",
-                                                         "comm_dst",  "comm_tag",  "is_cpu_op",
-                                                         "pg_name",   "stream"};
-
-  std::optional<std::uint64_t> id;  ///< A writer leaves out 0.
-  std::string_view name;
-  std::uint64_t type = kUntyped;
-  std::uint64_t duration_us = 0;
-  std::string_view inputs;
-  std::array<std::optional<Attribute>, kKept.size()> attributes;
-
-  static std::size_t place_of(std::string_view key) {
-    return std::ranges::find(kKept, key) - kKept.begin();
-  }
-
-  [[nodiscard]] std::optional<std::int64_t> number(std::string_view key) const {
-    const std::optional<Attribute>& attribute = attributes.at(place_of(key));
-    if (attribute && !attribute->number) {
-      throw BadInput(fmt::format("its {} is not an integer", key));
-    }
-    return attribute ? attribute->number : std::nullopt;
-  }
-
-  [[nodiscard]] std::int64_t required(std::string_view key, std::int64_t most) const {
-    const std::optional<std::int64_t> value = number(key);
-    if (!value || *value < 0 || *value > most) {
-      throw BadInput(fmt::format("its {} is {}; allowed: 0 to {}", key,
-                                 value ? std::to_string(*value) : "missing", most));
-    }
-    return *value;
-  }
-
-  /// Of an attribute that may be a number or a string. Empty without it.
-  [[nodiscard]] std::string label(std::string_view key) const {
-    const std::optional<Attribute>& attribute = attributes.at(place_of(key));
-    if (!attribute) {
-      return "";
-    }
-    return attribute->number ? std::to_string(*attribute->number) : std::string(attribute->string);
-  }
-};
+/// What PyTorch calls the group of all ranks.
+constexpr std::string_view kDefaultGroup = "0";
 
 /// The attribute that names the other end or the root, if the operation has one.
 std::string_view peer_key(Operation operation) {
@@ -197,8 +60,8 @@ std::string_view peer_key(Operation operation) {
 
 class Parser {
  public:
-  Parser(std::string file, std::uint32_t rank, TraceRoom& room)
-      : trace_{.file = std::move(file), .rank = rank}, room_(room) {}
+  Parser(std::string file, std::uint32_t rank, TraceReading& reading)
+      : trace_{.file = std::move(file), .rank = rank}, reading_(reading) {}
 
   Trace parse(std::string_view bytes) && {
     for (std::string_view rest = bytes; !rest.empty() || in_header_; in_header_ = false) {
@@ -206,7 +69,7 @@ class Parser {
       node_ = {};
       try {
         const std::string_view message = take_message(rest);
-        in_header_ ? check_header(message) : add_node(message);
+        in_header_ ? chakra::check_metadata(message) : add_node(message);
       } catch (const protozero::exception&) {
         fail(fmt::format("the message at byte {} is corrupt, or the file is no Chakra trace",
                          offset_));
@@ -242,22 +105,9 @@ class Parser {
   /// Takes what is left of a truncated node's id and name, for the message.
   void identify(std::string_view part) {
     try {
-      for (pbf_reader field = fields_of(part); !in_header_ && field.next();) {
-        read_field(field);
-      }
+      node_.read(in_header_ ? "" : part);
     } catch (const protozero::exception&) {
       return;
-    }
-  }
-
-  static void check_header(std::string_view message) {
-    constexpr std::uint32_t kLastField = 2;
-    for (pbf_reader field = fields_of(message); field.next();) {
-      if (field.tag() <= kLastField) {
-        text(field);
-      } else {
-        field.skip();
-      }
     }
   }
 
@@ -274,111 +124,118 @@ class Parser {
     throw BadInput(fmt::format("{}: {}: {}", trace_.file, place, problem));
   }
 
-  void read_field(pbf_reader& field) {
-    switch (field.tag()) {
-      case kId:
-        node_.id = varint(field);
-        break;
-      case kName:
-        node_.name = text(field);
-        break;
-      case kType:
-        node_.type = varint(field);
-        break;
-      case kDataDependencies:
-        read_dependencies(field);
-        break;
-      case kDuration:
-        node_.duration_us = varint(field);
-        break;
-      case kInputs:
-        node_.inputs = text(field);
-        break;
-      case kAttribute: {
-        const Attribute attribute = parse_attribute(text(field));
-        if (const std::size_t at = Message::place_of(attribute.name); at < Message::kKept.size()) {
-          node_.attributes.at(at) = attribute;
-        }
-        break;
-      }
-      default:
-        field.skip();
-    }
-  }
-
-  void read_dependencies(pbf_reader& field) {
-    const auto add = [this](std::uint64_t id) {
-      spend(room_.dependencies, workloads::kMaxTraceDependencies, "dependencies");
-      awaited_ids_.push_back(id);
-    };
-    if (field.wire_type() != pbf_wire_type::length_delimited) {
-      add(varint(field));
-      return;
-    }
-    for (const std::uint64_t id : field.get_packed_uint64()) {
-      add(id);
-    }
-  }
-
-  static void spend(std::uint64_t& room, std::uint64_t limit, std::string_view what) {
-    if (room == 0) {
+  static void spend(std::uint64_t& room, std::uint64_t amount, std::uint64_t limit,
+                    std::string_view what) {
+    if (room < amount) {
       throw BadInput(fmt::format("too many {}; allowed: {} in all files", what, limit));
     }
-    --room;
+    room -= amount;
   }
 
   void add_node(std::string_view message) {
-    const std::size_t first_dependency = awaited_ids_.size();
-    for (pbf_reader field = fields_of(message); field.next();) {
-      read_field(field);
-    }
-    spend(room_.nodes, workloads::kMaxTraceNodes, "nodes");
+    node_.read(message);
+    const std::size_t edges = node_.data_dependencies.size() + node_.control_dependencies.size();
+    spend(reading_.dependencies, edges, workloads::kMaxTraceDependencies, "dependencies");
+    spend(reading_.nodes, 1, workloads::kMaxTraceNodes, "nodes");
     // Early converters leave the type out of a node that only labels others.
     if (node_.type > kDataOperation || (node_.type == kUntyped && node_.name.empty())) {
       throw BadInput(fmt::format("its type is {}; allowed: 1 to {}", node_.type, +kDataOperation));
     }
-    if (const std::uint64_t most = workloads::kMaxTraceTime / kMicrosecond;
-        node_.duration_us > most) {
-      throw BadInput(
-          fmt::format("its duration is {} us; allowed: at most {}", node_.duration_us, most));
+    check_duration(node_.duration_us);
+    TraceNode& node = trace_.nodes.emplace_back(
+        TraceNode{.id = node_.id.value_or(0),
+                  .duration = kMicrosecond * node_.duration_us,
+                  .name = intern(node_.name.empty() ? "" : shown(node_.name)),
+                  .dependencies = static_cast<std::uint32_t>(edges)});
+    for (const bool control : {false, true}) {
+      const auto& ids = control ? node_.control_dependencies : node_.data_dependencies;
+      awaited_ids_.insert(awaited_ids_.end(), ids.begin(), ids.end());
+      by_control_.resize(awaited_ids_.size(), control);
     }
-    TraceNode node{
-        .id = node_.id.value_or(0),
-        .duration = kMicrosecond * node_.duration_us,
-        .name = intern(node_.name.empty() ? "" : shown(node_.name)),
-        .first_dependency = static_cast<std::uint32_t>(first_dependency),
-        .dependencies = static_cast<std::uint32_t>(awaited_ids_.size() - first_dependency)};
     classify(node);
-    if (!numbers_.try_emplace(node.id, next_number()).second) {
+    if (!numbers_.try_emplace(node.id, newest()).second) {
       throw BadInput("an earlier node has the same id");
     }
     if (node_.name.find(kGroupsNode) != std::string_view::npos) {
       declare_groups();
     }
-    trace_.nodes.push_back(node);
+    for (const std::string_view attribute : node_.unknown) {
+      reading_.omissions.add_unknown(attribute, trace_, newest());
+    }
   }
 
-  [[nodiscard]] std::uint32_t next_number() const {
-    return static_cast<std::uint32_t>(trace_.nodes.size());
+  static void check_duration(std::uint64_t micros) {
+    if (const std::uint64_t most = workloads::kMaxTraceTime / kMicrosecond; micros > most) {
+      throw BadInput(fmt::format("its duration is {} us; allowed: at most {}", micros, most));
+    }
   }
+
+  [[nodiscard]] std::uint32_t newest() const {
+    return static_cast<std::uint32_t>(trace_.nodes.size() - 1);
+  }
+
+  void omit(Omitted kind) { reading_.omissions.add(kind, trace_, newest()); }
 
   void classify(TraceNode& node) {
-    if (node_.number("is_cpu_op").value_or(0) != 0 || node_.type <= kMetadata ||
-        node_.type >= kStorage) {
-      node.kind = TraceNode::Kind::kHost;
-    } else if (node_.type >= kSend) {
+    const bool on_host = node_.number("is_cpu_op").value_or(0) != 0 || node_.type <= kMetadata ||
+                         node_.type >= kStorage;
+    const bool is_call = node_.type >= kSend && node_.type <= kCollective;
+    if (is_call && !on_host) {
       add_call(node);
-    } else if (const std::string stream = node_.label("stream"); !stream.empty()) {
-      node.stream = streams_.try_emplace(stream, trace_.streams + 1).first->second;
+      return;
+    }
+    if (is_call || amount("comm_size") > 0) {
+      omit(Omitted::kCallAsWork);
+    }
+    if (on_host) {
+      add_host_work(node);
+    } else {
+      add_compute(node);
+    }
+  }
+
+  /// 0 if the node lacks the attribute.
+  [[nodiscard]] std::uint64_t amount(std::string_view key) const {
+    return node_.number(key) ? node_.required(key, std::numeric_limits<std::int64_t>::max()) : 0;
+  }
+
+  void add_host_work(TraceNode& node) {
+    node.kind = TraceNode::Kind::kHost;
+    if (node_.duration_us == 0 &&
+        (node_.type >= kStorage || amount("num_ops") > 0 || amount("tensor_size") > 0)) {
+      omit(Omitted::kFreeOnHost);
+    }
+    join_stream(node, "tid", "host");
+  }
+
+  void add_compute(TraceNode& node) {
+    if (node_.duration_us == 0 && (node_.number("num_ops") || node_.number("tensor_size"))) {
+      node.duration =
+          reading_.gpu.roofline(workloads::Flops(amount("num_ops")), Bytes(amount("tensor_size")));
+      check_duration(node.duration / kMicrosecond);
+      ++trace_.rooflines;
+    } else if (node_.duration_us == 0) {
+      omit(Omitted::kFreeOnGpu);
+    }
+    join_stream(node, "stream", "compute");
+  }
+
+  /// The one that `key` names. Without a name, a node that takes time joins the `shared` one.
+  void join_stream(TraceNode& node, std::string_view key, std::string_view shared) {
+    const std::string label = node_.label(key);
+    if (!label.empty() || (!shared.empty() && node.duration > Picoseconds(0))) {
+      const std::string name = label.empty() ? std::string(shared) : std::string(key) + label;
+      node.stream = streams_.try_emplace(name, trace_.streams + 1).first->second;
       trace_.streams = static_cast<std::uint32_t>(streams_.size());
     }
   }
 
   void add_call(TraceNode& node) {
-    Call call{.operation = node_.type == kSend ? Operation::kSend : Operation::kReceive};
+    Call call{.operation = node_.type == kSend ? Operation::kSend : Operation::kReceive,
+              .group = group_named(node_.label("pg_name"))};
     if (node_.type == kCollective) {
       call.operation = kCollectives.at(node_.required("comm_type", kCollectives.size() - 1));
-      call.group = group_named(node_.label("pg_name"));
+      read_dimensions(call);
     } else {
       call.tag = node_.number("comm_tag").value_or(0);
     }
@@ -391,29 +248,40 @@ class Parser {
     if (!key.empty() && (needs_peer || node_.number(key))) {
       call.peer = static_cast<std::uint32_t>(node_.required(key, kLargestPeer));
     }
-    node.kind = node_.type == kCollective || call.peer ? TraceNode::Kind::kCall
-                                                       : TraceNode::Kind::kBlindCall;
+    const bool blind = node_.type != kCollective && !call.peer;
+    if (blind) {
+      omit(Omitted::kBlindCall);
+    }
+    node.kind = blind ? TraceNode::Kind::kBlindCall : TraceNode::Kind::kCall;
+    // The links make the others take turns.
+    join_stream(node, "stream", blind ? name(call.operation) : "");
     node.call = static_cast<std::uint32_t>(trace_.calls.size());
     trace_.calls.push_back(call);
   }
 
-  void declare_groups() {
-    std::string_view values;
-    for (pbf_reader field = fields_of(node_.inputs); field.next(1);) {
-      values = text(field);
+  /// A process group comes before them, as in ASTRA-sim.
+  void read_dimensions(Call& call) {
+    for (const bool involved : node_.truths("involved_dim", call.dimensions.left_out.size())) {
+      call.dimensions.left_out[call.dimensions.listed++] = !involved;
     }
-    for (DeclaredGroup& group : parse_groups(values)) {
+    if (call.group != 0 && std::exchange(call.dimensions, {}).left_out.any()) {
+      omit(Omitted::kDimensionsOfGroup);
+    }
+  }
+
+  void declare_groups() {
+    for (DeclaredGroup& group : parse_groups(node_.input_values())) {
       if (group.world > trace_.world) {
         trace_.world = group.world;
-        trace_.world_node = next_number();
+        trace_.world_node = newest();
       }
-      trace_.groups[group_named(group.name)] = {std::move(group.ranks), next_number()};
+      trace_.groups[group_named(group.name)] = {std::move(group.ranks), newest()};
     }
   }
 
   /// A name that is cut short for messages gets a hash, so that it still tells groups apart.
   std::uint32_t group_named(const std::string& name) {
-    const std::string quoted = name.empty() ? "" : shown(name);
+    const std::string quoted = name.empty() || name == kDefaultGroup ? "" : shown(name);
     return intern(quoted.ends_with("...'")
                       ? fmt::format("{} ({:x})", quoted, std::hash<std::string>()(name))
                       : quoted);
@@ -429,26 +297,35 @@ class Parser {
   }
 
   void link_dependencies() {
-    trace_.dependencies.reserve(awaited_ids_.size());
-    for (std::uint32_t node = 0; node < trace_.nodes.size(); ++node) {
-      for (std::uint32_t n = 0; n < trace_.nodes[node].dependencies; ++n) {
-        const std::uint64_t id = awaited_ids_[trace_.dependencies.size()];
-        const auto awaited = numbers_.find(id);
-        if (awaited == numbers_.end()) {
+    std::vector<bool> droppable;
+    for (std::uint32_t node = 0, edge = 0; node < trace_.nodes.size(); ++node) {
+      TraceNode& own = trace_.nodes[node];
+      own.first_dependency = static_cast<std::uint32_t>(trace_.dependencies.size());
+      for (const std::uint32_t end = edge + own.dependencies; edge < end; ++edge) {
+        if (const auto awaited = numbers_.find(awaited_ids_[edge]); awaited != numbers_.end()) {
+          trace_.dependencies.push_back(awaited->second);
+          droppable.push_back(by_control_[edge]);
+        } else if (by_control_[edge]) {
+          --own.dependencies;
+          reading_.omissions.add(Omitted::kEdgeToAbsentNode, trace_, node);
+        } else {
           throw BadInput(fmt::format("{}: it depends on node {}, which is not in the file",
-                                     trace_.origin(node), id));
+                                     trace_.origin(node), awaited_ids_[edge]));
         }
-        trace_.dependencies.push_back(awaited->second);
       }
+    }
+    for (const std::uint32_t node : break_cycles(trace_, droppable)) {
+      reading_.omissions.add(Omitted::kEdgeInCycle, trace_, node);
     }
   }
 
   Trace trace_;
-  TraceRoom& room_;
+  TraceReading& reading_;
   bool in_header_ = true;
   std::size_t offset_ = 0;  ///< Of the message that is being read.
-  Message node_;
+  chakra::Message node_;
   std::vector<std::uint64_t> awaited_ids_;
+  std::vector<bool> by_control_;                                     ///< For each of those.
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> numbers_;  ///< Of the nodes, by id.
   boost::unordered_flat_map<std::string, std::uint32_t> names_{{"", 0}};
   boost::unordered_flat_map<std::string, std::uint32_t> streams_;
@@ -456,12 +333,13 @@ class Parser {
 
 }  // namespace
 
-Trace parse_chakra(std::string file, std::uint32_t rank, std::string_view bytes, TraceRoom& room) {
+Trace parse_chakra(std::string file, std::uint32_t rank, std::string_view bytes,
+                   TraceReading& reading) {
   if (bytes.starts_with("{\"") || bytes.starts_with("{\n  ") || bytes.starts_with("{\r\n")) {
     throw BadInput(
         fmt::format("{}: the file is JSON; allowed: protobuf, as Chakra's converter writes", file));
   }
-  return Parser(std::move(file), rank, room).parse(bytes);
+  return Parser(std::move(file), rank, reading).parse(bytes);
 }
 
 }  // namespace weft::formats

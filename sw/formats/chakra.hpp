@@ -1,4 +1,4 @@
-// Reads Chakra execution traces. The field numbers are those of MLCommons' et_def.proto.
+// Reads Chakra execution traces.
 #pragma once
 
 #include <cstdint>
@@ -7,23 +7,31 @@
 #include <string_view>
 #include <vector>
 
+#include "model/core/warnings.hpp"
+#include "model/workloads/gpu.hpp"
 #include "model/workloads/trace.hpp"
+#include "sw/formats/chakra_omissions.hpp"
+#include "sw/formats/inputs.hpp"
 
 namespace weft::formats {
 
-/// What is left of the limits on all files together.
-struct TraceRoom {
+/// What the files of one trace share.
+struct TraceReading {
+  /// What is left of the limits on all files together.
   std::uint64_t nodes = workloads::kMaxTraceNodes;
   std::uint64_t dependencies = workloads::kMaxTraceDependencies;
+  /// Times the GPU's nodes that have no duration.
+  workloads::Gpu gpu;
+  Omissions omissions;
 };
 
-/// One rank's messages. Control dependencies are passed over. Throws `BadInput`, which names the
-/// file and the node.
+/// One rank's messages. Throws `BadInput`, which names the file and the node.
 workloads::Trace parse_chakra(std::string file, std::uint32_t rank, std::string_view bytes,
-                              TraceRoom& room);
+                              TraceReading& reading);
 
 /// Takes a folder of files NAME.RANK.et, perhaps gzipped; FOLDER/NAME; or one file. Gives a trace
 /// for each rank from 0 on, or a lone one of any rank.
-std::vector<workloads::Trace> read_chakra(const std::filesystem::path& path);
+std::vector<workloads::Trace> read_chakra(const std::filesystem::path& path, const Inputs& inputs,
+                                          const workloads::Gpu& gpu, Warnings& warnings);
 
 }  // namespace weft::formats

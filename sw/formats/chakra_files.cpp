@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <charconv>
 #include <memory>
 #include <optional>
@@ -21,6 +20,9 @@ namespace weft::formats {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view kGzipMark = "\x1f\x8b";
+constexpr int kGzipHeader = 16;  ///< zlib reads one if this is added to the window's bits.
 
 struct RankFile {
   std::string name;  ///< What stands before the rank.
@@ -108,32 +110,40 @@ void check_ranks(const std::vector<RankFile>& files) {
 }
 
 /// Tells a gzipped file by its content, not by its name.
-std::string read_unpacked(const fs::path& path) {
+std::string read_unpacked(const fs::path& path, const Inputs& inputs) {
   const auto fail = [&](std::string_view problem) {
     return BadInput(fmt::format("{}: {}", path.string(), problem));
   };
   if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
     throw fail("it is not a regular file");
   }
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rb"), gzclose);
-  if (!file) {
-    throw fail("cannot read the file: " + std::generic_category().message(errno));
+  std::string packed = inputs.bytes(path);
+  if (!packed.starts_with(kGzipMark)) {
+    return packed;
   }
-  if (gzdirect(file.get()) != 0) {
-    return read_bytes(path);
-  }
+  z_stream stream{.next_in = reinterpret_cast<Bytef*>(packed.data()),
+                  .avail_in = static_cast<uInt>(packed.size())};
+  const std::unique_ptr<z_stream, decltype(&inflateEnd)> end(&stream, inflateEnd);
   std::string bytes;
   std::array<char, 65536> block{};
-  for (int length = 0; (length = gzread(file.get(), block.data(), block.size())) > 0;) {
+  int status = inflateInit2(&stream, MAX_WBITS + kGzipHeader);
+  while (status == Z_OK) {
+    stream.next_out = reinterpret_cast<Bytef*>(block.data());
+    stream.avail_out = block.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+    const std::size_t length = block.size() - stream.avail_out;
     if (bytes.size() + length > kMaxFileBytes.value()) {
       throw fail(fmt::format("the file is too large; allowed: up to {} MiB when unpacked",
                              kMaxFileBytes.value() >> 20U));
     }
     bytes.append(block.data(), length);
+    // Several members make one file. Padding may follow the last.
+    if (status == Z_STREAM_END &&
+        std::string_view(packed).substr(packed.size() - stream.avail_in).starts_with(kGzipMark)) {
+      status = inflateReset(&stream);
+    }
   }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status != Z_OK) {
+  if (status != Z_STREAM_END) {
     throw fail(fmt::format("the gzip data is {} after {} bytes",
                            status == Z_BUF_ERROR ? "truncated" : "corrupt", bytes.size()));
   }
@@ -142,22 +152,25 @@ std::string read_unpacked(const fs::path& path) {
 
 }  // namespace
 
-std::vector<workloads::Trace> read_chakra(const fs::path& path) {
+std::vector<workloads::Trace> read_chakra(const fs::path& path, const Inputs& inputs,
+                                          const workloads::Gpu& gpu, Warnings& warnings) {
   const std::vector<RankFile> files = list_files(path);
   if (files.size() > 1) {
     check_ranks(files);
   }
-  TraceRoom room;
+  TraceReading reading{.gpu = gpu};
   std::vector<workloads::Trace> traces;
   traces.reserve(files.size());
   for (const RankFile& file : files) {
     const std::uint32_t rank =
         files.size() > 1 || file.is_surely_a_rank ? file.rank.value_or(0) : 0;
-    traces.push_back(parse_chakra(file.path.string(), rank, read_unpacked(file.path), room));
+    traces.push_back(
+        parse_chakra(file.path.string(), rank, read_unpacked(file.path, inputs), reading));
   }
-  if (room.nodes == workloads::kMaxTraceNodes) {
+  if (reading.nodes == workloads::kMaxTraceNodes) {
     throw BadInput(fmt::format("{}: the trace has no nodes", traces.front().file));
   }
+  reading.omissions.report(warnings);
   return traces;
 }
 

@@ -20,8 +20,8 @@ void check_elements(const std::string& program, std::uint64_t elements) {
   }
 }
 
-Blocks::Blocks(std::string name, const workloads::Shape& shape)
-    : name_(std::move(name)), shape_(shape), gpus_(shape.ranks), ranks_(shape.ranks) {}
+Blocks::Blocks(std::string name, const workloads::Shape& shape, Ways ways)
+    : name_(std::move(name)), shape_(shape), ways_(ways), gpus_(shape.ranks), ranks_(shape.ranks) {}
 
 void Blocks::add(workloads::StepId origin, const workloads::Step& step) {
   const std::uint32_t rank = origin.rank;
@@ -96,8 +96,8 @@ std::uint32_t Blocks::block_for(workloads::StepId origin, const workloads::Step&
   if (!end) {
     const auto peer = used.sends ? &ThreadBlock::send_to : &ThreadBlock::receive_from;
     const auto has_room = [&](const ThreadBlock& block) {
-      return !(block.*peer) &&
-             (block.channel == link.channel || (!block.send_to && !block.receive_from));
+      return (!block.send_to && !block.receive_from) ||
+             (ways_ == Ways::kBoth && !(block.*peer) && block.channel == link.channel);
     };
     end = has_last && has_room(gpus_[rank][last->second]) ? last->second : new_block(rank);
     ThreadBlock& block = gpus_[rank][*end];
@@ -109,9 +109,10 @@ std::uint32_t Blocks::block_for(workloads::StepId origin, const workloads::Step&
 
 std::uint32_t Blocks::new_block(std::uint32_t rank) {
   check_elements(name_, ++elements_);
-  gpus_[rank].emplace_back();
+  const auto id = static_cast<std::uint32_t>(gpus_[rank].size());
+  gpus_[rank].push_back({.id = id});
   ranks_[rank].waited_for.emplace_back();
-  return static_cast<std::uint32_t>(gpus_[rank].size() - 1);
+  return id;
 }
 
 /// A step names one dependency, so the others go on `nop`s before it. The runtime folds those into

@@ -1,4 +1,4 @@
-// A program as the MSCCL runtime wants it: thread blocks with one peer each way.
+// Deals a program's steps out to MSCCL's thread blocks.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -8,13 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "model/workloads/program.hpp"
+#include "sw/formats/msccl_listing.hpp"
 
 namespace weft::formats::msccl {
-
-// The runtime's limits that a program can always be made to keep.
-inline constexpr std::uint32_t kMostCount = 71;
-inline constexpr std::uint32_t kMostPeersOnChannel = 32;
 
 /// Thread blocks and steps on all GPUs. So many always fit in a file that our reader takes.
 inline constexpr std::uint64_t kMostElements = 1U << 20U;
@@ -22,29 +18,15 @@ inline constexpr std::uint64_t kMostElements = 1U << 20U;
 /// Throws `BadInput` above `kMostElements`.
 void check_elements(const std::string& program, std::uint64_t elements);
 
-struct Step {
-  workloads::Action action = workloads::Action::kNothing;
-  workloads::Chunks source;
-  workloads::Chunks destination;
-  std::uint32_t count = 0;
-  std::optional<workloads::Dependency> after;  ///< Its `lane` is a thread block.
-  bool awaited = false;                        ///< `hasdep`
-};
-
-struct ThreadBlock {
-  std::optional<std::uint32_t> send_to;
-  std::optional<std::uint32_t> receive_from;
-  std::uint32_t channel = 0;
-  std::vector<Step> steps;
-};
-
-using Gpu = std::vector<ThreadBlock>;
+/// Whether a thread block may both send and receive. That takes fewer, but a send that waits for
+/// room then holds up the receives.
+enum class Ways : std::uint8_t { kBoth, kOne };
 
 /// Takes a program's steps in an order in which they can run. Each end of a connection gets one
 /// thread block, and a step waits for those in other blocks that used its chunks before it.
 class Blocks {
  public:
-  Blocks(std::string name, const workloads::Shape& shape);
+  Blocks(std::string name, const workloads::Shape& shape, Ways ways);
 
   /// `step` only sends, only receives or is local, and its chunks are contiguous.
   void add(workloads::StepId origin, const workloads::Step& step);
@@ -81,6 +63,7 @@ class Blocks {
 
   std::string name_;
   workloads::Shape shape_;
+  Ways ways_;
   std::vector<Gpu> gpus_;
   std::vector<Rank> ranks_;
   boost::unordered_flat_map<std::uint64_t, Connection> connections_;
@@ -88,12 +71,11 @@ class Blocks {
   std::uint64_t elements_ = 0;
 };
 
-struct Lowered {
-  workloads::Shape shape;  ///< It may have more scratch chunks than the program's.
-  std::vector<Gpu> gpus;
-};
-
+/// Its shape may have more scratch chunks than the program's.
 /// Throws `BadInput` if the result would be too large, and `CheckFailed` if the program is wrong.
-Lowered lower(const workloads::Program& program);
+Listing lower(const workloads::Program& program, Ways ways);
+
+/// Those that this step of a program becomes.
+std::uint64_t least_elements(const workloads::Step& step);
 
 }  // namespace weft::formats::msccl

@@ -66,10 +66,10 @@ bool overlaps(const workloads::Shape& shape, std::uint32_t rank, const workloads
 
 class Lowering {
  public:
-  Lowering(const workloads::Program& program, const workloads::Shape& shape)
+  Lowering(const workloads::Program& program, const workloads::Shape& shape, Ways ways)
       : program_(program),
         spare_{workloads::Buffer::kScratch, program.shape().scratch_chunks},
-        blocks_(program.name(), shape) {}
+        blocks_(program.name(), shape, ways) {}
 
   void add(const Paired& paired) {
     workloads::Step step = program_.step(paired.id);
@@ -127,14 +127,20 @@ class Lowering {
 
 }  // namespace
 
-Lowered lower(const workloads::Program& program) {
-  std::uint64_t least_elements = 0;
+std::uint64_t least_elements(const workloads::Step& step) {
+  if (step.action == Action::kNothing) {
+    return 0;
+  }
+  return is_contiguous(step) ? (step.count + kMostCount - 1) / kMostCount : step.count;
+}
+
+Listing lower(const workloads::Program& program, Ways ways) {
+  std::uint64_t elements = 0;
   std::uint32_t spare_chunks = 0;
   program.for_each_step([&](StepId id, const workloads::Step& step) {
-    if (step.action != Action::kNothing) {
-      least_elements += is_contiguous(step) ? 1 : step.count;
-      check_elements(program.name(), least_elements);
-    }
+    const bool opens_block = id.step == 0 && step.action != Action::kNothing;
+    elements += least_elements(step) + (opens_block ? 1 : 0);
+    check_elements(program.name(), elements);
     if (step.action == Action::kReceiveReduceSend || overlaps(program.shape(), id.rank, step)) {
       spare_chunks = std::max(spare_chunks, step.count);
     }
@@ -144,7 +150,7 @@ Lowered lower(const workloads::Program& program) {
   shape.scratch_chunks += spare_chunks;
   validate(shape, program.name());
 
-  Lowering lowering(program, shape);
+  Lowering lowering(program, shape, ways);
   for (const Paired& paired : paired_steps(program)) {
     lowering.add(paired);
   }

@@ -13,6 +13,9 @@ inline constexpr std::array<std::string_view, 9> kTypeNames{"nop", "cpy", "re", 
                                                             "rcs", "rrc", "rrcs", "rrs"};
 static_assert(kTypeNames.size() == static_cast<std::size_t>(workloads::Action::kPut));
 
+/// The `coll` of a program that does not say what it computes.
+inline constexpr std::string_view kCustom = "custom";
+
 /// In the order of `workloads::Buffer`.
 inline constexpr std::array<std::string_view, 3> kBufferLetters{"i", "o", "s"};
 

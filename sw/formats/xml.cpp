@@ -34,11 +34,16 @@ void check_count(const TextFile& file, char mark, std::string_view what, std::si
 
 }  // namespace
 
-std::vector<XmlElement> XmlElement::children(std::string_view name) const {
+std::vector<XmlElement> XmlElement::children(std::string_view name,
+                                             std::string_view passed_over) const {
   std::vector<XmlElement> elements;
   std::size_t line = line_;
   std::size_t offset = offset_of(node_);
   for (const pugi::xml_node child : node_.children()) {
+    if (child.type() == pugi::node_element && child.name() == passed_over) {
+      XmlElement(*file_, child, line).check_is_empty();
+      continue;
+    }
     if (child.name() != name) {
       refuse_child(*file_, child, fmt::format("<{}>", name));
     }
@@ -53,6 +58,11 @@ void XmlElement::check_is_empty() const {
   if (!node_.first_child().empty()) {
     refuse_child(*file_, node_.first_child(), fmt::format("the end of <{}>", node_.name()));
   }
+}
+
+std::optional<std::string_view> XmlElement::text(const char* key) const {
+  const pugi::xml_attribute found = node_.attribute(key);
+  return found.empty() ? std::nullopt : std::optional<std::string_view>(found.value());
 }
 
 std::uint32_t XmlElement::number(const char* key, std::uint32_t min, std::uint32_t max) const {
@@ -85,9 +95,11 @@ std::size_t XmlElement::choice(const char* key, Names names) const {
 
 std::string XmlElement::place() const { return fmt::format("{}:{}", file_->name(), line_); }
 
-void XmlElement::fail(std::string_view message) const {
-  throw BadInput(fmt::format("{}: in <{}>, {}", place(), node_.name(), message));
+std::string XmlElement::message(std::string_view problem) const {
+  return fmt::format("{}: in <{}>, {}", place(), node_.name(), problem);
 }
+
+void XmlElement::fail(std::string_view problem) const { throw BadInput(message(problem)); }
 
 std::string_view XmlElement::attribute(const char* key) const {
   pugi::xml_attribute hint;

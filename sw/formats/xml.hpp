@@ -24,10 +24,14 @@ class XmlElement {
   XmlElement(const TextFile& file, pugi::xml_node node, std::size_t line)
       : file_(&file), node_(node), line_(line) {}
 
-  /// The content must be only elements of this name, and comments.
-  [[nodiscard]] std::vector<XmlElement> children(std::string_view name) const;
+  /// The content must be only elements of this name, those to pass over, and comments.
+  [[nodiscard]] std::vector<XmlElement> children(std::string_view name,
+                                                 std::string_view passed_over = {}) const;
+  [[nodiscard]] bool has_child(const char* name) const { return !node_.child(name).empty(); }
   void check_is_empty() const;
 
+  /// Exactly as it stands, if the attribute is there.
+  [[nodiscard]] std::optional<std::string_view> text(const char* key) const;
   [[nodiscard]] std::uint32_t number(const char* key, std::uint32_t min, std::uint32_t max) const;
   /// Nothing for -1.
   [[nodiscard]] std::optional<std::uint32_t> number_or_none(const char* key,
@@ -37,7 +41,9 @@ class XmlElement {
   [[nodiscard]] std::size_t line() const { return line_; }
   /// "FILE:LINE"
   [[nodiscard]] std::string place() const;
-  [[noreturn]] void fail(std::string_view message) const;
+  /// "FILE:LINE: in <NAME>, PROBLEM"
+  [[nodiscard]] std::string message(std::string_view problem) const;
+  [[noreturn]] void fail(std::string_view problem) const;
 
  private:
   [[nodiscard]] std::string_view attribute(const char* key) const;

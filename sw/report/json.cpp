@@ -119,7 +119,7 @@ js::object packets_object(const experiments::CollectiveResult& result) {
   return {{"time_ns", nanoseconds(result.time)},
           {"ideal_time_ns", nanoseconds(result.ideal_time)},
           {"slowdown", to_millionths(result.slowdown())},
-          {"verified", result.verified},
+          {"verified", result.verified ? js::value(true) : js::value()},
           {"requests", result.requests},
           {"round_trip",
            {{"p50_ns", trips.percentile_ns[50]},

@@ -51,10 +51,13 @@ std::string packet_rows(const experiments::CollectiveResult& result) {
   text += row("ideal time, with free translation", whole_nanoseconds(result.ideal_time), " ns");
   text += row("slowdown", fmt::format("{:.3f}", result.slowdown()), " x");
   text += row("requests", grouped(result.requests));
-  text += row(result.check == experiments::Check::kData ? "verified, by comparing the data"
-                                                        : "verified, by comparing each address",
-              result.verified ? "yes" : "no");
-  return text;
+  if (!result.verified) {
+    return text + row("verified: no race or deadlock; output", "unknown");
+  }
+  return text + row(result.check == experiments::Check::kData
+                        ? "verified, by comparing the data"
+                        : "verified, by comparing each address",
+                    "yes");
 }
 
 std::string store_sections(const experiments::CollectiveResult& result) {

@@ -7,6 +7,7 @@ weft_test(cli_test
           checkpoint_test.cpp report_test.cpp repro_test.cpp sweep_test.cpp
   LIBRARIES weft_cli weft_repro weft_sweep weft_formats weft_tb Boost::headers)
 target_sources(cli_test PRIVATE encoding_test.cpp tables_test.cpp)
+target_sources(cli_test PRIVATE msccl_test.cpp trace_rules_test.cpp)
 target_compile_definitions(cli_test PRIVATE
   WEFT_BIN_DIR="$<TARGET_FILE_DIR:weft>" WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Its time goes to the programs that it starts.

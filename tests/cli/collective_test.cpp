@@ -175,8 +175,11 @@ TEST_F(Collective, EveryPublishedProgramRunsAndVerifies) {
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const std::string command = fmt::format("weft collective '{}'", entry.path().string());
     SCOPED_TRACE(command);
-    EXPECT_EQ(run_json(command + " --size 1MiB").at("result").at("verified"), true);
-    const std::string small = command + " --size 77777 --config tiny";
+    // One was written for Microsoft's runtime, which needs fewer attributes.
+    EXPECT_THAT(run(command).err,
+                testing::AnyOf("", testing::EndsWith("outofplace, minBytes, maxBytes\n")));
+    EXPECT_EQ(run_json(command + " --size 1MiB 2>/dev/null").at("result").at("verified"), true);
+    const std::string small = command + " --size 77777 --config tiny 2>/dev/null";
     const value result = run_json(small).at("result");
     EXPECT_EQ(result.at("verified"), true);
     if (rtl_is_built("tiny")) {

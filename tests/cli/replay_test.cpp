@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <boost/json/parse.hpp>
 #include <map>
 
 #include "tests/cli/shell.hpp"
@@ -71,6 +72,7 @@ TEST_F(Replay, FindsTheFilesHoweverTheyAreNamedOrPacked) {
   const value expected = result_of("examples/trace");
   for (const std::string_view change :
        {"gzip *", "gzip step.1.et", "gzip step.2.et && mv step.2.et.gz step.2.et",
+        "(head -c 99 step.0.et | gzip; tail -c +100 step.0.et | gzip) >both && mv both step.0.et",
         "touch README.md ._step.0.et", "for r in 0 1 2 3; do mv step.$r.et rank_00$r.ET; done"}) {
     prepare(change);
     EXPECT_EQ(result_of("t/"), expected) << change;
@@ -107,7 +109,9 @@ TEST_F(Replay, RepeatsOneRankOfPyTorch) {
   const std::string bytes = test::encode(test::pytorch_rank(100));
   ASSERT_GT(bytes.size(), 4'000'000);
   write("model.5.et", bytes);
-  const value result = result_of(". --gpus 8");
+  const Outcome outcome = run("weft replay . --gpus 8 --json");
+  EXPECT_THAT(outcome.err, HasSubstr("'c10d::allreduce_': it communicates, but is passed over"));
+  const value result = boost::json::parse(outcome.out).at("result");
   EXPECT_EQ(result.at("nodes"), 8 * (100 * 202 + 2));
   EXPECT_EQ(result.at("collectives"), 100);
   EXPECT_EQ(result.at("stored_bytes"), 100 * 2 * 7 * 65536);
@@ -119,7 +123,7 @@ TEST_F(Replay, RepeatsOneRankOfPyTorch) {
     EXPECT_THAT(rank.at("communication_ns").to_number<double>(),
                 testing::AllOf(testing::Gt(2 * 1290), testing::Lt(2 * (1290 + 1257))));
   }
-  EXPECT_THAT(run("weft replay model.5.et").out, HasSubstr("--gpus 8 repeats it"));
+  EXPECT_THAT(run("weft replay model.5.et").err, HasSubstr("--gpus 8 repeats it"));
 }
 
 TEST_F(Replay, ReplaysThePublicTraces) {

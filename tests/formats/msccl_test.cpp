@@ -15,7 +15,7 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-// GPU 1 sums in its scratch buffer. Elements are out of order, and block ids are not lane numbers.
+// GPU 1 sums in its scratch buffer. GPUs are out of order, and block ids are not lane numbers.
 constexpr std::string_view kProgram = R"(<?xml version="1.0"?><!-- two GPUs -->
 <algo coll="all_reduce" ngpus="2" nchunksperloop="1" inplace="0" vendor="any">
 <gpu id="1" i_chunks="1" o_chunks="1" s_chunks="1">
@@ -23,8 +23,8 @@ constexpr std::string_view kProgram = R"(<?xml version="1.0"?><!-- two GPUs -->
 <step s="0" type="r" dstbuf="s" dstoff="0" cnt="1" depid="-1"/>
 <step s="1" type="re" srcbuf="i" srcoff="0" dstbuf="s" dstoff="0" cnt="1" depid="-1"/></tb>
 <tb id="3" send="0" recv="-1" chan="2">
-<step s="1" type="cpy" srcbuf="s" srcoff="0" dstbuf="o" dstoff="0" cnt="1" depid="-1"/>
 <step s="0" type="nop" srcoff="-1" cnt="0" depid="7" deps="1"/>
+<step s="1" type="cpy" srcbuf="s" srcoff="0" dstbuf="o" dstoff="0" cnt="1" depid="-1"/>
 <step s="2" type="s" srcbuf="o" srcoff="0" cnt="1" depid="-1"/></tb></gpu>
 <gpu id="0" i_chunks="1" o_chunks="1" s_chunks="0">
 <tb id="0" send="1" recv="1" chan="2">
@@ -45,17 +45,17 @@ void expect_refused(std::string_view text, const std::string& message) {
   EXPECT_THAT(refusal([&] { read(text); }), StartsWith(message));
 }
 
-TEST(Msccl, PutsElementsInTheOrderOfTheirNumbers) {
+TEST(Msccl, PutsGpusInTheOrderOfTheirNumbers) {
   const workloads::StoredProgram program = read(kProgram);
   EXPECT_EQ(refusal<CheckFailed>([&] { workloads::check(program); }), "accepted");
   EXPECT_EQ(program.step({1, 1, 1}).action, workloads::Action::kCopy);
   EXPECT_EQ(program.step({1, 1, 2}).channel, 2);
-  EXPECT_EQ(program.origin({1, 1, 0}), "p.xml:9: rank 1, thread block 3, step 0");
+  EXPECT_EQ(program.origin({1, 1, 0}), "p.xml:8: rank 1, thread block 3, step 0");
 }
 
 TEST(Msccl, NamesTheLineOfABadValue) {
-  expect_refused(changed("cpy", "copy"), "p.xml:8: in <step>, type is 'copy'; allowed: nop, cpy");
-  expect_refused(changed("all_reduce", "custom"), "p.xml:2: in <algo>, coll is 'custom'");
+  expect_refused(changed("cpy", "copy"), "p.xml:9: in <step>, type is 'copy'; allowed: nop, cpy");
+  expect_refused(changed("all_reduce", "scan"), "p.xml:2: in <algo>, coll is 'scan'");
   expect_refused(changed("cnt=\"1", "cnt=\"-1"), "p.xml:5: in <step>, cnt is '-1'");
   expect_refused(changed("cnt=\"1", "cnt=\"4294967297"), "p.xml:5: in <step>, cnt is '42");
   expect_refused(changed("recv=\"0", "recv=\"2"), "p.xml:4: in <tb>, recv is '2'");
@@ -74,13 +74,13 @@ TEST(Msccl, RefusesWhatIsMissingOrComesTwice) {
 }
 
 TEST(Msccl, RefusesAStepThatNamesWhatDoesNotExist) {
-  expect_refused(changed("depid=\"7", "depid=\"0"), "p.xml:9: in <step>, depid is 0");
-  expect_refused(changed("deps=\"1", "deps=\"2"), "p.xml:9: rank 1, thread block 3, step 0: it wa");
+  expect_refused(changed("depid=\"7", "depid=\"0"), "p.xml:8: in <step>, depid is 0");
+  expect_refused(changed("deps=\"1", "deps=\"2"), "p.xml:8: rank 1, thread block 3, step 0: it wa");
   expect_refused(changed("send=\"0", "send=\"-1"), "p.xml:10: in <step>, type is 's', but its");
   expect_refused(changed("\"r\" dstbuf=\"o", "\"r\" dstbuf=\"s"), "p.xml:14: in <step>, dstoff is");
   expect_refused(changed("srcoff=\"0", "srcoff=\"1"), "p.xml:6: in <step>, srcoff is 1 and");
   expect_refused(changed("i_chunks=\"1", "i_chunks=\"0"), "p.xml:6: in <step>, srcoff is 0 and");
-  expect_refused(changed("o_chunks=\"1", "o_chunks=\"0"), "p.xml:8: in <step>, dstoff is 0 and");
+  expect_refused(changed("o_chunks=\"1", "o_chunks=\"0"), "p.xml:9: in <step>, dstoff is 0 and");
 }
 
 TEST(Msccl, RefusesTextThatIsNotAProgram) {

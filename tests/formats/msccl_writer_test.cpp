@@ -94,7 +94,9 @@ Traffic chunks_sent(const workloads::Program& program) {
 MscclXml expect_round_trip(const workloads::Program& program) {
   SCOPED_TRACE(program.name() + " on " + std::to_string(program.shape().ranks));
   MscclXml xml = write_msccl(program);
-  const StoredProgram read = read_msccl(TextFile("out.xml", xml.text));
+  Warnings warnings;
+  const StoredProgram read = read_msccl_for_gpus(TextFile("out.xml", xml.text), warnings);
+  EXPECT_EQ(warnings.all().size(), xml.warnings.size()) << testing::PrintToString(warnings.all());
   EXPECT_EQ(refusal<CheckFailed>([&] { workloads::check(read); }), "accepted");
   EXPECT_EQ(read.shape().collective, program.shape().collective);
   EXPECT_EQ(chunks_sent(read), chunks_sent(program));
@@ -160,6 +162,11 @@ TEST(MscclWriter, CutsStridedFusedAndLongSteps) {
   EXPECT_THAT(expect_round_trip(swap(1, 1, 150)).text, HasSubstr("dstoff=\"142\" cnt=\"8\""));
 }
 
+TEST(MscclWriter, PartsSendsFromReceivesThatTheyWouldHoldUp) {
+  EXPECT_THAT(expect_round_trip(swap(1, 1, 142)).text, HasSubstr(R"(send="1" recv="1")"));
+  EXPECT_THAT(expect_round_trip(swap(1, 1, 143)).text, HasSubstr(R"(send="1" recv="-1")"));
+}
+
 TEST(MscclWriter, CutsAStepThatWritesOverItsSource) {
   StoredProgram shifts(
       "shifts",
@@ -197,8 +204,9 @@ TEST(MscclWriter, WarnsJustPastEachLimitOfTheRuntime) {
                                               "runtime takes at most 32"));
   EXPECT_THAT(warnings(1, 33, 1), ElementsAre(HasSubstr("66 steps in a thread block; RCCL's")));
   EXPECT_THAT(warnings(1, 129, 1), ElementsAre(HasSubstr("258 steps in a thread block; the")));
-  EXPECT_THAT(warnings(128, 1, 1), ElementsAre(HasSubstr("channels")));
-  EXPECT_THAT(warnings(129, 1, 1), Contains(HasSubstr("129 thread blocks on a GPU")));
+  EXPECT_THAT(warnings(64, 1, 1), ElementsAre(HasSubstr("channels")));
+  EXPECT_THAT(warnings(65, 1, 1), Contains(HasSubstr("65 thread blocks on a GPU; RCCL's")));
+  EXPECT_THAT(warnings(129, 1, 1), Contains(HasSubstr("129 thread blocks on a GPU; the")));
   EXPECT_THAT(warnings(31, 66, 1), Contains(HasSubstr("4126 XML elements")));
   EXPECT_THAT(warnings(32, 1, 1024), IsEmpty());
   EXPECT_THAT(warnings(32, 1, 1025), ElementsAre(HasSubstr("32800 chunks in a buffer")));
@@ -207,6 +215,23 @@ TEST(MscclWriter, WarnsJustPastEachLimitOfTheRuntime) {
 TEST(MscclWriter, RefusesWhatTheReaderCouldNotTake) {
   EXPECT_THAT(refusal([] { write_msccl(AllPairs(Collective::kAllToAll, 1024)); }),
               HasSubstr("too large to write as MSCCL XML; allowed: at most 1048576"));
+}
+
+TEST(MscclWriter, RefusesATorusProgramBeforeItIsWhole) {
+  const torus::Plan plan(
+      torus::Algorithm::kBucket,
+      forms(torus::Algorithm::kBucket, torus::Shape({1024}), Collective::kAllReduce).front(),
+      torus::Shape({1024}));
+  MscclSize size("bucket");
+  std::uint64_t made = 0;
+  EXPECT_THAT(refusal([&] {
+                return plan.program([&](const workloads::Step& step) {
+                  ++made;
+                  size.add(step);
+                });
+              }),
+              HasSubstr("bucket: too large to write as MSCCL XML"));
+  EXPECT_EQ(made, (1U << 20U) + 1);
 }
 
 TEST(MscclWriter, RefusesAWrongProgram) {

@@ -64,8 +64,17 @@ void tables(Input bytes) {
 
 void chakra(Input bytes) {
   may_refuse([&] { parse_groups(bytes); });
-  TraceRoom room;
-  parse_chakra("f", 0, bytes, room);
+  TraceReading reading;
+  parse_chakra("f", 0, bytes, reading);
+}
+
+void msccl(Input bytes) {
+  Warnings warnings;
+  try {
+    read_msccl_for_gpus({"f", bytes}, warnings);
+  } catch (const CheckFailed&) {
+    return;  // A verdict on a well-formed program.
+  }
 }
 
 void scenario(Input bytes) {
@@ -93,10 +102,9 @@ void values(Input text) {
 }
 
 void (*chosen_target())(Input) {
-  const std::map<std::string, void (*)(Input)> targets{
-      {"matrix", matrix}, {"tables", tables},
-      {"chakra", chakra}, {"scenario", scenario},
-      {"values", values}, {"msccl", [](Input bytes) { read_msccl({"f", bytes}); }}};
+  const std::map<std::string, void (*)(Input)> targets{{"matrix", matrix}, {"tables", tables},
+                                                       {"chakra", chakra}, {"scenario", scenario},
+                                                       {"values", values}, {"msccl", msccl}};
   const char* name = std::getenv("WEFT_FUZZ_TARGET");
   return targets.at(name == nullptr ? "" : name);
 }

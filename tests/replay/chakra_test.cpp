@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <random>
+#include <set>
 
 #include "model/replay/plan.hpp"
 #include "sw/formats/chakra_groups.hpp"
@@ -18,11 +19,11 @@ using testing::StartsWith;
 using workloads::Trace;
 using Kind = workloads::TraceNode::Kind;
 
-Trace parse(std::string_view bytes, formats::TraceRoom room = {}) {
+Trace parse(std::string_view bytes, formats::TraceReading room = {}) {
   return formats::parse_chakra("t.0.et", 0, bytes, room);
 }
 
-std::string refusal_of(const Nodes& nodes, formats::TraceRoom room = {}) {
+std::string refusal_of(const Nodes& nodes, formats::TraceReading room = {}) {
   return refusal([&] { parse(encode(nodes), room); });
 }
 
@@ -45,6 +46,55 @@ TEST(Chakra, ReadsDependenciesPackedOrNotAndOnLaterNodes) {
   EXPECT_THAT(trace.dependencies, ElementsAre(2, 1, 0, 2));
 }
 
+/// Whether `from` depends on `to`, however indirectly, or is it.
+bool depends(const std::vector<Ids>& edges, std::uint64_t from, std::uint64_t to) {
+  std::set<std::uint64_t> seen{from};
+  for (Ids open{from}; !open.empty();) {
+    const Ids& next = edges[open.back()];
+    open.pop_back();
+    std::ranges::copy_if(next, std::back_inserter(open),
+                         [&](std::uint64_t node) { return seen.insert(node).second; });
+  }
+  return seen.contains(to);
+}
+
+TEST(Chakra, DropsOnlyControlDependenciesOnCyclesAndLeavesNoCycle) {
+  std::mt19937 random(2);
+  int dropped = 0;
+  for (int round = 0; round < 500; ++round) {
+    Nodes nodes;
+    std::vector<Ids> all;
+    for (std::uint64_t id = 0; id < 12; ++id) {
+      Node& node = nodes.emplace_back(compute(id, 1));
+      node.control = {random() % 12};
+      all.push_back(node.control);
+      if (id < 11 && random() % 2 == 0) {
+        node.after = {id + 1 + random() % (11 - id)};
+        all.back().push_back(node.after[0]);
+      }
+    }
+    const Trace trace = parse(encode(nodes));
+    ASSERT_NO_THROW(replay::Graph{trace});
+    for (std::uint32_t id = 0; id < 12; ++id) {
+      const std::span kept = trace.dependencies_of(id);
+      if (kept.size() < all[id].size()) {
+        ++dropped;
+        ASSERT_TRUE(std::ranges::equal(kept, nodes[id].after));
+        ASSERT_TRUE(depends(all, nodes[id].control[0], id));
+      }
+    }
+  }
+  EXPECT_GT(dropped, 500);
+}
+
+TEST(Chakra, CutsARingOfControlDependenciesOnce) {
+  Nodes ring;
+  for (std::uint64_t id = 0; id < 100; ++id) {
+    ring.push_back({.id = id, .micros = 1, .control = {(id + 1) % 100}});
+  }
+  EXPECT_EQ(parse(encode(ring)).dependencies.size(), 99);
+}
+
 TEST(Chakra, RefusesABadNodeByName) {
   const std::vector<std::pair<Node, std::string>> cases{
       {{.id = 2, .type = 12, .name = "a\nb"}, "node 2 'a\\x0ab': its type is 12; allowed: 1 to 9"},
@@ -57,6 +107,9 @@ TEST(Chakra, RefusesABadNodeByName) {
       {send(2, 1, 1).with({"comm_size", "big"}), "node 2: its comm_size is not an integer"},
       {send(2, 1, 1).with({"comm_dst", -1, 7}), "node 2: its comm_dst is -1"},
       {{2, kReceive, {}, 0, {{"comm_size", 1}}}, "node 2: its comm_src is missing"},
+      {work(2, -1, 0), "node 2: its num_ops is -1"},
+      {collective(2, kAllReduce, 1).with({"involved_dim", 1}), "node 2: its involved_dim is not a"},
+      {collective(2, kAllReduce, 1).with({"involved_dim", Truths(33)}), "a list of up to 32"},
       {groups(2, R"({"pg_name": "0", "ranks": [0, 0]})"), "group '0' lists rank 0 twice"},
       {groups(2, R"({"pg_name": "0", "ranks": [-1]})"), "a rank of a process group is '-1'"},
       {groups(2, R"({"pg_name": "0"})"), "allowed: an object with pg_name and a list of ranks"},

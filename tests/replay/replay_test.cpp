@@ -41,7 +41,7 @@ constexpr std::array kTypes{kAllReduce, kReduce,   kAllGather,     kGather, kSca
                             kBroadcast, kAllToAll, kReduceScatter, kBarrier};
 
 std::vector<Trace> traces_of(const Ranks& ranks) {
-  formats::TraceRoom room;
+  formats::TraceReading room;
   std::vector<Trace> traces;
   traces.reserve(ranks.size());
   for (std::uint32_t rank = 0; rank < ranks.size(); ++rank) {
@@ -69,8 +69,8 @@ std::vector<std::uint64_t> spent(const replay::Ledger& rank) {
 }
 
 TEST(Replay, ComputeTakesItsLongestPath) {
-  const Ranks diamond{
-      {compute(4, 1, {2, 3}), compute(2, 10, {1}), compute(3, 7, {1}), compute(1, 5)}};
+  const Ranks diamond{{compute(4, 1, {2, 3}), compute(2, 10, {1}),
+                       compute(3, 7, {1}).with({"stream", 1}), compute(1, 5)}};
   EXPECT_EQ(time_of(diamond), 16 * kUs);
   EXPECT_EQ(time_of(diamond, {.turns = replay::Turns::kSerial}), 23 * kUs);
 }
@@ -121,6 +121,22 @@ TEST(Replay, ASendWithoutAPeerTakesItsRecordedTime) {
   const ReplayResult result = play({{blind}}, {.gpus = 2});
   EXPECT_THAT(spent(result.ranks[1]), ElementsAre(0, 6 * kUs, 0, 0));
   EXPECT_EQ(result.stored, Bytes(0));
+}
+
+TEST(Replay, SendsWithoutAPeerTakeTurnsBesideTheReceives) {
+  const auto blind = [](std::uint64_t id, NodeType type) {
+    return Node{id, type, {}, 6, {{"comm_size", 4096}}};
+  };
+  EXPECT_EQ(time_of({{blind(1, kSend), blind(2, kSend), blind(3, kReceive)}}), 12 * kUs);
+}
+
+TEST(Replay, TheCallsOfAStreamKeepTheirOrderWhicheverIsReadyFirst) {
+  const auto rank = [](Ids first_after, Ids second_after) {
+    return Nodes{compute(1, 5),
+                 collective(2, kBarrier, 0, std::move(first_after)).with({"stream", 1}),
+                 collective(3, kBarrier, 0, std::move(second_after)).with({"stream", 1})};
+  };
+  EXPECT_EQ(time_of({rank({1}, {}), rank({}, {1})}), time_of({rank({1}, {2}), rank({1}, {2})}));
 }
 
 TEST(Replay, ALoneCollectiveTakesWhatItTakesByItself) {
@@ -325,6 +341,17 @@ TEST(BadTraces, ADeadlockSaysWhoWaitsForWhom) {
             "deadlock:\n"
             "  t.0.et: node 1 waits for t.1.et: node 7, which depends on node 5\n"
             "  t.1.et: node 5 waits for t.0.et: node 2, which depends on node 1");
+}
+
+TEST(BadTraces, ADeadlockMayBeOverAStream) {
+  const auto rank = [](std::int64_t peer) {
+    return Nodes{receive(1, peer, 8).with({"stream", 1}), send(2, peer, 8).with({"stream", 1})};
+  };
+  EXPECT_THAT(refusal<CheckFailed>([&] {
+                play({rank(1), rank(0)});
+              }),
+              HasSubstr("t.0.et: node 1 waits for t.1.et: node 2, which cannot have its stream "
+                        "before the end of node 1"));
 }
 
 TEST(PlantedFault, AWrongAddressFailsEveryOperationUnderBothChecks) {

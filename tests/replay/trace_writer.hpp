@@ -9,7 +9,15 @@
 
 namespace weft::test {
 
-enum NodeType : std::uint8_t { kMetadata = 1, kCompute = 4, kSend, kReceive, kCollective };
+enum NodeType : std::uint8_t {
+  kMetadata = 1,
+  kLoad,
+  kStore,
+  kCompute,
+  kSend,
+  kReceive,
+  kCollective
+};
 enum CommType : std::uint8_t {
   kAllReduce,
   kReduce,
@@ -22,10 +30,12 @@ enum CommType : std::uint8_t {
   kBarrier = 9,
 };
 
+using Truths = std::vector<bool>;
+
 struct Attribute {
   std::string name;
-  std::variant<std::int64_t, std::string> value;
-  std::uint32_t field = 9;  ///< Of an integer: the int64.
+  std::variant<std::int64_t, std::string, Truths> value;
+  std::uint32_t field = 9;  ///< Of a number: the int64. 3 is the double.
 };
 
 using Ids = std::vector<std::uint64_t>;
@@ -53,6 +63,9 @@ using Nodes = std::vector<Node>;
 inline Node compute(std::uint64_t id, std::uint64_t micros, Ids after = {}) {
   return {id, kCompute, std::move(after), micros};
 }
+inline Node work(std::uint64_t id, std::int64_t operations, std::int64_t bytes) {
+  return {id, kCompute, {}, 0, {{"num_ops", operations}, {"tensor_size", bytes}}};
+}
 inline Node send(std::uint64_t id, std::int64_t to, std::int64_t size, Ids after = {}) {
   return {id, kSend, std::move(after), 0, {{"comm_dst", to}, {"comm_size", size}}};
 }
@@ -76,8 +89,12 @@ inline void add_attribute(protozero::pbf_writer& node, const Attribute& attribut
   writer.add_string(1, attribute.name);
   const auto* number = std::get_if<std::int64_t>(&attribute.value);
   const std::uint32_t field = attribute.field;
-  if (number == nullptr) {
+  if (const auto* truths = std::get_if<Truths>(&attribute.value)) {
+    protozero::pbf_writer(writer, 28).add_packed_bool(1, truths->begin(), truths->end());
+  } else if (number == nullptr) {
     writer.add_string(29, std::get<std::string>(attribute.value));
+  } else if (field == 3) {
+    writer.add_double(field, static_cast<double>(*number));
   } else if (field == 15 || field == 17) {
     writer.add_sint64(field, *number);
   } else if (field == 19 || field == 23) {
@@ -114,15 +131,15 @@ inline std::string encode(const Nodes& nodes) {
 
 /// One rank of eight, as PyTorch's converter writes it. In each layer the host takes 1 us for each
 /// of 100 operators and launches a kernel of 2 us after each; all kernels share a stream. Then it
-/// takes 5 us to launch an all-reduce of 64 KiB. A last kernel of 50 us awaits those. The control
-/// dependencies name absent nodes, and close cycles.
+/// takes 5 us to launch an all-reduce of 64 KiB. A last kernel of 50 us awaits those. Beside its
+/// launcher, each node has control dependencies that name an absent node and close a cycle.
 inline Nodes pytorch_rank(unsigned layers) {
   Nodes nodes{groups(3, R"({"pg_name": "0", "pg_desc": "default_pg", "backend_config": )"
                         R"("cuda:nccl", "ranks": [], "group_size": 8, "group_count": 1})")};
   const auto add = [&](Node node, const std::string& name, bool on_host) {
     node.id = nodes.back().id + 2;
     node.name = name;
-    node.control = {node.id - 2, node.id + 1, node.id + 2};
+    node.control = {node.after.front(), node.id + 1, on_host ? node.id + 2 : node.id};
     node.inputs = "[[17, 18, 0, 4096, 4, 'cuda:0'], [19, 20, 0, 16777216, 4, 'cuda:0'], 1, 1]";
     nodes.push_back(node.with({"rf_id", 7})
                         .with({"seq_id", -1})
