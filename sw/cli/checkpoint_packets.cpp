@@ -6,6 +6,7 @@
 #include "sw/cli/bindings.hpp"
 #include "sw/cli/setting_list.hpp"
 #include "sw/cli/simulate.hpp"
+#include "sw/experiments/starvation.hpp"
 
 namespace weft::cli {
 namespace {
@@ -61,7 +62,7 @@ void add_checkpoint_packets(SettingList& list) {
           {"mlcc.max_bytes", "", "the size of the job's write"},
           {"mlcc."},
           {"pacer."},
-          {"phase.gap", "", "a tenth of a cycle, or half of compute if that is less"},
+          {"phase.gap", "", "a tenth of a cycle or a round trip, up to half of compute"},
           {"phase."},
           {"window."},
           {"reno."},
@@ -99,6 +100,7 @@ report::CheckpointRun run_in_packets(Scenario& scenario, const checkpoint::Fleet
   settings.nics.plain = !own.mlcc;
   settings.nics.network.seed = scenario.run.seed;
   experiments::validate(fleet, settings);
+  experiments::warn_of_starvation(settings.nics, {}, *options.warnings);
 
   experiments::PacketResult result;
   facts = simulate(scenario, options, fleet.jobs(),

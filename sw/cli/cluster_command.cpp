@@ -5,6 +5,7 @@
 #include "sw/cli/present.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/simulate.hpp"
+#include "sw/experiments/starvation.hpp"
 #include "sw/formats/matrix_file.hpp"
 #include "sw/report/cluster_report.hpp"
 #include "sw/report/html/pages.hpp"
@@ -28,6 +29,7 @@ std::string whole_pod(const Scenario& scenario, const RunOptions& options) {
   experiments::ClusterSetup setup{scenario.cluster, scenario.ocs.block, scenario.run,
                                   scenario.mlcc};
   setup.nics.network.seed = scenario.run.seed;
+  experiments::warn_of_starvation(setup.nics, pod_paths(setup.cluster), *options.warnings);
   for (auto& [name, job] : setup.cluster.pod.jobs) {
     if (job.alltoall_matrix) {
       job.shares = formats::read_matrix(*job.alltoall_matrix, *options.inputs, *options.warnings);

@@ -133,21 +133,23 @@ void add_network(SettingList& list) {
        {"network.planes", kMlcc, "Separate leaf-spines, with a link from every host to each.",
         stored(of(&Links::planes), count(kPlanesRange))},
        {"network.leaves_per_pod", kMlcc, "Of a fat tree.",
-        stored(of(&Links::leaves_per_pod), count(kFanOutRange))},
-       {"transport.message_size", kMlcc, "Homa sends in messages of this size.",
-        stored(of(&Transport::message_size), quantity(kMessageSizeRange))}});
+        stored(of(&Links::leaves_per_pod), count(kFanOutRange))}});
 }
 
 void add_switches(SettingList& list) {
   using namespace network;
-  constexpr std::string_view kByProtocol = "the protocol's";
+  constexpr std::string_view kByProtocol = "the protocol's, scaled to the network";
   const Kind<Bytes> queue = quantity(kQueueRange);
   list.insert(
       list.end(),
       {{"transport.timeout", kMlcc, "The shortest wait for an ACK.",
-        stored(of(&Transport::timeout), quantity(kTimeoutRange))},
+        stored(of(&Transport::timeout), quantity(kTimeoutRange)), "200us, scaled to the network"},
+       {"transport.message_size", kMlcc, "Homa sends in messages of this size.",
+        stored(of(&Transport::message_size), quantity(kMessageSizeRange)),
+        "256kB, scaled to the network"},
        {"transport.cnp_spacing", kMlcc, "The least time between one DCQCN flow's CNPs.",
-        stored(of(&Transport::cnp_spacing), quantity(kCnpSpacingRange))},
+        stored(of(&Transport::cnp_spacing), quantity(kCnpSpacingRange)),
+        "12us, scaled to the network"},
        {"transport.overcommit", kMlcc, "How many messages a Homa receiver grants to at once.",
         stored(of(&Transport::overcommit), count(kOvercommitRange))},
        {"switch.buffer", kMlcc, "A queue drops what would take it above this, unless PFC is on.",
@@ -157,7 +159,7 @@ void add_switches(SettingList& list) {
        {"switch.ecn_max", kMlcc, "Above this every packet is marked; 0 turns marking off.",
         stored(of(&Switches::ecn_max), queue), kByProtocol},
        {"switch.ecn_chance", kMlcc, "The chance of a mark just below that.",
-        stored(of(&Switches::ecn_chance), real(kShareRange)), kByProtocol},
+        stored(of(&Switches::ecn_chance), real(kShareRange)), "the protocol's"},
        {"switch.pfc_threshold", kMlcc,
         "A link is paused while more is queued from it; 0 turns PFC off.",
         stored(of(&Switches::pfc_threshold), queue), kByProtocol}});

@@ -5,6 +5,7 @@
 #include "sw/cli/present.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/simulate.hpp"
+#include "sw/experiments/starvation.hpp"
 #include "sw/formats/flow_file.hpp"
 #include "sw/formats/quantity.hpp"
 #include "sw/report/html/pages.hpp"
@@ -55,6 +56,7 @@ std::string mlcc(const Scenario& scenario, const RunOptions& options) {
   }
   experiments::MlccSettings settings = scenario.mlcc;
   settings.network.seed = scenario.run.seed;
+  experiments::warn_of_starvation(settings, {}, *options.warnings);
 
   report::RunFacts facts;
   const auto run = [&](bool plain, const RunOptions& own) {

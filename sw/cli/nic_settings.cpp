@@ -28,10 +28,25 @@ Kind<Amount<Tag>> kind_of(Range<Amount<Tag>> range) {
 
 /// For the constants that `derive_defaults` does not always give the same value.
 std::string_view default_note(std::string_view constant) {
-  if (constant == "phase.gap") {
-    return "a tenth of an iteration, or half a computation if that is less";
-  }
-  return constant == "dcqcn.maximum" ? "the link rate" : "";
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kNotes{{
+      {"phase.gap", "a tenth of an iteration or a round trip, up to half a computation"},
+      {"window.initial", "11 below homa.window's, and at least 10"},
+      {"window.idle_time", "200us, scaled to the network"},
+      {"cubic.c", "4e13, scaled to the network"},
+      {"swift.target", "30us, scaled to the network"},
+      {"swift.increase", "1, scaled to the network"},
+      {"dcqcn.alpha_period", "15us, scaled to the network"},
+      {"dcqcn.timer", "15us, scaled to the network"},
+      {"dcqcn.bytes", "10MB, scaled to the network"},
+      {"dcqcn.increase", "4% of the link rate"},
+      {"dcqcn.hyper_increase", "4% of the link rate"},
+      {"dcqcn.minimum", "0.2% of the link rate, up to 100Mbps"},
+      {"dcqcn.maximum", "the link rate"},
+      {"homa.window", "the packets of a round trip, and 2"},
+  }};
+  const auto* found =
+      std::ranges::find(kNotes, constant, [](const auto& note) { return note.first; });
+  return found == kNotes.end() ? "" : found->second;
 }
 
 void add_constants(SettingList& list) {
@@ -140,6 +155,21 @@ void add_nic(SettingList& list) {
 void add_protocols(SettingList& list) {
   add_factor(list);
   add_constants(list);
+}
+
+void fit_protocol_defaults(Scenario& scenario) {
+  driver::NicProfile& profile = scenario.mlcc.profile;
+  network::SwitchSettings& switches = scenario.mlcc.network.switches;
+  if (!scenario.was_given("homa.cutoffs")) {
+    experiments::spread_homa_cutoffs(scenario.mlcc);
+  }
+  if (!scenario.was_given("window.initial")) {
+    profile.window_initial = std::max(std::min(profile.window_initial, profile.window_maximum),
+                                      driver::NicProfile().window_initial);
+  }
+  if (!scenario.was_given("switch.ecn_min") && switches.ecn_max > Bytes(0)) {
+    switches.ecn_min = std::min(switches.ecn_min, switches.ecn_max);
+  }
 }
 
 }  // namespace weft::cli

@@ -40,6 +40,8 @@ void add_replay(SettingList& list);
 // The defaults of these follow from the settings above.
 void add_switches(SettingList& list);
 void add_protocols(SettingList& list);
+/// Makes those that were not given agree with those that were.
+void fit_protocol_defaults(Scenario& scenario);
 void add_checkpoint_packets(SettingList& list);
 
 }  // namespace weft::cli

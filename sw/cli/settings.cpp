@@ -9,6 +9,7 @@
 #include "model/core/errors.hpp"
 #include "sw/cli/checkpoint_packets.hpp"
 #include "sw/cli/commands.hpp"
+#include "sw/cli/setting_list.hpp"
 #include "sw/formats/names.hpp"
 
 namespace weft::cli {
@@ -233,6 +234,7 @@ Scenario make_scenario(Command command, std::span<const Assignment> assignments)
     experiments::derive_defaults(scenario.cluster, scenario.mlcc);
   }
   apply_stage(scenario, assignments, true);
+  fit_protocol_defaults(scenario);
   return scenario;
 }
 

@@ -117,6 +117,9 @@ void set_dcqcn(NicProfile& profile, DcqcnProfile named) {
     profile.dcqcn_threshold = threshold;
     profile.dcqcn_increase = kMegabit * increase_mbps;
     profile.dcqcn_hyper_increase = kMegabit * hyper_mbps;
+    const bool vendors = named == DcqcnProfile::kConnectX;
+    profile.dcqcn_minimum = vendors ? kMegabit : NicProfile().dcqcn_minimum;
+    profile.dcqcn_always_sets_target = !vendors;
   };
   switch (named) {
     case DcqcnProfile::kSigcomm:

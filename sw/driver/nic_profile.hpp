@@ -111,12 +111,13 @@ struct DcqcnNetwork {
   std::optional<EcnMarking> marking;  ///< Nothing if it is left to the switch.
 };
 
-/// Sets g, both periods, the byte counter, the threshold and both increases.
+/// Sets g, both periods, the byte counter, the threshold, both increases, the least rate, and when
+/// a CNP sets the target.
 void set_dcqcn(NicProfile& profile, DcqcnProfile named);
 DcqcnNetwork dcqcn_network(DcqcnProfile named);
 
-/// For round trips of microseconds: windows are kept while idle, Cubic's C is 4e13, a tenth of an
-/// iteration's silence starts a phase, and DCQCN has its profile for short iterations.
+/// For 50 Gb/s and a round trip of 12 µs: windows are kept while idle, Cubic's C is 4e13, a tenth
+/// of an iteration's silence starts a phase, and DCQCN has its profile for short iterations.
 NicProfile short_iteration_profile(Picoseconds iteration, BitsPerSecond line_rate);
 
 }  // namespace weft::driver

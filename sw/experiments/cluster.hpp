@@ -13,6 +13,7 @@
 #include "sw/experiments/circuit_controller.hpp"
 #include "sw/experiments/collective.hpp"
 #include "sw/experiments/mlcc.hpp"
+#include "sw/experiments/network_defaults.hpp"
 
 namespace weft::experiments {
 
@@ -40,7 +41,10 @@ struct ClusterSetup {
   MlccSettings nics;
 };
 
-/// As for `MlccSettings`, from the jobs' times and delta. A fixed rate gets a lossless network.
+PodPaths pod_paths(const ClusterSettings& cluster);
+
+/// As for `MlccSettings`, from the jobs' times and those paths. A fixed rate gets a lossless
+/// network.
 void derive_defaults(const ClusterSettings& cluster, MlccSettings& nics);
 
 struct ClusterResult {

@@ -11,8 +11,8 @@
 namespace weft::experiments {
 namespace {
 
-/// A host's packets wait at the top of its rack for their circuits, so it is paused late.
-constexpr Bytes kLosslessQueue{16'000'000};
+/// The scheduler takes about this many cycles for each entry of a dense matrix.
+constexpr std::uint64_t kSolvingCycles = 20;
 /// Hours of simulation.
 constexpr double kMostPackets = 1e10;
 
@@ -108,20 +108,28 @@ Check check_for(const ClusterSetup& setup, std::span<const cluster::JobPlan> job
 
 }  // namespace
 
+PodPaths pod_paths(const ClusterSettings& cluster) {
+  const std::uint64_t racks = cluster.pod.racks;
+  PodPaths paths{.senders = cluster.pod.gpus_per_rack, .storage_rate = cluster.storage_rate};
+  if (racks > 1) {
+    const Picoseconds solving = period_of(cluster.ocs_clock) * (kSolvingCycles * racks * racks);
+    paths.least_wait = cluster.delta;
+    // A packet may just miss one schedule, and come last in the next.
+    paths.longest_wait = (solving + cluster.delta * racks) * 2;
+    for (const auto& [name, job] : cluster.pod.jobs) {
+      paths.scheduled +=
+          std::max(job.alltoall_size.value_or(Bytes()), job.allreduce_size) * job.gpus_per_rack;
+    }
+  }
+  return paths;
+}
+
 void derive_defaults(const ClusterSettings& cluster, MlccSettings& nics) {
-  Picoseconds shortest = training::kIterationRange.max;
+  Picoseconds shortest = cluster::kSpanRange.max;
   for (const auto& [name, job] : cluster.pod.jobs) {
     shortest = std::min(shortest, job.compute);
   }
-  nics.training = {.iteration = std::max(shortest, training::kIterationRange.min)};
-  derive_defaults(nics);
-  if (nics.protocol == nic::Protocol::kFixed) {
-    nics.network.switches.pfc_threshold = kLosslessQueue;
-  }
-  // A packet may wait while every other rack has its turn, twice over.
-  nics.network.transport.timeout =
-      std::min(network::TransportSettings().timeout + cluster.delta * 2 * cluster.pod.racks,
-               network::kTimeoutRange.max);
+  follow_network(nics, {shortest, shortest}, pod_paths(cluster));
 }
 
 driver::FlowSettings flow_settings(const ClusterSetup& setup, const cluster::JobPlan& job,

@@ -9,6 +9,7 @@
 #include "model/core/errors.hpp"
 #include "model/network/network.hpp"
 #include "model/training/run.hpp"
+#include "sw/experiments/network_defaults.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -17,11 +18,6 @@ using nic::Protocol;
 
 /// A host runs one worker, so its block has one job.
 constexpr driver::JobId kJob{0};
-
-/// Deep enough that a protocol which does not rely on drops sees none.
-constexpr Bytes kDeepBuffer{16'000'000};
-constexpr Bytes kDctcpMarking{20'000};
-constexpr Bytes kDcqcnPause{300'000};
 
 driver::FlowSettings flow_settings(const MlccSettings& settings, unsigned priority) {
   const network::LinkSettings& links = settings.network.links;
@@ -119,44 +115,14 @@ class MlccRun {
   std::size_t opened_ = 0;
 };
 
-void derive_switches(MlccSettings& settings) {
-  network::SwitchSettings& switches = settings.network.switches = {};
-  const driver::DcqcnNetwork expected = driver::dcqcn_network(settings.dcqcn_profile);
-  settings.network.transport.cnp_spacing = expected.cnp_spacing;
-  if (settings.protocol != Protocol::kReno && settings.protocol != Protocol::kCubic) {
-    switches.buffer = kDeepBuffer;
-  }
-  if (settings.protocol == Protocol::kDctcp) {
-    switches.ecn_min = switches.ecn_max = kDctcpMarking;
-  } else if (settings.protocol == Protocol::kDcqcn) {
-    const driver::EcnMarking marking =
-        expected.marking.value_or(*driver::dcqcn_network(driver::DcqcnProfile::kSigcomm).marking);
-    switches.ecn_min = marking.min;
-    switches.ecn_max = marking.max;
-    switches.ecn_chance = marking.probability;
-    switches.pfc_threshold = kDcqcnPause;
-  }
-}
-
 }  // namespace
 
 void derive_defaults(MlccSettings& settings) {
   const training::Settings& jobs = settings.training;
   training::validate(jobs);
-  driver::NicProfile& profile = settings.profile;
-  profile = driver::short_iteration_profile(
-      jobs.job_iteration.empty() ? jobs.iteration : std::ranges::min(jobs.job_iteration),
-      settings.network.links.link_rate);
-  profile.phase_gap =
-      std::max(driver::kMicrosecond,
-               std::min(profile.phase_gap, training::share_of(shortest_computation(jobs), 0.5)));
-  driver::set_dcqcn(profile, settings.dcqcn_profile);
-  const std::uint64_t message = settings.network.transport.message_size.value();
-  for (std::size_t i = 0; i < profile.homa_cutoffs.size(); ++i) {
-    profile.homa_cutoffs.at(i) = Bytes(message * (i + 1) / network::kPriorities);
-  }
-  settings.mlcc = driver::mlcc_job(settings.protocol);
-  derive_switches(settings);
+  follow_network(
+      settings, {jobs.job_iteration.empty() ? jobs.iteration : std::ranges::min(jobs.job_iteration),
+                 shortest_computation(jobs)});
 }
 
 void validate_blocks_and_network(const MlccSettings& settings) {

@@ -17,9 +17,8 @@ namespace weft::experiments {
 
 inline constexpr Range kNicClockRange{Hertz(31'250'000), Hertz(10'000'000'000)};
 
-/// The comments give the settings' names. Set the protocol, the DCQCN profile, `training`,
-/// `network.links` and `network.transport.message_size`; call `derive_defaults`; then change the
-/// rest.
+/// The comments give the settings' names. Set the protocol, the DCQCN profile, the clock,
+/// `training` and `network.links`; call `derive_defaults`; then change the rest.
 struct MlccSettings {
   nic::Protocol protocol = nic::Protocol::kReno;  ///< protocol: any but the fixed rate.
   bool plain = false;                             ///< plain: turns MLCC off.
@@ -43,8 +42,7 @@ struct MlccSettings {
   driver::Annealing annealing;  ///< annealing.period, annealing.cooling
 };
 
-/// Sets what follows from the protocol, the DCQCN profile, the iteration, the link rate and the
-/// message size: `profile`, `mlcc`, `network.switches` and `network.transport.cnp_spacing`.
+/// Sets what follows from those: `profile`, `mlcc`, `network.switches` and `network.transport`.
 void derive_defaults(MlccSettings& settings);
 
 /// All but the jobs. Throws `BadInput`, naming the setting and what is allowed.

@@ -5,6 +5,7 @@ weft_test(cli_test
           pace_test.cpp replay_test.cpp run_test.cpp settings_test.cpp shell.cpp
           checkpoint_packets_test.cpp torus_test.cpp translate_test.cpp pod_test.cpp uneven_test.cpp
           checkpoint_test.cpp report_test.cpp repro_test.cpp sweep_test.cpp
+          network_defaults_test.cpp
   LIBRARIES weft_cli weft_repro weft_sweep weft_formats weft_tb Boost::headers)
 target_sources(cli_test PRIVATE encoding_test.cpp tables_test.cpp)
 target_sources(cli_test PRIVATE msccl_test.cpp trace_rules_test.cpp)

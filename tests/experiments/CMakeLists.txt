@@ -1,6 +1,7 @@
 weft_test(collective_test SOURCES collective_test.cpp LIBRARIES weft_experiments)
 weft_test(pace_test SOURCES pace_test.cpp LIBRARIES weft_experiments)
 weft_test(mlcc_test SOURCES mlcc_test.cpp LIBRARIES weft_experiments)
+weft_test(network_defaults_test SOURCES network_defaults_test.cpp LIBRARIES weft_experiments)
 weft_test(ocs_experiment_test SOURCES ocs_test.cpp LIBRARIES weft_experiments)
 weft_test(torus_packet_test SOURCES torus_packet_test.cpp LIBRARIES weft_experiments)
 weft_test(cluster_test SOURCES cluster_test.cpp LIBRARIES weft_experiments)

@@ -1,0 +1,42 @@
+// The protocols' and switches' defaults, which follow from the network. docs/mlcc.md has the rules.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "sw/experiments/mlcc.hpp"
+
+namespace weft::experiments {
+
+/// The shortest of each, over all jobs.
+struct Rhythm {
+  Picoseconds iteration;
+  Picoseconds computation;
+};
+
+/// What a pod's paths have beyond their links. None of it is congestion.
+struct PodPaths {
+  /// How long a packet waits for its circuit: at least, and while all other racks have their turns.
+  Picoseconds least_wait;
+  Picoseconds longest_wait;
+  /// The most that a rack sends in one schedule, whose turns add to that wait.
+  Bytes scheduled;
+  /// The hosts whose packets wait in one queue.
+  std::uint32_t senders = 0;
+  std::optional<BitsPerSecond> storage_rate;
+};
+
+/// What a full packet takes on a link, in picoseconds.
+double packet_time(const network::LinkSettings& links);
+
+/// The packets in flight with which one flow keeps its link busy across a round trip and `wait`.
+double packets_on_path(const MlccSettings& settings, Picoseconds wait = {});
+
+/// Sets `profile`, `mlcc`, `network.switches` and `network.transport`, from those two and the
+/// protocol, the DCQCN profile, the clock and `network.links`.
+void follow_network(MlccSettings& settings, Rhythm rhythm, const PodPaths& pod = {});
+
+/// Eighths of the message size.
+void spread_homa_cutoffs(MlccSettings& settings);
+
+}  // namespace weft::experiments
