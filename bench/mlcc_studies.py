@@ -29,7 +29,7 @@ PLAIN: Settings = {"plain": True}
 TIMER_F: Settings = {"mlcc.slope": 3, "mlcc.intercept": 1.5, "mlcc.scales_timer": True}
 # The timer F was chosen on seeds 1 to 4.
 FRESH_SEEDS = range(11, 16)
-STOCK = list(product(["sigcomm", "connectx"], [True, False]))
+STOCK = [("sigcomm", True), ("sigcomm", False), ("connectx", False)]
 LOADS = [(2, 0.45), (6, 0.12), (6, 0.15)]  # jobs, duty
 
 
