@@ -27,7 +27,7 @@ class Inlet final : public sc_core::sc_module, public tlm::tlm_fw_transport_if<>
  public:
   SC_HAS_PROCESS(Inlet);
 
-  /// Any answer but OK ends the call at once.
+  /// Any answer but OK keeps the call from the block.
   using Check = std::function<tlm::tlm_response_status(const Payload&)>;
 
   struct Call {
@@ -85,8 +85,15 @@ class Inlet final : public sc_core::sc_module, public tlm::tlm_fw_transport_if<>
                                      sc_core::sc_time& delay) override {
     if (phase == tlm::BEGIN_REQ) {
       if (!admit({&payload, nullptr}, delay)) {
-        return tlm::TLM_COMPLETED;
+        // To complete a call is to begin its response, and a socket has one response at a time.
+        const sc_core::sc_time arrival = sc_core::sc_time_stamp() + delay;
+        if (under_way_ == 0 && response_ends_ <= arrival) {
+          return tlm::TLM_COMPLETED;
+        }
+        refused_.push_back({{&payload, nullptr}, arrival});
+        may_call_back_.notify(delay);
       }
+      ++under_way_;
       if (payload.has_mm()) {
         payload.acquire();
       }
@@ -129,8 +136,17 @@ class Inlet final : public sc_core::sc_module, public tlm::tlm_fw_transport_if<>
     return true;
   }
 
-  /// Sends END_REQ for what was taken, and BEGIN_RESP for one answer at a time.
+  /// Sends END_REQ for what was taken or refused, and BEGIN_RESP for one answer at a time.
   void call_back() {
+    for (; !refused_.empty(); refused_.pop_front()) {
+      const Waiting& first = refused_.front();
+      if (sc_core::sc_time_stamp() < first.arrival) {
+        may_call_back_.notify(first.arrival - sc_core::sc_time_stamp());
+        break;
+      }
+      taken_.push_back(first.call.payload);
+      answered_.push_back(first.call.payload);
+    }
     for (; !taken_.empty(); taken_.pop_front()) {
       tlm::tlm_phase phase = tlm::END_REQ;
       sc_core::sc_time delay;
@@ -154,7 +170,11 @@ class Inlet final : public sc_core::sc_module, public tlm::tlm_fw_transport_if<>
   void end_response(const sc_core::sc_time& delay) {
     response_ends_ = sc_core::sc_time_stamp() + delay;
     Payload* const payload = std::exchange(responding_, nullptr);
-    if (payload != nullptr && payload->has_mm()) {
+    if (payload == nullptr) {
+      return;
+    }
+    --under_way_;
+    if (payload->has_mm()) {
       payload->release();
     }
   }
@@ -165,6 +185,8 @@ class Inlet final : public sc_core::sc_module, public tlm::tlm_fw_transport_if<>
   std::deque<Waiting> waiting_;
 
   // Of non-blocking calls alone.
+  std::size_t under_way_ = 0;
+  std::deque<Waiting> refused_;
   std::deque<Payload*> taken_;
   std::deque<Payload*> answered_;
   Payload* responding_ = nullptr;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <deque>
+#include <string>
 
 #include "model/mmu/registers.hpp"
 #include "model/ocs/registers.hpp"
@@ -220,6 +221,79 @@ TEST_F(NonBlocking, AResponseWaitsForTheCallThatEndsTheLast) {
     return tlm::TLM_ACCEPTED;
   });
   EXPECT_THAT(answered, ElementsAre(11, 16, 21, 26));
+}
+
+/// An initiator that keeps each response open for 20 cycles, and logs what it is told.
+class SlowInitiator : public TlmProtocol {
+ protected:
+  /// Reads a register, and after `gap` cycles sends a bad request with the delay annotated.
+  void read_and_then_overreach(std::uint64_t gap, const sc_time& delay, bool annotates_end) {
+    rig.mmu_host.on_backward_call = [&](Payload& call, tlm::tlm_phase& phase, sc_time& end) {
+      log(call, phase == tlm::END_REQ ? "taken" : call.get_response_string());
+      if (phase == tlm::BEGIN_RESP && annotates_end) {
+        end = time_of(20);
+        return tlm::TLM_COMPLETED;
+      }
+      if (phase == tlm::BEGIN_RESP) {
+        sc_core::sc_spawn([&] {
+          sc_core::wait(time_of(20));
+          send(call, tlm::END_RESP, {});
+        });
+      }
+      return tlm::TLM_ACCEPTED;
+    };
+    rig.run([&] {
+      rig.mmu_host.bus.read(0);  // The block first clears its RAMs.
+      sc_core::wait(time_of(5));
+      start_ = cycle_now();
+      describe(payload, TLM_READ_COMMAND, 0, data.data(), 4);
+      describe(bad_, TLM_READ_COMMAND, 512, data.data(), 4);
+      send(payload, tlm::BEGIN_REQ, {});
+      sc_core::wait(time_of(gap));
+      if (send(bad_, tlm::BEGIN_REQ, delay) == tlm::TLM_COMPLETED) {
+        log(bad_, bad_.get_response_string() + ", at once");
+      }
+    });
+  }
+
+  std::vector<std::string> told;
+
+ private:
+  tlm::tlm_sync_enum send(Payload& call, tlm::tlm_phase phase, sc_time delay) {
+    return rig.mmu_host.socket->nb_transport_fw(call, phase, delay);
+  }
+  void log(const Payload& call, const std::string& what) {
+    told.push_back(std::to_string(cycle_now() - start_) + (&call == &bad_ ? " bad " : " good ") +
+                   what);
+  }
+
+  Payload bad_;
+  std::uint64_t start_ = 0;
+};
+
+// The response exclusion rule: to complete a request is to begin its response.
+TEST_F(SlowInitiator, ARefusalWaitsForTheCallThatEndsAnOpenResponse) {
+  read_and_then_overreach(10, {}, false);
+  EXPECT_THAT(told, ElementsAre("1 good taken", "3 good TLM_OK_RESPONSE", "10 bad taken",
+                                "23 bad TLM_ADDRESS_ERROR_RESPONSE"));
+}
+
+TEST_F(SlowInitiator, ARefusalWaitsForTheAnnotatedEndOfAResponse) {
+  read_and_then_overreach(10, {}, true);
+  EXPECT_THAT(told, ElementsAre("1 good taken", "3 good TLM_OK_RESPONSE", "10 bad taken",
+                                "23 bad TLM_ADDRESS_ERROR_RESPONSE"));
+}
+
+TEST_F(SlowInitiator, ARefusalWaitsForAResponseThatBeginsBeforeItArrives) {
+  read_and_then_overreach(2, time_of(5), false);
+  EXPECT_THAT(told, ElementsAre("1 good taken", "3 good TLM_OK_RESPONSE", "7 bad taken",
+                                "23 bad TLM_ADDRESS_ERROR_RESPONSE"));
+}
+
+TEST_F(SlowInitiator, ARefusalWithNothingUnderWayCompletesAtOnce) {
+  read_and_then_overreach(30, {}, false);
+  EXPECT_THAT(told, ElementsAre("1 good taken", "3 good TLM_OK_RESPONSE",
+                                "30 bad TLM_ADDRESS_ERROR_RESPONSE, at once"));
 }
 
 TEST(TlmModules, RefuseSizesAndClocksThatTheyCannotTake) {
