@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
@@ -42,7 +43,7 @@ constexpr std::array<ToolFlag, 9> kFlags{{
      "How many points run at once. Under mpirun each rank runs one. [1 to 400; default all cores]"},
     {"--part", "K/N",
      "Run only that share. The last part to finish writes the rows. [default this task's share in "
-     "a Slurm job array, else 1/1]"},
+     "a Slurm job array or under srun, else 1/1]"},
     {"--json", "", "Print one JSON object in place of the table."},
     {"--report", "FILE.html", "Write the report there too."},
     {"--trace", "FILE.json", "Write when each worker ran each point, for Perfetto."},

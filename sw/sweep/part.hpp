@@ -1,7 +1,8 @@
-// The share of a sweep's points that one task of a job array runs.
+// The share of a sweep's points that one of several independent tasks runs.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "sw/sweep/grid.hpp"
@@ -19,7 +20,10 @@ struct Part {
 
 /// K/N, with K from 1. Both throw `BadInput`.
 Part parse_part(std::string_view text);
-/// The whole, outside a Slurm job array.
+/// That of this task of a job array, of srun, or of both. Elsewhere it is the whole.
 Part part_from_slurm();
+
+/// Nothing unless srun itself started this process.
+std::optional<Part> task_of_srun();
 
 }  // namespace weft::sweep

@@ -1,9 +1,11 @@
 #include "sw/sweep/ranks.hpp"
 
+#include <cstdint>
 #include <cstdlib>
 #include <string_view>
 
 #include "model/core/errors.hpp"
+#include "sw/sweep/part.hpp"
 
 #ifdef WEFT_HAS_MPI
 #include <mpi.h>
@@ -16,14 +18,21 @@
 namespace weft::sweep {
 namespace {
 
-/// Open MPI sets the first. MPICH, and srun with PMI-2, set the second.
-bool is_one_of_several() {
+/// What a launcher's variables say. PMIx does not give the number of processes.
+enum class Launched : std::uint8_t { kAlone, kPerhapsAlone, kSeveral };
+
+Launched launched() {
+  // The tasks of srun need no MPI, which would work only with the --mpi that it was built for.
+  if (task_of_srun()) {
+    return Launched::kAlone;
+  }
+  // Open MPI sets the first, and MPICH the second.
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
     if (const char* size = std::getenv(name)) {
-      return std::string_view(size) != "1";
+      return std::string_view(size) == "1" ? Launched::kAlone : Launched::kSeveral;
     }
   }
-  return false;
+  return std::getenv("PMIX_RANK") != nullptr ? Launched::kPerhapsAlone : Launched::kAlone;
 }
 
 #ifdef WEFT_HAS_MPI
@@ -77,6 +86,7 @@ class MpiRanks final : public Ranks {
     MPI_Finalize();
   }
 
+  [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool leads() const override { return rank_ == 0; }
 
   Workers others() override {
@@ -125,11 +135,20 @@ class MpiRanks final : public Ranks {
 }  // namespace
 
 std::unique_ptr<Ranks> Ranks::join() {
-  if (!is_one_of_several()) {
+  if (launched() == Launched::kAlone) {
     return nullptr;
   }
 #ifdef WEFT_HAS_MPI
-  return std::make_unique<MpiRanks>();
+  auto ranks = std::make_unique<MpiRanks>();
+  if (ranks->size() > 1) {
+    return ranks;
+  }
+  if (launched() == Launched::kSeveral) {
+    throw BadInput(
+        "several processes were started, but MPI sees only one; use the mpirun of the MPI that "
+        "this weft was built with");
+  }
+  return nullptr;
 #else
   throw BadInput("this weft was built without MPI; install libopenmpi-dev and build it again");
 #endif

@@ -9,7 +9,8 @@ namespace weft::sweep {
 
 class Ranks {
  public:
-  /// Nothing unless a launcher started several. Throws `BadInput` if one did and MPI is not built.
+  /// Nothing unless an MPI launcher started several. Throws `BadInput` if they cannot reach each
+  /// other, since each would then run the whole sweep.
   static std::unique_ptr<Ranks> join();
 
   /// On rank 0 it releases the others.

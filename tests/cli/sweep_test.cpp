@@ -157,6 +157,46 @@ TEST_F(Sweep, AJobArrayGivesTheRowsOfALocalRun) {
   expect_rows_of_a_local_run("array");
 }
 
+// The variables are those that Slurm 22.05 gives to the tasks of `srun -n 3 --mpi=KIND`.
+TEST_F(Sweep, EachTaskOfSrunRunsItsShare) {
+  for (const auto& [kind, more] : {std::pair{"none", ""},
+                                   {"pmi2", "PMI_SIZE=3 PMI_RANK=$task PMI_FD=9"},
+                                   {"pmix", "PMIX_NAMESPACE=slurm.pmix.1.0 PMIX_RANK=$task"}}) {
+    const Outcome outcome = run(fmt::format(
+        "for task in 0 1 2; do SLURM_NTASKS=3 SLURM_STEP_NUM_TASKS=3 SLURM_PROCID=$task {} {} "
+        "--out {} | grep -o 'Ran . points'; done",
+        more, kSweep, kind));
+    EXPECT_EQ(outcome.out, "Ran 2 points\nRan 2 points\nRan 2 points\n") << kind;
+    expect_rows_of_a_local_run(kind);
+  }
+}
+
+TEST_F(Sweep, SrunInAJobArrayDividesEachJobsShare) {
+  const Outcome outcome =
+      run(fmt::format("for job in 0 1; do for task in 0 1 2; do SLURM_ARRAY_TASK_COUNT=2 "
+                      "SLURM_ARRAY_TASK_ID=$job SLURM_STEP_NUM_TASKS=3 SLURM_PROCID=$task {} --out "
+                      "both; done; done | grep -c 'Ran 1 point'",
+                      kSweep));
+  EXPECT_EQ(outcome.out, "6\n");
+  expect_rows_of_a_local_run("both");
+}
+
+TEST_F(Sweep, AProcessThatIsAloneInAJobOfSeveralTasksRunsEveryPoint) {
+  const std::string job = "SLURM_NTASKS=3 SLURM_PROCID=0 ";
+  const std::string step = job + "SLURM_STEP_NUM_TASKS=3 ";
+  EXPECT_THAT(sweep("--out script", job).out, HasSubstr("Ran 6 points"));
+  EXPECT_THAT(sweep("--out typed", step + "SLURM_PTY_PORT=1").out, HasSubstr("Ran 6 points"));
+  EXPECT_THAT(sweep("--out rank", step + "OMPI_COMM_WORLD_SIZE=1").out, HasSubstr("Ran 6 points"));
+  EXPECT_THAT(sweep("--out own --part 1/1", step).out, HasSubstr("Ran 6 points"));
+}
+
+TEST_F(Sweep, TheLauncherOfAnotherMpiIsRefused) {
+  const Outcome outcome = sweep("--out each", "PMI_SIZE=3 PMI_RANK=1 MPI_LOCALNRANKS=3");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("MPI"));
+  EXPECT_THAT(files(), testing::IsEmpty());
+}
+
 TEST_F(Sweep, PartsMayRunAtOnce) {
   EXPECT_EQ(run(fmt::format("seq 4 | xargs -P 4 -I @ {} --out parts --part @/4", kSweep)).status,
             0);
@@ -186,6 +226,10 @@ TEST_F(Sweep, MpiGivesTheRowsOfALocalRun) {
               testing::EndsWith("Ran 6 points. ranks has rows.csv, rows.jsonl and report.html.\n"));
   EXPECT_THAT(read("t.json"), HasSubstr("worker 3"));
   expect_rows_of_a_local_run("ranks");
+
+  // Some launchers speak only PMIx, and do not say how many they started.
+  EXPECT_EQ(sweep("--out pmix --trace p.json", mpirun + " env -u OMPI_COMM_WORLD_SIZE").status, 0);
+  EXPECT_THAT(read("p.json"), HasSubstr("worker 3"));
 
   const Outcome refused = sweep("--out ranks --vary seed", mpirun);
   EXPECT_EQ(refused.status, 2);
