@@ -5,4 +5,4 @@
 #SBATCH --array=0-3
 #SBATCH --time=10
 weft sweep examples/allreduce.toml --vary size=64KiB,256KiB,1MiB,4MiB \
-  --vary mmu.l2_entries=16,64 --out sizes
+  --vary mmu.l2_entries=16,64 --out array

@@ -6,6 +6,7 @@ weft_test(cli_test
           checkpoint_packets_test.cpp torus_test.cpp translate_test.cpp pod_test.cpp uneven_test.cpp
           checkpoint_test.cpp report_test.cpp repro_test.cpp sweep_test.cpp
           network_defaults_test.cpp
+          docs_commands_test.cpp manual.cpp
   LIBRARIES weft_cli weft_repro weft_sweep weft_formats weft_tb Boost::headers)
 target_sources(cli_test PRIVATE encoding_test.cpp tables_test.cpp)
 target_sources(cli_test PRIVATE msccl_test.cpp trace_rules_test.cpp)
@@ -13,4 +14,6 @@ target_compile_definitions(cli_test PRIVATE
   WEFT_BIN_DIR="$<TARGET_FILE_DIR:weft>" WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Its time goes to the programs that it starts.
 target_compile_options(cli_test PRIVATE -O0)
-add_dependencies(cli_test weft weft-soak)
+set_source_files_properties(docs_commands_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_CTEST="${CMAKE_CTEST_COMMAND}")
+add_dependencies(cli_test weft weft-soak tlm_platform)

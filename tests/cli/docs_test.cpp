@@ -1,6 +1,7 @@
-// Keeps the manual and `--help` true.
+// Keeps the manual and `--help` true. docs_commands_test.cpp runs their examples.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 
@@ -18,41 +19,6 @@ std::string manual() {
     text += contents(fmt::format("{}/docs/{}.md", WEFT_SOURCE_DIR, page)) + '\n';
   }
   return text;
-}
-
-struct Example {
-  std::string command;
-  std::string output;  ///< The lines from the command to the next, or to the end of its block.
-};
-
-std::vector<Example> examples_in(const std::string& text, std::string_view prompt) {
-  std::vector<Example> examples;
-  std::istringstream lines(text);
-  bool in_example = false;
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with(fmt::format("{}weft ", prompt))) {
-      examples.push_back({line.substr(prompt.size())});
-      in_example = true;
-    } else if (in_example && examples.back().command.ends_with('\\')) {
-      examples.back().command.append("\n").append(line);
-    } else {
-      in_example = in_example && line != "```";
-      if (in_example) {
-        examples.back().output.append(line).append("\n");
-      }
-    }
-  }
-  return examples;
-}
-
-bool can_run(const Example& example) {
-  if (example.command.starts_with("weft ocs")) {
-    return example.command.find("--engine") == std::string::npos || ocs_rtl_is_built("fpga");
-  }
-  const bool on_nic =
-      example.command.starts_with("weft pace") || example.command.starts_with("weft mlcc");
-  return example.command.find("--engine") == std::string::npos ||
-         (on_nic ? nic_rtl_is_built("fpga") : rtl_is_built("fpga"));
 }
 
 std::string settings_table(Command one, Command other) {
@@ -83,47 +49,6 @@ TEST_F(Docs, TheSettingsTableIsTheList) {
         settings_table(Command::kOcs, Command::kOcs), settings_table(Command::kPod, Command::kPod),
         settings_table(Command::kCheckpoint, Command::kCheckpoint)}) {
     EXPECT_TRUE(manual().find(table + '\n') != std::string::npos) << "it should be:\n" << table;
-  }
-}
-
-TEST_F(Docs, TheManualsExamplesRunAndPrintWhatItShows) {
-  const std::vector<Example> examples = examples_in(manual(), "$ ");
-  ASSERT_GE(examples.size(), 4);
-  for (const Example& example : examples) {
-    if (can_run(example)) {
-      const Outcome outcome = run(example.command);
-      EXPECT_EQ(outcome.status, example.output.starts_with("weft: ") ? 2 : 0) << example.command;
-      EXPECT_THAT(outcome.out + outcome.err, testing::StartsWith(example.output));
-    }
-  }
-}
-
-TEST_F(Docs, TheWholePodsPageShowsWhatItsExamplePrints) {
-  const Example example = examples_in(contents(WEFT_SOURCE_DIR "/docs/cluster.md"), "$ ").at(0);
-  EXPECT_THAT(example.output, HasSubstr("OCS scheduler"));
-  EXPECT_THAT(run(example.command).out, testing::StartsWith(example.output));
-}
-
-TEST_F(Docs, TheTutorialPrintsWhatItShows) {
-  const std::vector<Example> examples =
-      examples_in(contents(WEFT_SOURCE_DIR "/docs/tutorial.md"), "$ ");
-  ASSERT_GE(examples.size(), 6);
-  for (const Example& example : examples) {
-    if (can_run(example)) {
-      const Outcome outcome = run(example.command);
-      EXPECT_EQ(outcome.status, 0) << example.command;
-      EXPECT_THAT(outcome.out, HasSubstr(example.output));
-    }
-  }
-}
-
-TEST_F(Docs, TheHelpsExamplesRun) {
-  const std::vector<Example> examples = examples_in(run("weft --help").out, "  ");
-  ASSERT_GE(examples.size(), 4);
-  for (const Example& example : examples) {
-    if (can_run(example)) {
-      EXPECT_EQ(run(example.command).status, 0) << example.command;
-    }
   }
 }
 
