@@ -46,7 +46,9 @@ set(data ${CMAKE_INSTALL_DATADIR}/weft)
 install(DIRECTORY rtl examples DESTINATION ${data} PATTERN __pycache__ EXCLUDE
         PATTERN examples/CMakeLists.txt EXCLUDE)
 install(DIRECTORY docs DESTINATION ${data})
-install(FILES README.md DESTINATION ${data})
+install(FILES README.md LICENSE DESTINATION ${data})
+install(FILES CHANGELOG.md DESTINATION ${data} OPTIONAL)
+install(FILES cmake/copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weft)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Weft)
 install(EXPORT Weft NAMESPACE Weft:: FILE WeftTargets.cmake DESTINATION ${package})
@@ -65,7 +67,7 @@ endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME weft)
-set(CPACK_PACKAGE_CONTACT "The Weft maintainers")
+set(CPACK_PACKAGE_CONTACT "The Weft authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "IP for an AI cluster's data path, and its simulator")
 set(CPACK_PACKAGE_DESCRIPTION
     "A Link MMU, a NIC rate limiter and an optical circuit switch scheduler,

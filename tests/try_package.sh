@@ -38,6 +38,19 @@ dpkg --extract "$package" root
 prefix=$scratch/root/usr
 try_demo "$prefix/bin/weft" "$prefix/share/weft/examples"
 
+echo "package: the licence"
+expect "Apache License" cat "$prefix/share/weft/LICENSE"
+expect "Chart.js" cat "$prefix/share/doc/weft/copyright"
+
+echo "package: the other ways of docs/install.md"
+expect "Inst weft" apt install --simulate --reinstall "$package"
+expect Installing cmake --install "$checkout/build" --prefix local
+expect "^weft " local/bin/weft --version
+# With the flags of the checkout's build, ccache has all of it.
+werror=$(grep ^WEFT_WERROR: "$checkout/build/CMakeCache.txt")
+build "$checkout" libs -DWEFT_PROGRAMS=OFF "-D$werror"
+expect libweft_driver.a cmake --install libs --prefix libraries
+
 echo "package: the headers need nothing that is not installed"
 find "$prefix/include/weft" -name '*.hpp' -printf '#include "%P"\n' >headers.cpp
 g++ -std=c++20 -fsyntax-only -I "$prefix/include/weft" headers.cpp
