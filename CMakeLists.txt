@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
 project(Weft VERSION 0.1.0 LANGUAGES CXX)
 
+# Boost has described itself to CMake since 1.70, and CMake 3.30 has dropped its own FindBoost.
+if(POLICY CMP0167)
+  cmake_policy(SET CMP0167 NEW)
+endif()
+
 option(WEFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_PROGRAMS "Build weft, and not only the golden models and the driver" ON)
 option(WEFT_MPI "Let weft sweep use MPI, if it is found" ON)

@@ -21,6 +21,13 @@ add_library(weft_verilator STATIC ${runtime})
 target_include_directories(weft_verilator SYSTEM PUBLIC
                            ${verilator_root}/include ${verilator_root}/include/vltstd)
 target_link_libraries(weft_verilator PUBLIC Threads::Threads PRIVATE ZLIB::ZLIB)
+# Older versions carry a copy of lz4 for their waves, and newer ones use the system's.
+if(NOT EXISTS ${verilator_root}/include/gtkwave/lz4.c)
+  find_path(WEFT_LZ4_INCLUDE_DIR lz4.h REQUIRED)
+  find_library(WEFT_LZ4_LIBRARY lz4 REQUIRED)
+  target_include_directories(weft_verilator SYSTEM PRIVATE ${WEFT_LZ4_INCLUDE_DIR})
+  target_link_libraries(weft_verilator PRIVATE ${WEFT_LZ4_LIBRARY})
+endif()
 target_compile_definitions(weft_verilator PUBLIC VL_TIME_CONTEXT)
 if(WEFT_RTL_VARIANT)
   target_compile_definitions(weft_verilator PUBLIC WEFT_RTL_VARIANT)

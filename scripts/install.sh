@@ -4,9 +4,9 @@
 
 # shellcheck disable=SC2034  # read by `run`
 BUILD_PACKAGES=(
-  g++ cmake ninja-build ccache pkg-config verilator libsystemc-dev zlib1g-dev libfmt-dev libcli11-dev
-  libpugixml-dev libprotozero-dev libtomlplusplus-dev libboost1.81-dev libgtest-dev libgmock-dev
-  libjs-chart.js
+  g++ cmake ninja-build ccache pkg-config verilator libsystemc-dev zlib1g-dev liblz4-dev libfmt-dev
+  libcli11-dev libpugixml-dev libprotozero-dev libtomlplusplus-dev libboost-dev libgtest-dev
+  libgmock-dev libjs-chart.js
 )
 
 is_installed() {
@@ -19,6 +19,17 @@ has_boost() {
   version=$(awk '$1 == "#define" && $2 == "BOOST_VERSION" { print $3 }' \
     /usr/include/boost/version.hpp 2>/dev/null) || return 1
   ((${version:-0} >= 108100))
+}
+
+# The package of Boost's headers. Debian 12's default is 1.74, and it has 1.81 under another name.
+boost_package() {
+  local default
+  default=$(apt-cache show --no-all-versions libboost-dev | sed -n 's/^Version: //p')
+  if dpkg --compare-versions "$default" ge 1.81; then
+    echo libboost-dev
+  else
+    echo libboost1.81-dev
+  fi
 }
 
 install_packages() {
@@ -35,12 +46,10 @@ install_packages() {
   done
   ((${#missing[@]} > 0)) || return 0
 
-  echo "Installing with apt: ${missing[*]}" >&2
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq >&2
-  if ! apt-cache show libboost1.81-dev >/dev/null 2>&1; then
-    missing=("${missing[@]/#libboost1.81-dev/libboost-dev}")
-  fi
+  missing=("${missing[@]/#libboost-dev/$(boost_package)}")
+  echo "Installing with apt: ${missing[*]}" >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
@@ -61,22 +70,28 @@ install_python_tools() {
   done
 }
 
+# conda_forge VERB FOLDER ARGUMENT... creates, installs into or updates an environment.
+conda_forge() {
+  local conda
+  if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
+    echo "This needs ${*:3} from conda-forge, and so micromamba, mamba or conda on the PATH." >&2
+    return 1
+  fi
+  "$conda" "$1" --yes --quiet --prefix "$2" --override-channels --channel conda-forge "${@:3}" \
+    >/dev/null
+}
+
 # Each argument is NAME=VERSION, a program of conda-forge, and after a space any that go with it.
 # It goes to build/conda/NAME-VERSION/bin.
 install_conda_tools() {
-  local wanted packages folder conda
+  local wanted packages folder
   for wanted in "$@"; do
     read -ra packages <<<"$wanted"
     folder=build/conda/${packages[0]/=/-}
     [[ ! -e $folder/installed ]] || continue
-    if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
-      echo "This needs $wanted from conda-forge, and so micromamba, mamba or conda on the PATH." >&2
-      return 1
-    fi
     echo "Installing from conda-forge, into $folder: $wanted" >&2
     rm -rf "$folder"
-    "$conda" create --yes --quiet --prefix "$PWD/$folder" --override-channels --channel conda-forge \
-      "${packages[@]}" >/dev/null
+    conda_forge create "$PWD/$folder" "${packages[@]}" || return
     touch "$folder/installed"
   done
 }

@@ -24,6 +24,16 @@ clang-format --dry-run --Werror "${cpp[@]}"
 verible-verilog-format --verify --inplace "${rtl[@]}"
 ruff format --quiet --check "${python[@]}"
 
+echo "lint: what only older libraries accept"
+if grep -l 'fmt::join' "${cpp[@]}" | xargs grep -L '<fmt/ranges.h>' | grep .; then
+  echo "These use fmt::join, which fmt 11 declares only in <fmt/ranges.h>." >&2
+  exit 1
+fi
+if grep -nE '\b(js|json)::(error_code|error_category|system_error)\b' "${cpp[@]}"; then
+  echo "Boost 1.87 has these only in boost::system." >&2
+  exit 1
+fi
+
 echo "lint: scripts"
 shellcheck --external-sources "${shell[@]}"
 ruff check --quiet "${python[@]}"

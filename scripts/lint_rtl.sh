@@ -13,6 +13,7 @@ echo "lint: RTL, with $("$verilator" --version)"
 lint constraints/weft_harness.sv
 lint --top-module weft_nic_gate -F rtl/nic/weft_nic_gate.f
 lint --top-module example_top -F rtl/weft.f examples/design/example_top.sv
+lint --timing --top-module example_bring_up -F rtl/weft.f examples/design/*.sv
 for config in rtl/*/configs/*.cfg tests/rtl/*/*.cfg; do
   block=${config#*rtl/}
   block=${block%%/*}

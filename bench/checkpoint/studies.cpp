@@ -1,5 +1,6 @@
 // Prints the tables of docs/checkpoint.md.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,6 @@
 // Prints the tables of docs/ocs-algorithms.md. Every schedule in them has passed the checker.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

@@ -5,7 +5,7 @@ module example_bring_up;
   localparam int unsigned CyclesPerTick = 4;
 
   logic clk_i = 1'b0, rst_i = 1'b1;
-  longint unsigned cycle = 0;
+  longint unsigned cycle;
 
   logic [2:0] csr_awvalid_i = '0, csr_wvalid_i = '0, csr_arvalid_i = '0;
   logic [2:0] csr_awready_o, csr_arready_o, csr_bvalid_o, csr_rvalid_o;
@@ -15,12 +15,12 @@ module example_bring_up;
   logic request_valid_i = 1'b0, request_ready_o, response_valid_o;
   logic [55:0] response_address_o, table_araddr_o;
   logic [2:0] response_status_o;
-  logic table_arvalid_o, table_rvalid_i = 1'b0, table_rready_o;
+  logic table_arvalid_o, table_rvalid_i, table_rready_o;
   logic [1:0] table_arid_o, table_rid_i;
   logic [63:0] table_rdata_i;
 
   logic in_tvalid_i = 1'b0, in_tready_o, out_tvalid_o, out_tlast_o;
-  logic [2:0] beat = '0;
+  logic [2:0] beat;
 
   logic demand_valid_i = 1'b0, demand_last_i, demand_ready_o;
   logic [3:0][31:0] demand_row_i;
@@ -61,9 +61,11 @@ module example_bring_up;
 
   // The page table has one entry, which maps the first GiB to 0x8000_0000.
   always @(posedge clk_i) begin
-    if (table_rvalid_i) begin
+    if (rst_i) begin
+      table_rvalid_i <= 1'b0;
+    end else if (table_rvalid_i) begin
       table_rvalid_i <= !table_rready_o;
-    end else if (table_arvalid_o && !rst_i) begin
+    end else if (table_arvalid_o) begin
       table_rvalid_i <= 1'b1;
       table_rid_i    <= table_arid_o;
       table_rdata_i  <= table_araddr_o == 56'h1_0000 ? 64'h2000_00d7 : '0;
@@ -71,9 +73,9 @@ module example_bring_up;
   end
 
   always @(posedge clk_i) begin
-    beat  <= beat + 3'(in_tvalid_i && in_tready_o);
-    cycle <= cycle + 1;
-    if (cycle == 20_000) $fatal(1, "the bring-up is stuck");
+    beat  <= rst_i ? '0 : beat + 3'(in_tvalid_i && in_tready_o);
+    cycle <= rst_i ? 0 : cycle + 1;
+    if (!rst_i && cycle == 20_000) $fatal(1, "the bring-up is stuck");
   end
 
   function automatic void check(string what, logic [63:0] found, logic [63:0] wanted);

@@ -1,6 +1,7 @@
 #include "model/replay/transfers.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

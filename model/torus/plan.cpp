@@ -1,6 +1,7 @@
 #include "model/torus/plan.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "model/torus/shape.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/core/errors.hpp"
 

@@ -1,6 +1,7 @@
 #include "sw/cli/cluster_command.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sw/cli/present.hpp"
 #include "sw/cli/settings.hpp"

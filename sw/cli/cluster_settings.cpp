@@ -1,5 +1,7 @@
 // The settings of `weft pod`.
 
+#include <fmt/ranges.h>
+
 #include <array>
 
 #include "sw/cli/bindings.hpp"

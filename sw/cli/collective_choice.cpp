@@ -1,6 +1,7 @@
 #include "sw/cli/collective_choice.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,7 @@
 #include "sw/cli/collective_command.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <chrono>
 #include <iostream>

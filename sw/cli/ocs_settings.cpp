@@ -1,5 +1,7 @@
 // The settings of `weft ocs`.
 
+#include <fmt/ranges.h>
+
 #include <array>
 #include <limits>
 

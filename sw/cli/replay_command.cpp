@@ -1,6 +1,7 @@
 #include "sw/cli/replay_command.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,7 @@
 // Every setting, in the order in which they apply and are listed.
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 

@@ -1,6 +1,7 @@
 #include "sw/driver/nic_settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>

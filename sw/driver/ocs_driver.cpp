@@ -1,6 +1,7 @@
 #include "sw/driver/ocs_driver.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string_view>
 #include <vector>

@@ -1,6 +1,7 @@
 #include "sw/experiments/circuit_controller.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -64,7 +64,7 @@ std::vector<DeclaredGroup> parse_groups(std::string_view values) {
   if (list.starts_with("[{\\")) {  // It is quoted as a JSON string.
     std::erase(list, '\\');
   }
-  js::error_code error;
+  boost::system::error_code error;
   const js::value parsed = js::parse(list, error);
   if (error) {
     refuse("its list of process groups", values, "JSON");

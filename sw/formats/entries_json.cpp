@@ -25,7 +25,7 @@ class Handler {
   Handler(EntryList& list, Names skipped, const std::size_t& line)
       : list_(list), skipped_(skipped), line_(line) {}
 
-  using Error = js::error_code;
+  using Error = boost::system::error_code;
   using Text = js::string_view;
 
   static bool on_document_begin(Error& /*error*/) { return true; }
@@ -162,7 +162,7 @@ std::vector<Entry> read_json(const TextFile& file, Names skipped) {
     const std::string_view part = rest.substr(0, std::min(rest.find('\n'), rest.size()) + 1);
     rest.remove_prefix(part.size());
     ++line;
-    js::error_code error;
+    boost::system::error_code error;
     const std::size_t used =
         parser.done() ? 0 : parser.write_some(!rest.empty(), part.data(), part.size(), error);
     if (error || part.find_first_not_of(" \t\n", used) != std::string_view::npos) {

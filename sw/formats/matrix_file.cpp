@@ -1,6 +1,7 @@
 #include "sw/formats/matrix_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 

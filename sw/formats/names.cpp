@@ -1,6 +1,7 @@
 #include "sw/formats/names.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

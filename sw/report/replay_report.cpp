@@ -1,6 +1,7 @@
 #include "sw/report/replay_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "sw/sweep/rows.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -27,7 +28,7 @@ js::object parse_result(const Outcome& outcome, Point point) {
   if (outcome.failed) {
     return {};
   }
-  js::error_code error;
+  boost::system::error_code error;
   js::value whole = js::parse(outcome.text, error);
   js::value* result = whole.is_object() ? whole.get_object().if_contains("result") : nullptr;
   if (result == nullptr || !result->is_object()) {

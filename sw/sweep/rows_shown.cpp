@@ -1,5 +1,6 @@
 // A sweep's rows for people, and its summary for scripts.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,6 +2,7 @@
 // the end of its cycle.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,6 @@
 // The pages of the commands that run Link MMUs alone: translate, collective and replay.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

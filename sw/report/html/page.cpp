@@ -1,6 +1,7 @@
 #include "sw/report/html/page.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
