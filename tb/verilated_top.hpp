@@ -74,7 +74,7 @@ class VerilatedTop {
     }
     waves_ = std::make_unique<VerilatedFstC>();
     top_->trace(waves_.get(), 0);
-    waves_->open(file.c_str());
+    write_waves([&] { waves_->open(file.c_str()); });
     settle(true, 0);
   }
 
@@ -83,7 +83,7 @@ class VerilatedTop {
     context_.time(picoseconds);
     top_->eval();
     if (waves_) {
-      waves_->dump(picoseconds);
+      write_waves([&] { waves_->dump(picoseconds); });
     }
   }
 

@@ -2,15 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 
 #include "model/checkpoint/fleet.hpp"
 #include "model/checkpoint/outcome.hpp"
+#include "model/core/progress.hpp"
 
 namespace weft::checkpoint {
-
-/// Called now and then with the share of the run that is done. It may be empty.
-using Progress = std::function<void(double)>;
 
 /// Quick jobs write more than is reported while they wait for slow ones. Under a cap, a write
 /// counts once for each different draw.

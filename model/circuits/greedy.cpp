@@ -18,14 +18,21 @@ class Greedy {
   Greedy(const Demand& demand, double delta)
       : residual_(demand), capped_(residual_.ports()), delta_(delta), matcher_(residual_.ports()) {}
 
-  GreedySlots run(std::size_t most_slots, std::uint64_t most_work) {
+  GreedySlots run(std::size_t most_slots, std::uint64_t most_work, const Progress& progress) {
     std::vector<Slot> slots;
+    const double wanted = entries_left();
     while (slots.size() < most_slots && work_ + matcher_.work() < most_work && choose()) {
       for (unsigned input = 0; input < residual_.ports(); ++input) {
         double& left = residual_.at(input, chosen_.permutation[input]);
         left = std::max(left - chosen_.duration, 0.0);
       }
       slots.push_back(std::move(chosen_));
+      if (progress) {  // Whichever of its three ends is nearest.
+        progress(std::max({1 - entries_left() / wanted,
+                           static_cast<double>(slots.size()) / static_cast<double>(most_slots),
+                           std::min(1.0, static_cast<double>(work_ + matcher_.work()) /
+                                             static_cast<double>(most_work))}));
+      }
     }
     return {std::move(slots), residual_};
   }
@@ -35,6 +42,11 @@ class Greedy {
     double duration;
     double most_rate;  ///< If every row, or every column, had its largest entry.
   };
+
+  [[nodiscard]] double entries_left() const {
+    return static_cast<double>(
+        std::ranges::count_if(residual_.entries(), [](double entry) { return entry > 0; }));
+  }
 
   /// Durations in steps of a quarter, from the most promising.
   std::vector<Candidate> candidates() {
@@ -117,8 +129,8 @@ class Greedy {
 }  // namespace
 
 GreedySlots greedy_slots(const Demand& demand, double delta, std::size_t most_slots,
-                         std::uint64_t most_work) {
-  return Greedy(demand, delta).run(most_slots, most_work);
+                         std::uint64_t most_work, const Progress& progress) {
+  return Greedy(demand, delta).run(most_slots, most_work, progress);
 }
 
 }  // namespace weft::ocs

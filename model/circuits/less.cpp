@@ -81,13 +81,17 @@ class SplitPieces {
 };
 
 /// Halves the switches, and the demand with them, until one is left.
-void schedule_part(std::vector<Piece> pieces, unsigned ports, std::span<std::vector<Slot>> played) {
+void schedule_part(std::vector<Piece> pieces, unsigned ports, std::span<std::vector<Slot>> played,
+                   const Progress& progress) {
   if (played.size() == 1) {
     Demand part(ports);
     for (const Piece& piece : pieces) {
       part.at(piece.row, piece.column - ports) = piece.whole;
     }
     played.front() = covering_slots(part);
+    if (progress) {
+      progress(1);
+    }
     return;
   }
   // Largest first, so that pieces trade against others of their size.
@@ -109,13 +113,14 @@ void schedule_part(std::vector<Piece> pieces, unsigned ports, std::span<std::vec
       second.push_back({piece.row, piece.column, piece.whole - piece.first});
     }
   }
-  schedule_part(std::move(first), ports, played.first(half));
-  schedule_part(std::move(second), ports, played.subspan(half));
+  const double middle = static_cast<double>(half) / static_cast<double>(played.size());
+  schedule_part(std::move(first), ports, played.first(half), part_of(progress, 0, middle));
+  schedule_part(std::move(second), ports, played.subspan(half), part_of(progress, middle, 1));
 }
 
 }  // namespace
 
-Schedule less(const Problem& problem) {
+Schedule less(const Problem& problem, const Progress& progress) {
   const unsigned ports = problem.demand.ports();
   std::vector<Piece> pieces;
   for (unsigned input = 0; input < ports; ++input) {
@@ -126,7 +131,7 @@ Schedule less(const Problem& problem) {
     }
   }
   Schedule schedule(problem.switches);
-  schedule_part(std::move(pieces), ports, schedule);
+  schedule_part(std::move(pieces), ports, schedule, progress);
   return schedule;
 }
 

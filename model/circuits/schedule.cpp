@@ -12,14 +12,16 @@ namespace {
 
 /// Rounds the demand up to whole numbers of 40 bits. Sums of such numbers are exact in a `double`,
 /// in any order, so rounding can never leave an entry short.
-Schedule in_whole_numbers(const Problem& problem, Schedule (*scheduler)(const Problem&)) {
+Schedule in_whole_numbers(const Problem& problem,
+                          Schedule (*scheduler)(const Problem&, const Progress&),
+                          const Progress& progress) {
   const double scale = scale_for(std::ranges::max(problem.demand.entries()), 40);
   // From 2^52 on, one delta outweighs all durations together, so a larger one changes no choice.
   Problem whole{problem.demand, problem.switches, std::min(problem.delta / scale, 0x1p52)};
   for (double& entry : whole.demand.entries()) {
     entry = static_cast<double>(to_units(entry, scale).value());
   }
-  Schedule schedule = scheduler(whole);
+  Schedule schedule = scheduler(whole, progress);
   for (std::vector<Slot>& played : schedule) {
     for (Slot& slot : played) {
       slot.duration *= scale;
@@ -34,9 +36,9 @@ Schedule on_datapath(const Problem& problem, const Datapath& datapath) {
   return unscale(spectra(scaled.problem, {datapath.demand_bits, slots}).schedule, scaled.scale);
 }
 
-Schedule best(const Problem& problem, const Datapath& datapath) {
+Schedule best(const Problem& problem, const Datapath& datapath, const Progress& progress) {
   Schedule hardware = on_datapath(problem, datapath);
-  Schedule found = in_whole_numbers(problem, search::best);
+  Schedule found = in_whole_numbers(problem, search::best, progress);
   if (makespan_of(found, problem.delta) < makespan_of(hardware, problem.delta)) {
     return found;
   }
@@ -45,17 +47,18 @@ Schedule best(const Problem& problem, const Datapath& datapath) {
 
 }  // namespace
 
-Schedule schedule(const Problem& problem, Algorithm algorithm, const Datapath& datapath) {
+Schedule schedule(const Problem& problem, Algorithm algorithm, const Datapath& datapath,
+                  const Progress& progress) {
   validate(problem);
   switch (algorithm) {
     case Algorithm::kSpectra:
       break;
     case Algorithm::kBest:
-      return best(problem, datapath);
+      return best(problem, datapath, progress);
     case Algorithm::kLess:
-      return in_whole_numbers(problem, less);
+      return in_whole_numbers(problem, less, progress);
     case Algorithm::kEclipse:
-      return in_whole_numbers(problem, eclipse);
+      return in_whole_numbers(problem, eclipse, progress);
   }
   return on_datapath(problem, datapath);
 }

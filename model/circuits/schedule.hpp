@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "model/circuits/problem.hpp"
+#include "model/core/progress.hpp"
 
 namespace weft::ocs {
 
@@ -27,6 +28,7 @@ struct Datapath {
 /// A legal schedule that covers the demand, with no shortfall by rounding. The same arguments give
 /// the same schedule on every machine. Throws `BadInput` as `validate` does, or if the datapath is
 /// impossible.
-Schedule schedule(const Problem& problem, Algorithm algorithm, const Datapath& datapath = {});
+Schedule schedule(const Problem& problem, Algorithm algorithm, const Datapath& datapath = {},
+                  const Progress& progress = {});
 
 }  // namespace weft::ocs

@@ -112,7 +112,7 @@ void Job::check_collective() {
 
 void Job::write_checkpoint() {
   const JobSettings& own = plan_.settings;
-  if (!plan_.writes_checkpoints() || (result_.iterations.size() + 1) % own.checkpoint_every != 0) {
+  if (!plan_.writes_checkpoints() || (result_.iterations.size() + 1) % *own.checkpoint_every != 0) {
     begin_next();
     return;
   }

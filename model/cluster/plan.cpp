@@ -25,7 +25,7 @@ void validate(const JobPlan& job, const Settings& pod) {
   const JobSettings& own = job.settings;
   check_range(key(job, "gpus_per_rack"), own.gpus_per_rack, {1, pod.gpus_per_rack});
   check_range(key(job, "iterations"), own.iterations, kIterationsRange);
-  check_range(key(job, "checkpoint_every"), own.checkpoint_every, kIterationsRange);
+  check_range(key(job, "checkpoint_every"), own.checkpoint_every.peek(), kIterationsRange);
   check_range(key(job, "start"), own.start, kSpanRange);
   check_range(key(job, "compute"), own.compute, kSpanRange);
   check_range(key(job, "alltoall_size"), own.alltoall_size.value_or(Bytes()), kSizeRange);
@@ -85,15 +85,16 @@ void plan_alltoall(JobPlan& job, Bytes page_size, std::uint64_t seed) {
 /// The job's GPUs are a torus to the algorithm: one dimension in a rack, and one across racks.
 std::unique_ptr<workloads::Program> allreduce_program(const JobPlan& job) {
   const JobSettings& own = job.settings;
-  if (!own.algorithm) {
+  const std::optional<torus::Algorithm>& algorithm = *own.algorithm;
+  if (!algorithm) {
     return std::make_unique<workloads::AllPairs>(Collective::kAllReduce, job.gpus.size());
   }
   try {
     const torus::Shape shape({own.gpus_per_rack, own.rack_ids.size()});
-    if (const std::optional<std::string> reason = torus::refusal(*own.algorithm, shape)) {
+    if (const std::optional<std::string> reason = torus::refusal(*algorithm, shape)) {
       throw BadInput(*reason);
     }
-    return torus::Plan(*own.algorithm, torus::Form::kPlain, shape).program();
+    return torus::Plan(*algorithm, torus::Form::kPlain, shape).program();
   } catch (const BadInput& error) {
     throw BadInput(fmt::format("{}: {}", key(job, "algorithm"), error.what()));
   }

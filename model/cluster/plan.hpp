@@ -32,7 +32,7 @@ struct JobPlan {
   std::set<std::pair<std::uint16_t, std::uint16_t>> far_pairs;
 
   [[nodiscard]] bool writes_checkpoints() const {
-    return settings.checkpoint_size > Bytes(0) && settings.checkpoint_every <= settings.iterations;
+    return settings.checkpoint_size > Bytes(0) && *settings.checkpoint_every <= settings.iterations;
   }
 };
 

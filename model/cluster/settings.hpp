@@ -9,6 +9,7 @@
 
 #include "model/circuits/problem.hpp"
 #include "model/core/limits.hpp"
+#include "model/core/tracked.hpp"
 #include "model/core/units.hpp"
 #include "model/torus/algorithm.hpp"
 
@@ -37,13 +38,13 @@ struct JobSettings {
 
   Bytes allreduce_size;
   /// Nothing for all-pairs.
-  std::optional<torus::Algorithm> algorithm = torus::Algorithm::kTrivanceBandwidth;
+  Tracked<std::optional<torus::Algorithm>> algorithm{torus::Algorithm::kTrivanceBandwidth};
 
   Bytes checkpoint_size;  ///< Of each GPU.
-  std::uint32_t checkpoint_every = 1;
+  Tracked<std::uint32_t> checkpoint_every = 1;
 
   /// Of each of its flows, in place of the pod's own.
-  std::optional<BitsPerSecond> flow_rate_cap;
+  Tracked<std::optional<BitsPerSecond>> flow_rate_cap;
 };
 
 struct Settings {

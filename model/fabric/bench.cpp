@@ -21,7 +21,7 @@ Bench::Bench(mmu::Port& port, Timeline& timeline, const SparseMemory& memory,
                   {.wake = [this] { wake_ = now_; }, .advance = [this] { advance(); }}) {}
 
 Bench::Batch Bench::translate(std::span<const mmu::Request> requests, unsigned station,
-                              const std::function<void(double)>& progress) {
+                              const Progress& progress) {
   attachment_.flush();
   Batch batch{std::vector<mmu::Response>(requests.size()), Cycles(0)};
   const Cycle start = now_;

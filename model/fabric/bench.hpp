@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "model/core/progress.hpp"
 #include "model/core/timeline.hpp"
 #include "model/fabric/attachment.hpp"
 
@@ -45,7 +46,7 @@ class Bench {
   /// response. It chooses the tags. No request from `offer` may be unanswered. Now and then it
   /// tells `progress` the share that has been answered.
   Batch translate(std::span<const mmu::Request> requests, unsigned station = 0,
-                  const std::function<void(double)>& progress = {});
+                  const Progress& progress = {});
 
   /// Queues a request, to be offered as time passes, beside any register accesses.
   void offer(const mmu::Request& request, unsigned station = 0);

@@ -23,6 +23,14 @@ Links::Links(Commons& commons, Receivers& receivers)
                                  static_cast<double>(commons.topology.wire_time(packet).value()));
   const std::uint64_t threshold = commons.settings.switches.pfc_threshold.value();
   resume_level_ = threshold - std::min<std::uint64_t>(threshold, 2 * packet);
+  const SwitchSettings& switches = commons.settings.switches;
+  if (!commons.lossless()) {
+    buffer_ = switches.buffer->value();
+  }
+  if (switches.ecn_max > Bytes(0)) {
+    marking_begins_ = switches.ecn_min->value();
+    marking_chance_ = *switches.ecn_min < switches.ecn_max ? *switches.ecn_chance : 0;
+  }
 
   const std::uint32_t racks = commons.topology.racks();
   circuits_.resize(racks > 0 ? links_.size() : 0);
@@ -72,7 +80,7 @@ void Links::enqueue(LinkIndex link, PacketIndex index) {
       ++commons_.totals.pauses;
       send_frame(from);
     }
-  } else if (lane.queued + packet.bytes > settings.buffer.value()) {
+  } else if (lane.queued + packet.bytes > buffer_) {
     ++commons_.totals.drops;
     if (links_[link].switched) {
       stop_coming(link);
@@ -93,14 +101,13 @@ void Links::enqueue(LinkIndex link, PacketIndex index) {
 }
 
 bool Links::marks(std::uint64_t queued) {
-  const SwitchSettings& settings = commons_.settings.switches;
-  const std::uint64_t low = settings.ecn_min.value();
-  const std::uint64_t high = settings.ecn_max.value();
+  const std::uint64_t low = marking_begins_;
+  const std::uint64_t high = commons_.settings.switches.ecn_max.value();
   if (high == 0 || queued <= low) {
     return false;
   }
   return queued > high || commons_.draws.uniform() * static_cast<double>(high - low) <
-                              settings.ecn_chance * static_cast<double>(queued - low);
+                              marking_chance_ * static_cast<double>(queued - low);
 }
 
 void Links::on_departure(LinkIndex index) {

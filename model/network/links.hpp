@@ -89,6 +89,9 @@ class Links {
   Receivers& receivers_;
   std::uint64_t jitter_;        ///< In picoseconds.
   std::uint64_t resume_level_;  ///< A paused link resumes when no more than this is held.
+  std::uint64_t buffer_ = 0;
+  std::uint64_t marking_begins_ = 0;
+  double marking_chance_ = 0;
   std::uint32_t pausing_lanes_ = 0;
   std::vector<Link> links_;
   std::vector<Lane> lanes_;

@@ -9,6 +9,11 @@ Receivers::Receivers(Commons& commons) : commons_(commons), messages_(commons.to
 void Receivers::open(HostIndex source, HostIndex destination, nic::Protocol protocol) {
   const Topology& topology = commons_.topology;
   flows_.push_back({protocol, topology.latency() * topology.hops(source, destination)});
+  if (protocol == nic::Protocol::kDcqcn) {
+    cnp_spacing_ = *commons_.settings.transport.cnp_spacing;
+  } else if (protocol == nic::Protocol::kHoma) {
+    overcommit_ = *commons_.settings.transport.overcommit;
+  }
 }
 
 void Receivers::receive(PacketIndex index, Picoseconds arrival) {
@@ -17,7 +22,7 @@ void Receivers::receive(PacketIndex index, Picoseconds arrival) {
   if (flow.protocol == nic::Protocol::kHoma && !packet.probe) {
     grant(packet, arrival);
   } else if (packet.marked && flow.protocol == nic::Protocol::kDcqcn && arrival >= flow.next_cnp) {
-    flow.next_cnp = arrival + commons_.settings.transport.cnp_spacing;
+    flow.next_cnp = arrival + cnp_spacing_;
     packet.cnp = true;
     ++commons_.totals.cnps;
   }
@@ -40,7 +45,7 @@ void Receivers::grant(Packet& packet, Picoseconds time) {
 
   std::vector<Message>& messages = messages_[packet.destination];
   std::erase_if(messages, [&](const Message& message) { return message.flow == packet.flow; });
-  const std::size_t granted = commons_.settings.transport.overcommit;
+  const std::size_t granted = overcommit_;
   if (packet.left > 0) {
     const auto place = std::ranges::find_if(messages, [&](const Message& other) {
       return other.priority != packet.priority ? other.priority < packet.priority

@@ -40,6 +40,8 @@ class Receivers {
   void grant(Packet& packet, Picoseconds time);
 
   Commons& commons_;
+  Picoseconds cnp_spacing_;
+  std::size_t overcommit_ = 0;
   std::vector<Flow> flows_;
   /// For each host, with the most urgent first.
   std::vector<std::vector<Message>> messages_;

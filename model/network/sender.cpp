@@ -28,6 +28,9 @@ Sender::Sender(Commons& commons, Host& host, FlowIndex index, FlowEnds ends)
       index_(index),
       ends_(ends),
       entropy_(commons.draws.word()),
+      message_size_(ends.protocol == nic::Protocol::kHoma
+                        ? commons.settings.transport.message_size->value()
+                        : kLargestReport),
       round_trip_(commons.settings.links.round_trip) {
   if (commons.settings.links.routing == Routing::kSpray) {
     reordering_ = round_trip_;
@@ -45,9 +48,7 @@ void Sender::ring_next_message() {
   if (unsent_ > 0 || unrung_ == 0) {
     return;
   }
-  unsent_ = std::min(unrung_, ends_.protocol == nic::Protocol::kHoma
-                                  ? commons_.settings.transport.message_size.value()
-                                  : kLargestReport);
+  unsent_ = std::min(unrung_, message_size_);
   unrung_ -= unsent_;
   host_.ring({static_cast<std::uint32_t>(unsent_), ends_.slot});
 }

@@ -81,6 +81,7 @@ class Sender {
   std::uint32_t entropy_;
   std::uint32_t ungranted_ = 0;  ///< Acknowledged, but the block has not been told.
   unsigned backoff_ = 0;
+  std::uint64_t message_size_;
   std::uint64_t unrung_ = 0;
   std::uint64_t unsent_ = 0;  ///< Rung for, and not yet granted.
   std::uint64_t acknowledged_ = 0;

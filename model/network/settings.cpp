@@ -13,10 +13,10 @@ void validate(const LinkSettings& links) {
   check_range("network.packet_size", links.packet_size, kPacketSizeRange);
   check_range("network.overhead", links.overhead, kOverheadRange);
   check_range("network.jitter", links.jitter, kShareRange);
-  check_range("network.hosts_per_leaf", links.hosts_per_leaf, kFanOutRange);
+  check_range("network.hosts_per_leaf", links.hosts_per_leaf.peek(), kFanOutRange);
   check_range("network.oversubscription", links.oversubscription, kFanOutRange);
   check_range("network.planes", links.planes, kPlanesRange);
-  check_range("network.leaves_per_pod", links.leaves_per_pod, kFanOutRange);
+  check_range("network.leaves_per_pod", links.leaves_per_pod.peek(), kFanOutRange);
 
   const std::string_view shape = kShapeNames.at(static_cast<std::size_t>(links.shape));
   if (links.planes > 1 && links.shape != Shape::kLeafSpine) {
@@ -38,20 +38,20 @@ void validate(const Settings& settings) {
   validate(settings.links);
 
   const auto& [buffer, ecn_min, ecn_max, ecn_chance, pfc_threshold] = settings.switches;
-  check_range("switch.buffer", buffer, kQueueRange);
+  check_range("switch.buffer", buffer.peek(), kQueueRange);
   check_range("switch.ecn_max", ecn_max, kQueueRange);
-  if (ecn_min > ecn_max && ecn_max > Bytes(0)) {
+  if (ecn_max > Bytes(0) && *ecn_min > ecn_max) {
     throw BadInput(fmt::format("switch.ecn_min is {}; allowed: at most switch.ecn_max, which is {}",
-                               to_text(ecn_min), to_text(ecn_max)));
+                               to_text(*ecn_min), to_text(ecn_max)));
   }
-  check_range("switch.ecn_chance", ecn_chance, kShareRange);
+  check_range("switch.ecn_chance", ecn_chance.peek(), kShareRange);
   check_range("switch.pfc_threshold", pfc_threshold, kQueueRange);
 
   const auto& [timeout, cnp_spacing, message_size, overcommit] = settings.transport;
   check_range("transport.timeout", timeout, kTimeoutRange);
-  check_range("transport.cnp_spacing", cnp_spacing, kCnpSpacingRange);
-  check_range("transport.message_size", message_size, kMessageSizeRange);
-  check_range("transport.overcommit", overcommit, kOvercommitRange);
+  check_range("transport.cnp_spacing", cnp_spacing.peek(), kCnpSpacingRange);
+  check_range("transport.message_size", message_size.peek(), kMessageSizeRange);
+  check_range("transport.overcommit", overcommit.peek(), kOvercommitRange);
 }
 
 }  // namespace weft::network

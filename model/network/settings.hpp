@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "model/core/limits.hpp"
+#include "model/core/tracked.hpp"
 #include "model/core/units.hpp"
 #include "model/nic/config.hpp"
 
@@ -51,24 +52,24 @@ struct LinkSettings {
   /// A packet is delayed on its first link by up to this share of a packet time. `kShareRange`.
   double jitter = 1;
   /// The most hosts on a leaf, except in a dumbbell. `kFanOutRange`.
-  std::uint32_t hosts_per_leaf = 8;
+  Tracked<std::uint32_t> hosts_per_leaf = 8;
   /// `hosts_per_leaf` over a leaf's uplinks, in a leaf-spine or a fat tree. `kFanOutRange`.
   std::uint32_t oversubscription = 1;
   /// Of a leaf-spine: separate networks, with a link from every host to each. `kPlanesRange`.
   std::uint32_t planes = 1;
   /// Of a fat tree. `kFanOutRange`.
-  std::uint32_t leaves_per_pod = 6;
+  Tracked<std::uint32_t> leaves_per_pod = 6;
 };
 
 /// Each member is the setting "switch." and its name. A queue is one priority of one output.
 struct SwitchSettings {
   /// A packet that would take its queue above this is dropped, unless PFC is on. `kQueueRange`.
-  Bytes buffer{200'000};
+  Tracked<Bytes> buffer = Bytes(200'000);
   /// The chance of a mark rises from 0 at `ecn_min` to `ecn_chance` at `ecn_max`, and is 1 above
   /// it. Equal values give a step. With an `ecn_max` of 0 nothing is marked. `kQueueRange`.
-  Bytes ecn_min{0};
+  Tracked<Bytes> ecn_min = Bytes(0);
   Bytes ecn_max{0};
-  double ecn_chance = 1;  ///< `kShareRange`.
+  Tracked<double> ecn_chance = 1;  ///< `kShareRange`.
   /// A link is paused while more than this is queued from it, in one priority. 0 turns PFC off.
   /// `kQueueRange`.
   Bytes pfc_threshold{0};
@@ -79,11 +80,11 @@ struct TransportSettings {
   /// The shortest wait for an ACK. `kTimeoutRange`.
   Picoseconds timeout{200'000'000};
   /// The least time between one DCQCN flow's CNPs. `kCnpSpacingRange`.
-  Picoseconds cnp_spacing{12'000'000};
+  Tracked<Picoseconds> cnp_spacing = Picoseconds(12'000'000);
   /// Homa sends in messages of this size. `kMessageSizeRange`.
-  Bytes message_size{256'000};
+  Tracked<Bytes> message_size = Bytes(256'000);
   /// How many messages a Homa receiver grants to at once. `kOvercommitRange`.
-  std::uint32_t overcommit = 8;
+  Tracked<std::uint32_t> overcommit = 8;
 };
 
 struct Settings {

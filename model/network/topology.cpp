@@ -16,13 +16,13 @@ std::uint32_t groups(std::uint32_t items, std::uint32_t size) { return (items + 
 /// Of a leaf, in each plane.
 std::uint32_t uplinks_of(const LinkSettings& settings) {
   const std::uint32_t divisor = settings.oversubscription * settings.planes;
-  if (settings.hosts_per_leaf % divisor != 0) {
+  if (*settings.hosts_per_leaf % divisor != 0) {
     throw BadInput(
         fmt::format("network.hosts_per_leaf is {}; allowed: a multiple of {}, which is "
                     "network.oversubscription times network.planes",
-                    settings.hosts_per_leaf, divisor));
+                    *settings.hosts_per_leaf, divisor));
   }
-  return settings.hosts_per_leaf / divisor;
+  return *settings.hosts_per_leaf / divisor;
 }
 
 }  // namespace
@@ -33,8 +33,9 @@ Topology::Topology(const LinkSettings& settings, std::uint32_t hosts)
       overhead_(settings.overhead.value()),
       byte_time_(byte_time_at(settings.link_rate)) {
   check_range("the number of hosts", hosts, kHostsRange);
-  const std::uint32_t leaves =
-      settings.shape == Shape::kDumbbell ? 2 : std::max(2U, groups(hosts, settings.hosts_per_leaf));
+  const std::uint32_t leaves = settings.shape == Shape::kDumbbell
+                                   ? 2
+                                   : std::max(2U, groups(hosts, *settings.hosts_per_leaf));
   for (HostIndex host = 0; host < hosts; ++host) {
     leaf_of_.push_back(host * leaves / hosts);
   }
@@ -42,7 +43,7 @@ Topology::Topology(const LinkSettings& settings, std::uint32_t hosts)
   if (settings.shape == Shape::kLeafSpine) {
     add_spines(leaves, uplinks_of(settings));
   } else if (settings.shape == Shape::kFatTree) {
-    add_pods(leaves, uplinks_of(settings), settings.leaves_per_pod);
+    add_pods(leaves, uplinks_of(settings), *settings.leaves_per_pod);
   } else {
     add_ring(leaves);
   }

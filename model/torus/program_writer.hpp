@@ -13,6 +13,6 @@ namespace weft::torus {
 /// Of the schedule's first `steps`. Its `program_shape` must be valid.
 /// Each stream has the channel of its number.
 std::unique_ptr<workloads::Program> write_program(const Schedule& schedule, std::uint32_t steps,
-                                                  const OnStep& on_step);
+                                                  const OnStep& on_step = {});
 
 }  // namespace weft::torus

@@ -56,7 +56,7 @@ Slots activity(const JobPlan& job, Picoseconds start, Picoseconds slot, double s
 
 }  // namespace
 
-void plan_offsets(std::span<JobPlan> jobs) {
+void plan_offsets(std::span<JobPlan> jobs, const Progress& progress) {
   const Picoseconds longest =
       std::ranges::max_element(jobs, {}, &JobPlan::ideal_iteration)->ideal_iteration;
   const Picoseconds slot(longest.value() / kSlotsPerIteration);
@@ -64,6 +64,9 @@ void plan_offsets(std::span<JobPlan> jobs) {
 
   std::vector<Slots> placed;
   for (JobPlan& job : jobs) {
+    if (progress) {
+      progress(static_cast<double>(placed.size()) / static_cast<double>(jobs.size()));
+    }
     Slots cost(kSlotsPerIteration * kIterationsPlanned);
     for (std::size_t other = 0; other < placed.size(); ++other) {
       const double shared = shared_load(job, jobs[other]);

@@ -3,13 +3,14 @@
 
 #include <span>
 
+#include "model/core/progress.hpp"
 #include "model/training/plan.hpp"
 
 namespace weft::training {
 
 /// In the style of Cassini: delays each job's start by up to one iteration,
 /// so that its phases overlap least with those of the earlier jobs that share its links.
-void plan_offsets(std::span<JobPlan> jobs);
+void plan_offsets(std::span<JobPlan> jobs, const Progress& progress = {});
 
 /// In the style of Crux: the more a job computes for each byte, the higher its
 /// priority. Of two equal jobs, the earlier is higher.

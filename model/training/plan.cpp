@@ -23,15 +23,16 @@ constexpr std::uint64_t kMostFlows = 1U << 18U;
 constexpr std::uint32_t kBackgroundFlows = 8;
 
 template <typename Value>
-Value dealt(const std::vector<Value>& list, std::uint32_t job, Value otherwise = {}) {
-  return list.empty() ? otherwise : list[job % list.size()];
+Value dealt(const std::vector<Value>& list, std::uint32_t job,
+            const Tracked<Value>& otherwise = {}) {
+  return list.empty() ? *otherwise : list[job % list.size()];
 }
 
 std::uint32_t phases_of(const Settings& settings, Parallelism kind) {
   if (kind == Parallelism::kSingle || kind == Parallelism::kData) {
     return 1;
   }
-  return settings.layers + (kind == Parallelism::kHybrid ? 1 : 0);
+  return *settings.layers + (kind == Parallelism::kHybrid ? 1 : 0);
 }
 
 /// An iteration's first computation is twice as long as each of the others, which marks its start.
@@ -93,17 +94,17 @@ class Planner {
                 .duty = dealt(settings_.job_duty, index, settings_.duty),
                 .iterations = dealt(settings_.job_iterations, index, settings_.iterations),
                 .start = dealt(settings_.job_arrival, index)};
-    if (settings_.baseline != Baseline::kCassini) {
-      job.start += share_of(job.ideal_iteration, job.duty * settings_.stagger * index);
+    if (settings_.baseline != Baseline::kCassini && index > 0) {
+      job.start += share_of(job.ideal_iteration, job.duty * *settings_.stagger * index);
     }
 
     const Parallelism kind = dealt(settings_.parallelism, index);
     const std::uint32_t first = flows();
     if (kind == Parallelism::kHybrid) {
-      connect_rings(index, settings_.tensor_group, 1, settings_.flows);
-      add_phases(job, first, settings_.layers, 0.5);
+      connect_rings(index, *settings_.tensor_group, 1, settings_.flows);
+      add_phases(job, first, *settings_.layers, 0.5);
       const std::uint32_t across = flows();
-      connect_rings(index, settings_.workers, settings_.tensor_group, settings_.flows);
+      connect_rings(index, settings_.workers, *settings_.tensor_group, settings_.flows);
       add_phases(job, across, 1, 0.5);
     } else {
       connect(index, kind, settings_.flows);
@@ -117,12 +118,16 @@ class Planner {
 
   Plan finish(std::uint32_t flows_per_host) {
     plan_.first_background_flow = flows();
+    if (settings_.straggler_chance > 0) {
+      plan_.straggler_delay = *settings_.straggler_delay;
+    }
     if (settings_.background_load > 0) {
       const bool single = settings_.parallelism.front() == Parallelism::kSingle;
       connect(settings_.jobs, single ? Parallelism::kSingle : Parallelism::kData,
               std::min(kBackgroundFlows, flows_per_host));
-      const double packets = static_cast<double>(settings_.background_size.value()) /
-                             static_cast<double>(packet_.value());
+      plan_.background_size = *settings_.background_size;
+      const double packets =
+          static_cast<double>(plan_.background_size.value()) / static_cast<double>(packet_.value());
       const double gap = packets / settings_.background_load / (single ? 1 : settings_.workers);
       // The lightest loads would leave a gap that no time can hold.
       plan_.background_gap =
@@ -218,9 +223,7 @@ Plan make_plan(const Settings& settings, const network::Settings& network,
     planner.add_job(job);
   }
   Plan plan = planner.finish(flows_per_host);
-  if (settings.baseline == Baseline::kCassini) {
-    plan_offsets(plan.jobs);
-  } else if (settings.baseline == Baseline::kCrux) {
+  if (settings.baseline == Baseline::kCrux) {
     plan_priorities(plan.jobs);
   }
   return plan;

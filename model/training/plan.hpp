@@ -45,6 +45,8 @@ struct Plan {
   std::uint32_t first_background_flow = 0;
   /// The mean time between two background transfers.
   Picoseconds background_gap;
+  Bytes background_size;
+  double straggler_delay = 0;
 };
 
 /// One for each worker. Background traffic has as many hosts as a job.
@@ -54,7 +56,8 @@ std::uint32_t hosts_needed(const Settings& settings);
 Picoseconds shortest_computation(const Settings& settings);
 
 /// The settings are valid, and `topology` has the hosts that they need. Throws `BadInput` if a host
-/// would have more than `flows_per_host`.
+/// would have more than `flows_per_host`. Cassini's offsets take long, and are left to
+/// `plan_offsets`.
 Plan make_plan(const Settings& settings, const network::Settings& network,
                const network::Topology& topology, std::uint32_t flows_per_host);
 

@@ -84,8 +84,7 @@ class Run {
     job.computes_from = from;
     from += share_of(phase.compute, 1 + settings_.jitter * (2 * job.draws.uniform() - 1));
     if (job.phase == 0 && job.draws.uniform() < settings_.straggler_chance) {
-      from +=
-          share_of(plan.ideal_iteration, settings_.straggler_delay * (1 + job.draws.uniform()) / 2);
+      from += share_of(plan.ideal_iteration, plan_.straggler_delay * (1 + job.draws.uniform()) / 2);
     }
     job.sends_from = from;
     job.sending = phase.flows;
@@ -143,7 +142,7 @@ class Run {
       }
       const std::uint32_t flow = background_draws_.below(background_starts_.size());
       background_starts_[flow].push_back(time);
-      network_.send(plan_.first_background_flow + flow, settings_.background_size);
+      network_.send(plan_.first_background_flow + flow, plan_.background_size);
       plan_background(time);
     });
   }

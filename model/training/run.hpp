@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "model/core/journal.hpp"
+#include "model/core/progress.hpp"
 #include "model/network/network.hpp"
 #include "model/training/plan.hpp"
 #include "model/training/result.hpp"
@@ -17,7 +18,7 @@ struct Hooks {
   /// counts as part of the next. It may use the driver.
   std::function<Picoseconds(std::uint32_t job)> between_iterations;
   /// Called now and then, with the share of the jobs' packets that has been sent.
-  std::function<void(double)> progress;
+  Progress progress;
   Journal* journal = nullptr;
 };
 

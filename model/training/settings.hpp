@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/core/limits.hpp"
+#include "model/core/tracked.hpp"
 #include "model/core/units.hpp"
 
 namespace weft::training {
@@ -38,10 +39,11 @@ inline constexpr Range kBackgroundSizeRange{Bytes(1000), Bytes(1'000'000'000)};
 /// The comments give the settings' names. A list is dealt to the jobs in turn, and starts again
 /// when it runs out.
 struct Settings {
-  std::uint32_t jobs = 2;                 ///< jobs: `kJobsRange`.
-  Picoseconds iteration{20'000'000'000};  ///< iteration: the ideal one. `kIterationRange`.
-  double duty = 0.45;                     ///< duty: its share of communication. `kDutyRange`.
-  std::uint32_t iterations = 60;          ///< iterations: `kIterationsRange`.
+  std::uint32_t jobs = 2;  ///< jobs: `kJobsRange`.
+  Tracked<Picoseconds> iteration =
+      Picoseconds(20'000'000'000);         ///< iteration: the ideal one. `kIterationRange`.
+  Tracked<double> duty = 0.45;             ///< duty: its share of communication. `kDutyRange`.
+  Tracked<std::uint32_t> iterations = 60;  ///< iterations: `kIterationsRange`.
 
   /// job.iteration, job.duty, job.iterations: unless empty, these replace the three above.
   std::vector<Picoseconds> job_iteration;
@@ -55,27 +57,27 @@ struct Settings {
   /// job.workers: the GPUs of a job, each a host of its own. `kWorkersRange`.
   std::uint32_t workers = 2;
   /// job.layers: the tensor or expert phases in an iteration. `kLayersRange`.
-  std::uint32_t layers = 4;
+  Tracked<std::uint32_t> layers = 4;
   /// job.tensor_group: the workers in each tensor group of a hybrid job. `kWorkersRange`.
-  std::uint32_t tensor_group = 2;
+  Tracked<std::uint32_t> tensor_group = 2;
   /// job.flows: the flows that share what one worker sends to another. `kFlowsRange`.
   std::uint32_t flows = 1;
   /// job.placement: which hosts the workers get.
   Placement placement = Placement::kSpread;
   /// job.stagger: job i starts i times this share of its communication late. `kShareRange`.
-  double stagger = 0.015;
+  Tracked<double> stagger = 0.015;
   /// job.jitter: each computation is longer or shorter by up to this share. `kShareRange`.
   double jitter = 0.001;
 
   /// straggler.chance: that an iteration of a job is held up. `kShareRange`.
   double straggler_chance = 0;
   /// straggler.delay: by half to all of this share of the ideal iteration. `kShareRange`.
-  double straggler_delay = 0.1;
+  Tracked<double> straggler_delay = 0.1;
 
   /// background.load: the share of one link's rate that other traffic offers. `kShareRange`.
   double background_load = 0;
   /// background.size: of each of its transfers. `kBackgroundSizeRange`.
-  Bytes background_size{1'000'000};
+  Tracked<Bytes> background_size = Bytes(1'000'000);
 
   /// baseline: a central scheduler, which gives each job a start offset or a priority.
   Baseline baseline = Baseline::kNone;

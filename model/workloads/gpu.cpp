@@ -18,8 +18,10 @@ Picoseconds time_for(Wide amount, std::uint64_t per_second) {
 }  // namespace
 
 Picoseconds Gpu::roofline(Flops operations, Bytes moved) const {
-  return std::max(time_for(operations.value(), peak.value()),
-                  time_for(Wide{moved.value()} * 8, memory_rate.value()));
+  const Picoseconds none;
+  return std::max(
+      operations == Flops(0) ? none : time_for(operations.value(), peak->value()),
+      moved == Bytes(0) ? none : time_for(Wide{moved.value()} * 8, memory_rate->value()));
 }
 
 }  // namespace weft::workloads

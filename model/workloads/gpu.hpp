@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/core/limits.hpp"
+#include "model/core/tracked.hpp"
 #include "model/core/units.hpp"
 
 namespace weft::workloads {
@@ -17,8 +18,8 @@ inline constexpr Range kMemoryRateRange{BitsPerSecond(8'000'000'000),
 
 /// The defaults are NVIDIA's figures for an H100 SXM: dense BF16, and 3.35 TB/s.
 struct Gpu {
-  FlopsPerSecond peak{989'000'000'000'000};
-  BitsPerSecond memory_rate{8 * 3'350'000'000'000};
+  Tracked<FlopsPerSecond> peak = FlopsPerSecond(989'000'000'000'000);
+  Tracked<BitsPerSecond> memory_rate = BitsPerSecond(8 * 3'350'000'000'000);
 
   /// The longer of the time to compute and the time to move the bytes, rounded up. A time past
   /// the range of `Picoseconds` gives its largest.

@@ -9,17 +9,13 @@ weft_library(weft_cli
           scenario_file.cpp settings.cpp simulate.cpp torus_settings.cpp
           checkpoint_command.cpp checkpoint_packets.cpp checkpoint_settings.cpp
           replay_command.cpp replay_settings.cpp
-          completion_tool.cpp present.cpp repro_tool.cpp run_options.cpp sweep_tool.cpp tools.cpp
+          completion_tool.cpp ledger.cpp present.cpp repro_tool.cpp run_options.cpp
+          sweep_plan.cpp sweep_tool.cpp tools.cpp
   PUBLIC weft_experiments weft_report
   PRIVATE weft_formats weft_repro weft_sweep CLI11::CLI11)
-target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
-# These run once, so they are compiled for a quick build.
-set_source_files_properties(checkpoint_packets.cpp
-                            arguments.cpp mlcc_settings.cpp nic_settings.cpp ocs_settings.cpp
-                            checkpoint_settings.cpp setting_list.cpp torus_settings.cpp
-                            cluster_settings.cpp replay_settings.cpp scenario_file.cpp
-                            completion_tool.cpp repro_tool.cpp run_options.cpp sweep_tool.cpp
-                            PROPERTIES COMPILE_OPTIONS -O0)
+# It runs once, so it is compiled for a quick build. Two files go through each row of an input.
+target_compile_options(weft_cli PRIVATE -O0)
+set_source_files_properties(commands.cpp ocs_problem.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(weft main.cpp)
 target_link_libraries(weft PRIVATE weft_cli)

@@ -134,6 +134,9 @@ RunOptions options_of(const CLI::App& app, const Typed& typed, RunOptions option
     throw BadInput(
         fmt::format("--waves-block requires --waves; see `weft {} --help`", app.get_name()));
   }
+  if (options.waves_block != 0 && options.waves.empty()) {
+    options.of_the_scenario.emplace_back("waves_block has no effect without waves");
+  }
   return options;
 }
 
@@ -156,7 +159,8 @@ Parsed parse_command(const ScenarioFile& file, std::span<const std::string> argu
   refuse_extras(app);
   RunOptions options = options_of(app, typed, file.options);
   options.scenario_file = file.name;
-  const std::vector<Assignment> assignments = overridden(file, assignments_of(command, typed));
+  const std::vector<Assignment> assignments =
+      overridden(file, assignments_of(command, typed), options);
   check_required(file, assignments);
   return Invocation{make_scenario(command, assignments), options};
 }
@@ -231,7 +235,7 @@ Parsed parse_arguments(std::span<const std::string> arguments) {
   }
   const std::string& first = arguments[1];
   if (first == "--version") {
-    return "weft " WEFT_VERSION "\n";
+    return fmt::format("weft {}\n", report::kVersion);
   }
   if (first == "--help" || first == "-h" || (first == "help" && arguments.size() == 2)) {
     return program_help();

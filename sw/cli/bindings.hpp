@@ -20,14 +20,59 @@
 
 namespace weft::cli {
 
+/// For each `Tracked` on the way to a field: what starts to watch a place in it.
+using Trail = std::vector<std::function<WasRead(const void* place, std::size_t size)>>;
+
 template <typename Value>
-using Field = std::function<Value&(Scenario&)>;
+struct Field {
+  std::function<Value&(Scenario&, Trail&)> reach;
+
+  Value& operator()(Scenario& scenario) const {
+    Trail unused;
+    return reach(scenario, unused);
+  }
+
+  /// It has been read if that holds for each `Tracked` that it lies in.
+  [[nodiscard]] std::function<WasRead(Scenario&)> watch() const {
+    return [reach = reach](Scenario& scenario) -> WasRead {
+      Trail trail;
+      const Value& place = reach(scenario, trail);
+      std::vector<WasRead> all;
+      for (const auto& start : trail) {
+        all.push_back(start(&place, sizeof(Value)));
+      }
+      return [all] { return std::ranges::all_of(all, [](const WasRead& one) { return one(); }); };
+    };
+  }
+};
+
+template <typename Value>
+Value& entered(Value& value, Trail& /*trail*/) {
+  return value;
+}
+template <typename Value>
+Value& entered(Tracked<Value>& tracked, Trail& trail) {
+  trail.emplace_back(std::bind_front(&Tracked<Value>::watch, &tracked));
+  return tracked.edit();
+}
 
 /// The member at the end of this path.
+template <typename Whole, typename Member, typename... Rest>
+auto& followed(Whole& whole, Trail& trail, Member member, Rest... rest) {
+  if constexpr (sizeof...(Rest) == 0) {
+    return entered(whole.*member, trail);
+  } else {
+    return followed(entered(whole.*member, trail), trail, rest...);
+  }
+}
+
 template <typename First, typename... Rest>
 auto field(First Scenario::*first, Rest... rest) {
-  const auto reach = [=](Scenario & scenario) -> auto& { return ((scenario.*first).*....*rest); };
-  return Field<std::remove_reference_t<decltype(reach(std::declval<Scenario&>()))>>(reach);
+  using Value = std::remove_reference_t<decltype(followed(std::declval<Scenario&>(),
+                                                          std::declval<Trail&>(), first, rest...))>;
+  return Field<Value>{[=](Scenario& scenario, Trail& trail) -> Value& {
+    return followed(scenario, trail, first, rest...);
+  }};
 }
 
 /// `parse` reads back what `show` gives.
@@ -51,7 +96,7 @@ Binding stored(const Field<Stored>& field, const Kind<Value>& kind) {
             const std::optional<Value> value = field(scenario);
             return value ? kind.show(*value) : std::nullopt;
           },
-          kind.syntax};
+          kind.syntax, field.watch()};
 }
 
 /// For a family such as job.*.compute: the field at the end of `path`, in each member of the map.
@@ -67,10 +112,11 @@ Binding each(const Field<std::map<std::string, Member>>& family, const Kind<Valu
     return names;
   };
   const auto of_member = [=](const std::string& name) {
-    using Stored = std::remove_reference_t<decltype((std::declval<Member&>().*....*path))>;
-    const Field<Stored> place = [=](Scenario& scenario) -> Stored& {
-      return (family(scenario)[name].*....*path);
-    };
+    using Stored = std::remove_reference_t<decltype(followed(std::declval<Member&>(),
+                                                             std::declval<Trail&>(), path...))>;
+    const Field<Stored> place{[=](Scenario& scenario, Trail& trail) -> Stored& {
+      return followed(family(scenario)[name], trail, path...);
+    }};
     return stored(place, kind);
   };
   return {
@@ -127,6 +173,13 @@ inline Kind<std::string> file_name(const std::string& allowed,
   return kind;
 }
 
+/// The name of a file that the run writes.
+inline Kind<std::string> output_name() {
+  Kind<std::string> kind = file_name("a file's name");
+  kind.syntax.output = true;
+  return kind;
+}
+
 template <typename Quantity>
 Kind<Quantity> quantity(Range<Quantity> range) {
   return {formats::format_range(range),
@@ -172,13 +225,14 @@ Kind<Enum> choice(formats::Names names, Enum first = {}) {
 }
 
 inline Binding seed() {
-  return stored(field(&Scenario::run, &experiments::CollectiveSettings::seed),
+  return stored(field(&Scenario::seed),
                 count<std::uint64_t>({0, std::numeric_limits<std::uint64_t>::max()}));
 }
 
-/// `adopt` sets every size of the block, so this comes before them.
-template <typename NamedConfig>
-Binding configuration(std::span<const NamedConfig> configs, void (*adopt)(Scenario&)) {
+/// `adopt` sets every size of the block, so this comes before them, and is read when they are.
+template <typename NamedConfig, typename Config>
+Binding configuration(std::span<const NamedConfig> configs, const Field<Config>& sizes,
+                      void (*adopt)(Scenario&)) {
   std::vector<std::string_view> names;
   for (const NamedConfig& named : configs) {
     names.push_back(named.name);
@@ -188,7 +242,9 @@ Binding configuration(std::span<const NamedConfig> configs, void (*adopt)(Scenar
             scenario.config = names.at(formats::parse_choice(what, text, names));
             adopt(scenario);
           },
-          [](const Scenario& scenario) { return scenario.config; }};
+          [](const Scenario& scenario) { return scenario.config; },
+          {},
+          sizes.watch()};
 }
 
 }  // namespace weft::cli

@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
-
 #include "model/checkpoint/forms.hpp"
 #include "sw/cli/checkpoint_packets.hpp"
 #include "sw/cli/present.hpp"
-#include "sw/cli/progress_bar.hpp"
 #include "sw/cli/settings.hpp"
+#include "sw/cli/simulate.hpp"
 #include "sw/report/checkpoint_report.hpp"
 #include "sw/report/html/pages.hpp"
 
@@ -33,7 +31,8 @@ std::uint32_t jobs_of(const CheckpointScenario& own) {
     }
     return static_cast<std::uint32_t>(starts->size());
   }
-  const std::size_t longest = std::max({own.compute.size(), own.write.size(), own.draw.size()});
+  const std::size_t longest =
+      std::max({own.compute.size(), own.write.size(), own.draw.peek().size()});
   return own.jobs.value_or(std::max(static_cast<std::uint32_t>(longest), kDefaultJobs));
 }
 
@@ -64,17 +63,21 @@ Fleet fleet_of(const Scenario& scenario, std::uint32_t jobs) {
                                           : std::vector<Fraction>(jobs, Fraction()),
               .compute = values_of(own, "compute", own.compute),
               .write = values_of(own, "write", own.write),
-              .draw = own.draw,
+              .draw = own.plan && !own.cap ? Fleet().draw : *own.draw,
               .throughput = formats::parse_function("throughput", own.throughput, jobs),
               .cap = own.cap,
               .lag = values_of(own, "lag", {own.lag}).front(),
               .jitter = values_of(own, "jitter", {own.jitter}).front(),
               .asynchronous = own.asynchronous,
-              .cycles = cycles,
-              .seed = scenario.run.seed};
+              .cycles = cycles};
   checkpoint::validate(fleet);
-  if (own.start && starts == nullptr) {
-    fleet.starts = checkpoint::launch(fleet, jobs, std::get<checkpoint::Launch>(*own.start));
+  const auto* launch = own.start ? std::get_if<checkpoint::Launch>(&*own.start) : nullptr;
+  if ((fleet.jitter != 0 && !own.plan) ||
+      (launch != nullptr && *launch == checkpoint::Launch::kRandom)) {
+    fleet.seed = *scenario.seed;
+  }
+  if (launch != nullptr) {
+    fleet.starts = checkpoint::launch(fleet, jobs, *launch);
   }
   return fleet;
 }
@@ -90,21 +93,16 @@ CheckpointForm form_of(const CheckpointScenario& own) {
   return form;
 }
 
-/// For work that runs no block.
-template <typename Work>
-auto in_software(const RunOptions& options, report::RunFacts& facts, const Work& work) {
+/// For the forms that run no block.
+report::RunFacts without_blocks(const RunOptions& options, const std::function<void()>& work) {
   if (!options.waves.empty()) {
     throw BadInput("--waves records a block's RTL, and only --form packet runs one");
   }
-  facts.engine = "software";
+  report::RunFacts facts = in_software(options, work);
   if (options.engine != sysc::Engine::kModel) {
     facts.note = "Only the packet form runs a block, so the engine had no effect.";
   }
-  const auto start = std::chrono::steady_clock::now();
-  auto result = work();
-  facts.wall_seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  return result;
+  return facts;
 }
 
 report::CheckpointRun run_form(Scenario& scenario, const Fleet& fleet, const RunOptions& options,
@@ -112,13 +110,13 @@ report::CheckpointRun run_form(Scenario& scenario, const Fleet& fleet, const Run
   if (scenario.checkpoint.form == CheckpointForm::kPacket) {
     return run_in_packets(scenario, fleet, options, facts);
   }
-  return {in_software(options, facts, [&] {
-    ProgressBar bar;
-    const checkpoint::Progress progress = [&](double share) { bar.show(share); };
-    return scenario.checkpoint.form == CheckpointForm::kExact
-               ? checkpoint::run_exact(fleet, progress)
-               : checkpoint::run_fast(fleet, progress);
-  })};
+  report::CheckpointRun run;
+  facts = without_blocks(options, [&] {
+    run.outcome = scenario.checkpoint.form == CheckpointForm::kExact
+                      ? checkpoint::run_exact(fleet, options.progress)
+                      : checkpoint::run_fast(fleet, options.progress);
+  });
+  return run;
 }
 
 std::string jobs_text(std::uint32_t jobs) {
@@ -137,10 +135,9 @@ std::string plan(Scenario& scenario, const RunOptions& options) {
   }
   own.jobs = jobs_of(own);
   const Fleet fleet = fleet_of(scenario, *own.jobs);
-  report::RunFacts facts;
-  const report::CheckpointPlan planned{
-      in_software(options, facts, [&] { return checkpoint::plan_stagger(fleet); }), in_seconds(own),
-      own.form == CheckpointForm::kExact};
+  report::CheckpointPlan planned{{}, in_seconds(own), own.form == CheckpointForm::kExact};
+  report::RunFacts facts =
+      without_blocks(options, [&] { planned.plan = checkpoint::plan_stagger(fleet); });
   if (options.journal != nullptr) {
     report::note_plan(planned, *options.journal);
   }

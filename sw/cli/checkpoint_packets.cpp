@@ -98,13 +98,13 @@ report::CheckpointRun run_in_packets(Scenario& scenario, const checkpoint::Fleet
   experiments::PacketSettings settings{scenario.mlcc, time_scale_of(own)};
   own.time_scale = settings.unit;
   settings.nics.plain = !own.mlcc;
-  settings.nics.network.seed = scenario.run.seed;
+  settings.nics.network.seed = *scenario.seed;
   experiments::validate(fleet, settings);
   experiments::warn_of_starvation(settings.nics, {}, *options.warnings);
 
   experiments::PacketResult result;
   facts = simulate(scenario, options, fleet.jobs(),
-                   [&](sysc::Simulator& simulator, const experiments::Progress& progress) {
+                   [&](sysc::Simulator& simulator, const Progress& progress) {
                      result = experiments::run_packets(fleet, settings, simulator, progress);
                    });
   return {.outcome = std::move(result.outcome), .packets = result.totals};

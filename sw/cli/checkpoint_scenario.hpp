@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/checkpoint/fleet.hpp"
+#include "model/core/tracked.hpp"
 #include "model/core/units.hpp"
 #include "sw/formats/exact_number.hpp"
 
@@ -32,7 +33,7 @@ struct CheckpointScenario {
 
   std::string throughput = "1";  ///< For `formats::parse_function`.
   std::optional<checkpoint::Fraction> cap;
-  std::vector<checkpoint::Fraction> draw{1};
+  Tracked<std::vector<checkpoint::Fraction>> draw = std::vector<checkpoint::Fraction>{1};
   formats::ExactTime lag;
   formats::ExactTime jitter;
   bool asynchronous = false;

@@ -37,7 +37,7 @@ Kind<std::optional<torus::Algorithm>> allreduce_algorithm() {
 }
 
 void adopt_configuration(Scenario& scenario) {
-  scenario.run.mmu = mmu::named_config(scenario.config);
+  scenario.run.edit().mmu = mmu::named_config(scenario.config);
   scenario.mlcc.nic = nic::named_config(scenario.config);
   scenario.ocs.block = ocs::named_config(scenario.config);
   scenario.mlcc.clock = scenario.cluster.ocs_clock = clock_of_configuration(scenario.config);
@@ -67,7 +67,7 @@ void add_racks(SettingList& list) {
         "network.link_rate"},
        {"seed", kPod, "Chooses all that is random, and the RTL's state before reset.", seed()},
        {"config", kPod, "The named set of sizes that all three blocks start from.",
-        configuration(ocs::named_configs(), adopt_configuration)},
+        configuration(ocs::named_configs(), field(&Scenario::run), adopt_configuration)},
        {"ocs.clock", kPod, "The OCS scheduler's clock.",
         stored(own(&ClusterSettings::ocs_clock), quantity(fabric::kClockRange)),
         "1GHz for paper, else 100MHz"}});

@@ -13,7 +13,7 @@ constexpr double kMostWorkInTrials = 10e6;
 bool trials_are_quick(const Scenario& scenario, const CollectiveChoice& choice) {
   double work = 0;
   for (const torus::Candidate& contender : choice.contenders) {
-    work += packet_work(contender.plan, scenario.run).ideal;
+    work += packet_work(contender.plan, scenario.fabric()).ideal;
   }
   return work <= kMostWorkInTrials;
 }
@@ -23,8 +23,8 @@ Picoseconds take_fastest(const Scenario& scenario, CollectiveChoice& choice) {
   std::vector<std::pair<Picoseconds, torus::Nanoseconds>> times;
   times.reserve(choice.contenders.size());
   for (const torus::Candidate& contender : choice.contenders) {
-    times.emplace_back(experiments::ideal_time(*contender.plan.program(), scenario.run),
-                       contender.model.time(scenario.run.size, choice.network));
+    times.emplace_back(experiments::ideal_time(*contender.plan.program(), scenario.fabric()),
+                       contender.model.time(scenario.size, choice.network));
   }
   const auto best = std::ranges::min_element(times);
   choice.stepped = choice.contenders.at(static_cast<std::size_t>(best - times.begin()));
@@ -53,7 +53,7 @@ void choose_auto_for_packets(Scenario& scenario, CollectiveChoice& choice) {
   }
   const Picoseconds stepped = take_fastest(scenario, choice);
   const Picoseconds direct =
-      choice.all_pairs ? experiments::ideal_time(*choice.all_pairs, scenario.run) : stepped;
+      choice.all_pairs ? experiments::ideal_time(*choice.all_pairs, scenario.fabric()) : stepped;
   if (direct >= stepped) {
     return;
   }

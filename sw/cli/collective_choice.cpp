@@ -14,6 +14,7 @@
 #include "sw/cli/settings.hpp"
 #include "sw/formats/matrix_file.hpp"
 #include "sw/formats/msccl.hpp"
+#include "sw/formats/quantity.hpp"
 
 namespace weft::cli {
 namespace {
@@ -88,16 +89,9 @@ void choose_stepped(Scenario& scenario, Collective collective, const torus::Shap
   };
   std::vector<Candidate> eligible;
   for (const torus::Algorithm algorithm : able_to(collective, shape)) {
-    if (!is_asked(algorithm) && !scenario.compare) {
-      continue;
-    }
-    std::vector<Candidate> forms = torus::candidates(algorithm, shape, collective);
     if (is_asked(algorithm)) {
-      eligible.insert(eligible.end(), forms.begin(), forms.end());
-    }
-    if (scenario.compare) {
-      std::vector<Candidate> forced = in_form(forms, scenario.torus.form);
-      choice.compared.push_back(std::move(forced.empty() ? forms : forced));
+      std::ranges::move(torus::candidates(algorithm, shape, collective),
+                        std::back_inserter(eligible));
     }
   }
   if (eligible.empty()) {
@@ -112,9 +106,22 @@ void choose_stepped(Scenario& scenario, Collective collective, const torus::Shap
   if (formed.empty()) {
     refuse_form(scenario, eligible);
   }
-  choice.stepped = torus::fastest(formed, scenario.run.size, choice.network);
+  choice.stepped = torus::fastest(formed, scenario.size, choice.network);
   if (asked == Algorithm::kAuto) {
     choice.contenders = formed;
+  }
+}
+
+void choose_compared(const Scenario& scenario, Collective collective, const torus::Shape& shape,
+                     CollectiveChoice& choice) {
+  for (const torus::Algorithm algorithm : able_to(collective, shape)) {
+    std::vector<Candidate> forms = torus::candidates(algorithm, shape, collective);
+    std::vector<Candidate> forced = in_form(forms, scenario.torus.form);
+    choice.compared.push_back(std::move(forced.empty() ? forms : forced));
+  }
+  if (choice.compared.empty()) {
+    refuse_algorithm("--compare needs a torus algorithm, and none does " + scenario.program,
+                     collective, shape);
   }
 }
 
@@ -125,7 +132,7 @@ std::unique_ptr<workloads::Program> load_file(const Scenario& scenario, const Ru
   }
   auto program = std::make_unique<workloads::StoredProgram>(
       formats::read_msccl_for_gpus(options.inputs->text(scenario.program), *options.warnings));
-  if (program->shape().custom && scenario.check == experiments::Check::kData) {
+  if (program->shape().custom && *scenario.check == experiments::Check::kData) {
     throw BadInput(fmt::format(
         "{}: check.kind is data, but a custom collective has no known output; allowed: addresses",
         scenario.program));
@@ -142,14 +149,16 @@ std::unique_ptr<workloads::Program> load_file(const Scenario& scenario, const Ru
 
 /// Returns what only a torus algorithm can do, if that was asked for.
 std::optional<std::string_view> needs_stepped(const Scenario& scenario) {
-  if (scenario.compare) {
-    return "--compare";
-  }
   if (scenario.torus.fidelity == Fidelity::kStep) {
-    return "--fidelity step";
+    return scenario.was_given("fidelity") ? "--fidelity step" : "--compare";
   }
   return scenario.torus.form == Form::kFastest ? std::nullopt
                                                : std::optional<std::string_view>("--form");
+}
+
+/// The same for what has no algorithms to compare either.
+std::optional<std::string_view> needs_algorithms(const Scenario& scenario) {
+  return scenario.compare ? "--compare" : needs_stepped(scenario);
 }
 
 void choose_named(Scenario& scenario, const torus::Shape& shape, CollectiveChoice& choice) {
@@ -180,6 +189,9 @@ void choose_named(Scenario& scenario, const torus::Shape& shape, CollectiveChoic
   } else {
     choice.program = std::make_unique<workloads::AllPairs>(collective, shape.nodes());
   }
+  if (scenario.compare) {
+    choose_compared(scenario, collective, shape, choice);
+  }
 }
 
 /// The matrix gives the GPUs and the sizes of an all-pairs All-to-All.
@@ -190,7 +202,7 @@ void load_matrix(Scenario& scenario, const std::string& file, const RunOptions& 
     formats::refuse("the collective", scenario.program, "with --matrix, alltoall");
   }
   if (const std::optional<std::string_view> other =
-          scenario.msccl_out ? "--msccl-out" : needs_stepped(scenario)) {
+          scenario.msccl_out ? "--msccl-out" : needs_algorithms(scenario)) {
     throw BadInput(fmt::format("{} needs chunks of one size; leave out it or --matrix", *other));
   }
   const ocs::Demand matrix = formats::read_matrix(file, *options.inputs, *options.warnings);
@@ -203,9 +215,9 @@ void load_matrix(Scenario& scenario, const std::string& file, const RunOptions& 
   if (!shape) {
     scenario.gpus = asked;
   }
-  scenario.run.uneven = workloads::uneven_sizes(
+  scenario.run.edit().uneven = workloads::uneven_sizes(
       file, matrix.entries(),
-      scenario.was_given("size") ? std::optional(scenario.run.size) : std::nullopt);
+      scenario.was_given("size") ? std::optional(scenario.size) : std::nullopt);
 }
 
 bool is_of_the_blocks_or_pod(std::string_view setting) {
@@ -221,7 +233,7 @@ std::optional<std::string> needs_packets(const Scenario& scenario, const RunOpti
   if (!options.waves.empty()) {
     return "--waves";
   }
-  if (scenario.run.warm != experiments::WarmUp::kNone) {
+  if (scenario.run.peek().warm != experiments::WarmUp::kNone) {
     return "--warm";
   }
   for (const std::string_view setting : scenario.given) {
@@ -232,15 +244,24 @@ std::optional<std::string> needs_packets(const Scenario& scenario, const RunOpti
   return std::nullopt;
 }
 
+/// An estimate is no use of the settings.
+double work_of(const torus::Plan& plan, const Scenario& scenario, Bytes size) {
+  experiments::CollectiveSettings settings = scenario.run.peek();
+  settings.size = size;
+  return packet_work(plan, settings).whole;
+}
+
 void choose_fidelity(Scenario& scenario, const RunOptions& options, CollectiveChoice& choice) {
   TorusScenario& own = scenario.torus;
+  const std::optional<std::string> need = needs_packets(scenario, options);
+  own.needs_packets = need || !own.shape || !choice.stepped;
   if (!own.fidelity && own.shape && choice.stepped) {
     const torus::Plan& plan = choice.stepped->plan;
-    if (const std::optional<std::string> need = needs_packets(scenario, options)) {
+    if (need) {
       check_has_program(
           *choice.stepped,
           fmt::format("packet fidelity, which {} needs, but not for --fidelity step", *need));
-    } else if (packet_work(plan, scenario.run).whole > kMostWorkUnasked) {
+    } else if (work_of(plan, scenario, scenario.size) > kMostWorkUnasked) {
       own.fidelity = Fidelity::kStep;
       choice.fall_back =
           fmt::format("This run is too large for packet fidelity{}, so it took step fidelity; {}.",
@@ -253,15 +274,37 @@ void choose_fidelity(Scenario& scenario, const RunOptions& options, CollectiveCh
   own.fidelity = own.fidelity.value_or(Fidelity::kPacket);
 }
 
-void choose_sizes(Scenario& scenario) {
+/// Unasked, a comparison with packets stops at the size that would make it long.
+void drop_long_sizes(Scenario& scenario, CollectiveChoice& choice) {
+  std::vector<Bytes>& sizes = scenario.torus.sizes;
+  double work = 0;
+  for (auto size = sizes.begin(); size != sizes.end(); ++size) {
+    for (const std::vector<Candidate>& forms : choice.compared) {
+      work += work_of(torus::fastest(forms, *size, choice.network).plan, scenario, *size);
+    }
+    if (work > kMostWorkUnasked && size != sizes.begin()) {
+      choice.notes.push_back(fmt::format(
+          "The comparison stops before {}, as larger sizes take long at packet fidelity; --sizes "
+          "overrides that.",
+          formats::format_quantity(*size)));
+      sizes.erase(size, sizes.end());
+      return;
+    }
+  }
+}
+
+void choose_sizes(Scenario& scenario, CollectiveChoice& choice) {
   std::vector<Bytes>& sizes = scenario.torus.sizes;
   if (!scenario.compare && !sizes.empty()) {
     throw BadInput("--sizes needs --compare; one run takes --size");
   }
   if (scenario.compare && sizes.empty()) {
     sizes = sizes_between(kComparedSizes.min, kComparedSizes.max);
-    if (scenario.was_given("size") && !std::ranges::binary_search(sizes, scenario.run.size)) {
-      sizes.insert(std::ranges::lower_bound(sizes, scenario.run.size), scenario.run.size);
+    if (!scenario.was_given("fidelity") && scenario.torus.fidelity == Fidelity::kPacket) {
+      drop_long_sizes(scenario, choice);
+    }
+    if (scenario.was_given("size") && !std::ranges::binary_search(sizes, scenario.size)) {
+      sizes.insert(std::ranges::lower_bound(sizes, scenario.size), scenario.size);
     }
   }
 }
@@ -276,9 +319,8 @@ bool is_of_packets(std::string_view setting) {
          is_of_the_blocks_or_pod(setting);
 }
 
-/// Refuses the settings of the other network, and names those of the other fidelity.
+/// Refuses the settings of the other network.
 void check_given(const Scenario& scenario, CollectiveChoice& choice) {
-  std::vector<std::string_view> idle;
   for (const std::string_view setting : scenario.given) {
     if (scenario.torus.shape && is_of_the_switches(setting)) {
       throw BadInput(fmt::format(
@@ -287,13 +329,6 @@ void check_given(const Scenario& scenario, CollectiveChoice& choice) {
     if (!scenario.torus.shape && setting.starts_with("torus.")) {
       throw BadInput(fmt::format("{} has no effect on the pod; it needs --torus", setting));
     }
-    if (scenario.torus.fidelity == Fidelity::kStep && is_of_packets(setting)) {
-      idle.push_back(setting);
-    }
-  }
-  if (!idle.empty()) {
-    choice.notes.push_back(
-        fmt::format("These have no effect at step fidelity: {}.", fmt::join(idle, ", ")));
   }
   if (scenario.torus.fidelity == Fidelity::kPacket &&
       scenario.was_given("torus.endpoint_latency")) {
@@ -317,7 +352,7 @@ CollectiveChoice choose_collective(Scenario& scenario, const RunOptions& options
     throw BadInput(fmt::format("the torus {} has {} nodes, but --gpus is {}; leave one out",
                                shape.name(), shape.nodes(), scenario.gpus.value_or(0)));
   }
-  if (scenario.compare && !own.fidelity) {
+  if (scenario.compare && own.shape && !own.fidelity) {
     own.fidelity = Fidelity::kStep;
   }
   if (own.fidelity == Fidelity::kStep && !own.shape) {
@@ -326,11 +361,10 @@ CollectiveChoice choose_collective(Scenario& scenario, const RunOptions& options
         fmt::format("Step fidelity has no pod, so the GPUs form a ring of {}.", shape.name()));
   }
   choice.network = step_settings(own, shape);
-  choose_sizes(scenario);
 
   if (!names_a_file(scenario.program, workloads::kCollectiveNames)) {
     choose_named(scenario, shape, choice);
-  } else if (const std::optional<std::string_view> need = needs_stepped(scenario)) {
+  } else if (const std::optional<std::string_view> need = needs_algorithms(scenario)) {
     throw BadInput(fmt::format("{}: {} needs a torus algorithm, and a file runs as it is written",
                                scenario.program, *need));
   } else {
@@ -340,6 +374,7 @@ CollectiveChoice choose_collective(Scenario& scenario, const RunOptions& options
     scenario.gpus = choice.program ? choice.program->shape().ranks : shape.nodes();
   }
   choose_fidelity(scenario, options, choice);
+  choose_sizes(scenario, choice);
   check_given(scenario, choice);
   return choice;
 }

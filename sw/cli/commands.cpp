@@ -6,6 +6,7 @@
 #include "sw/cli/checkpoint_command.hpp"
 #include "sw/cli/cluster_command.hpp"
 #include "sw/cli/collective_command.hpp"
+#include "sw/cli/ledger.hpp"
 #include "sw/cli/nic_commands.hpp"
 #include "sw/cli/ocs_command.hpp"
 #include "sw/cli/present.hpp"
@@ -21,7 +22,6 @@ namespace weft::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using experiments::Progress;
 
 std::vector<mmu::Request> load_requests(const formats::TextFile& file, Warnings& warnings) {
   std::vector<mmu::Request> requests;
@@ -40,12 +40,12 @@ fabric::SparseMemory load_memory(const formats::TextFile& file, Warnings& warnin
 }
 
 std::string translate(Scenario& scenario, const RunOptions& options) {
-  const fabric::PodSettings& pod = scenario.run.pod;
+  const fabric::PodSettings& pod = scenario.run->pod;
   const experiments::TranslateSettings settings{
-      .mmu = scenario.run.mmu,
+      .mmu = scenario.run->mmu,
       .bench = {pod.period(), pod.cycles(pod.table_read_latency)},
       .root = scenario.root,
-      .mode = scenario.run.table_mode,
+      .mode = scenario.run->table_mode,
       .merge_size = scenario.merge_size};
   const std::vector<mmu::Request> requests =
       load_requests(options.inputs->text(scenario.requests), *options.warnings);
@@ -65,6 +65,29 @@ std::string translate(Scenario& scenario, const RunOptions& options) {
                   .page = [&](const Journal& journal) { return report::page(result, journal); }});
 }
 
+std::string run_command(Scenario& scenario, const RunOptions& options) {
+  mmu::validate(scenario.run.peek().mmu);
+  switch (scenario.command) {
+    case Command::kTranslate:
+      return translate(scenario, options);
+    case Command::kCollective:
+      return collective(scenario, options);
+    case Command::kPace:
+      return pace(scenario, options);
+    case Command::kMlcc:
+      return mlcc(scenario, options);
+    case Command::kOcs:
+      return schedule_circuits(scenario, options);
+    case Command::kCheckpoint:
+      return run_checkpoints(scenario, options);
+    case Command::kPod:
+      return whole_pod(scenario, options);
+    case Command::kReplay:
+      break;
+  }
+  return replay_traces(scenario, options);
+}
+
 }  // namespace
 
 bool names_a_file(const std::string& word, formats::Names names, const std::string& folder) {
@@ -76,37 +99,22 @@ bool names_a_file(const std::string& word, formats::Names names, const std::stri
 
 std::string run_scenario(Scenario scenario, RunOptions options) {
   Journal journal;
-  std::vector<std::string> files = files_of(scenario);
-  files.push_back(options.scenario_file);
-  check_outputs(options, files);
   if (options.wants_journal()) {
     options.journal = &journal;
   }
-  Warnings warnings;
-  const formats::Inputs inputs(scenario.encoding);
-  options.warnings = &warnings;
-  options.inputs = &inputs;
-  if (scenario.command == Command::kOcs) {
-    return schedule_circuits(scenario, options);
+  Ledger ledger(scenario, options);
+  return run_command(scenario, options);
+}
+
+Rehearsal rehearse(Scenario scenario, sysc::Engine engine) {
+  struct IsSetUp {};  // No handler of errors is to catch it.
+  RunOptions options{.engine = engine, .progress = [](double) { throw IsSetUp(); }};
+  Ledger ledger(scenario, options);
+  try {
+    run_command(scenario, options);
+  } catch (const IsSetUp&) {  // NOLINT(bugprone-empty-catch): the usual end.
   }
-  if (scenario.command == Command::kCheckpoint) {
-    return run_checkpoints(scenario, options);
-  }
-  if (scenario.command == Command::kPace) {
-    return pace(scenario, options);
-  }
-  if (scenario.command == Command::kMlcc) {
-    return mlcc(scenario, options);
-  }
-  if (scenario.command == Command::kPod) {
-    return whole_pod(scenario, options);
-  }
-  mmu::validate(scenario.run.mmu);
-  if (scenario.command == Command::kReplay) {
-    return replay_traces(scenario, options);
-  }
-  return scenario.command == Command::kTranslate ? translate(scenario, options)
-                                                 : collective(scenario, options);
+  return {scenario, ledger.unread()};
 }
 
 }  // namespace weft::cli

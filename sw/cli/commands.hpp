@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sw/cli/run_options.hpp"
 #include "sw/cli/scenario.hpp"
@@ -16,5 +17,13 @@ bool names_a_file(const std::string& word, formats::Names names, const std::stri
 /// Returns the text for standard output. Throws `BadInput` or `CheckFailed`; the waves of a failed
 /// check are kept.
 std::string run_scenario(Scenario scenario, RunOptions options);
+
+struct Rehearsal {
+  Scenario scenario;                ///< With what the run has decided.
+  std::vector<std::string> unread;  ///< The settings that were given, and that it will not read.
+};
+
+/// Sets the run up and stops there. The scenario has no outputs. Throws as the run would by then.
+Rehearsal rehearse(Scenario scenario, sysc::Engine engine);
 
 }  // namespace weft::cli

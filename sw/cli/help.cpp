@@ -125,8 +125,9 @@ constexpr std::array<Description, kCommandNames.size()> kDescriptions{
         "  weft checkpoint --compute 30min --write 2s --jobs 1000 --start random --cap 800\n"
         "  weft checkpoint --compute 30min --write 1min --jobs 8 --jitter 5s --plan\n"
         "  weft checkpoint --compute 10ms --write 2ms --form packet --protocol dctcp --mlcc\n"},
-    Description{kPodFlags, "Train jobs on racks of GPUs, through all three blocks.",
-                "  weft pod --racks 4 --delta 20us --set job.mine.allreduce_size=1MiB\n"},
+    Description{
+        kPodFlags, "Train jobs on racks of GPUs, through all three blocks.",
+        "  weft pod --racks 4 --gpus-per-rack 1 --delta 20us --set job.mine.allreduce_size=1MiB\n"},
     Description{kReplayFlags, "Replay Chakra execution traces on a pod.",
                 "  weft replay examples/trace\n"
                 "  weft replay examples/trace --config fpga --engine lockstep\n"}};

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -15,9 +16,11 @@ void run(std::span<const std::string> arguments) {
     RunOptions options = invocation->options;
     options.command_line = command_line(arguments);
     options.stream = &std::cout;
+    options.errors = &std::cerr;
     std::cout << run_scenario(invocation->scenario, options);
   } else if (const auto* tool = std::get_if<const Tool*>(&parsed)) {
-    (*tool)->run(Words(arguments.subspan(2)), {.command_line = command_line(arguments)}, std::cout);
+    (*tool)->run(Words(arguments.subspan(2)),
+                 {.command_line = command_line(arguments), .errors = &std::cerr}, std::cout);
   } else {
     std::cout << std::get<std::string>(parsed);
   }
@@ -30,6 +33,8 @@ void run(std::span<const std::string> arguments) {
 }  // namespace weft::cli
 
 int main(int argc, char** argv) {
+  // A write past the limit on a file's size then fails, as one to a full disk does.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   const std::vector<std::string> arguments(argv, argv + argc);
   return weft::cli::exit_status_of([&] { weft::cli::run(arguments); }, arguments, std::cerr);
 }

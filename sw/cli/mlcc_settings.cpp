@@ -17,19 +17,19 @@ auto run(Members... members) {
   return field(&Scenario::mlcc, members...);
 }
 template <typename Value>
-Field<Value> of(Value Jobs::*member) {
+auto of(Value Jobs::*member) {
   return run(&MlccSettings::training, member);
 }
 template <typename Value>
-Field<Value> of(Value Links::*member) {
+auto of(Value Links::*member) {
   return run(&MlccSettings::network, &network::Settings::links, member);
 }
 template <typename Value>
-Field<Value> of(Value Switches::*member) {
+auto of(Value Switches::*member) {
   return run(&MlccSettings::network, &network::Settings::switches, member);
 }
 template <typename Value>
-Field<Value> of(Value Transport::*member) {
+auto of(Value Transport::*member) {
   return run(&MlccSettings::network, &network::Settings::transport, member);
 }
 
@@ -39,6 +39,9 @@ constexpr auto kCongestionControls = std::span(driver::kProtocolNames).subspan(1
 
 void add_mlcc(SettingList& list) {
   using namespace training;
+  Binding dcqcn_profile = stored(run(&MlccSettings::dcqcn_profile),
+                                 choice<driver::DcqcnProfile>(driver::kDcqcnProfileNames));
+  dcqcn_profile.watch = run(&MlccSettings::profile, &driver::NicProfile::dcqcn_gain).watch();
   list.insert(
       list.end(),
       {{"protocol", kMlcc, "The congestion control of every flow.",
@@ -57,8 +60,7 @@ void add_mlcc(SettingList& list) {
         "A central scheduler, which gives each job a start offset or a priority.",
         stored(of(&Jobs::baseline), choice<Baseline>(kBaselineNames))},
        {"dcqcn.profile", kMlcc, "Gives DCQCN's constants, CNP spacing and marking their defaults.",
-        stored(run(&MlccSettings::dcqcn_profile),
-               choice<driver::DcqcnProfile>(driver::kDcqcnProfileNames))}});
+        dcqcn_profile}});
 }
 
 void add_jobs(SettingList& list) {

@@ -13,7 +13,6 @@
 namespace weft::cli {
 namespace {
 
-using experiments::Progress;
 using formats::format_quantity;
 
 std::string mlcc_title(const Scenario& scenario) {
@@ -51,32 +50,34 @@ std::string pace(const Scenario& scenario, const RunOptions& options) {
 }
 
 std::string mlcc(const Scenario& scenario, const RunOptions& options) {
-  if (scenario.compare && scenario.mlcc.plain) {
+  if (scenario.compare && *scenario.mlcc.plain) {
     throw BadInput("--compare runs both with and without MLCC; leave out --plain");
   }
   experiments::MlccSettings settings = scenario.mlcc;
-  settings.network.seed = scenario.run.seed;
+  settings.network.seed = *scenario.seed;
   experiments::warn_of_starvation(settings, {}, *options.warnings);
+
+  const std::uint32_t hosts = experiments::hosts(settings);
 
   report::RunFacts facts;
   const auto run = [&](bool plain, const RunOptions& own) {
     settings.plain = plain;
     experiments::MlccResult result;
-    facts += simulate(scenario, own, experiments::hosts(settings),
-                      [&](sysc::Simulator& simulator, const Progress& progress) {
-                        result = experiments::run_mlcc(settings, simulator, progress);
-                      });
+    facts +=
+        simulate(scenario, own, hosts, [&](sysc::Simulator& simulator, const Progress& progress) {
+          result = experiments::run_mlcc(settings, simulator, progress);
+        });
     return result;
   };
   // The waves that stay are those of the last run: the one that failed, or the one with MLCC.
   report::MlccRuns runs;
   if (scenario.compare) {
-    RunOptions unnoted = options;
+    RunOptions unnoted = for_part(options, 0, 0.5);
     unnoted.journal = nullptr;
     runs.plain = run(true, unnoted);
   }
-  runs.asked = run(scenario.mlcc.plain, options);
-  const std::string_view heading = scenario.mlcc.plain ? "plain" : "MLCC";
+  runs.asked = run(*scenario.mlcc.plain, scenario.compare ? for_part(options, 0.5, 1) : options);
+  const std::string_view heading = *scenario.mlcc.plain ? "plain" : "MLCC";
   return present(
       options, facts,
       {.settings = used_settings(scenario),

@@ -69,16 +69,17 @@ void add_constants(SettingList& list) {
        {allowed,
         [=](Scenario& scenario, std::string_view what, std::string_view text) {
           const std::vector<Bytes> sizes = cutoffs.parse(what, text);
-          if (sizes.size() != scenario.mlcc.profile.homa_cutoffs.size()) {
+          if (sizes.size() != scenario.mlcc.profile.peek().homa_cutoffs.size()) {
             formats::refuse(what, text, allowed);
           }
-          std::ranges::copy(sizes, scenario.mlcc.profile.homa_cutoffs.begin());
+          std::ranges::copy(sizes, scenario.mlcc.profile.edit().homa_cutoffs.begin());
         },
         [=](const Scenario& scenario) {
-          const auto& sizes = scenario.mlcc.profile.homa_cutoffs;
+          const auto& sizes = scenario.mlcc.profile.peek().homa_cutoffs;
           return cutoffs.show({sizes.begin(), sizes.end()});
         },
-        cutoffs.syntax},
+        cutoffs.syntax,
+        field(&Scenario::mlcc, &MlccSettings::profile, &driver::NicProfile::homa_cutoffs).watch()},
        "eighths of a message"});
 }
 
@@ -135,10 +136,11 @@ void add_nic(SettingList& list) {
   list.push_back(
       {"seed", kBoth, "Chooses all that is random, and the RTL's state before reset.", seed()});
   list.push_back({"config", kBoth, "The named set of NIC rate limiter sizes to start from.",
-                  configuration(nic::named_configs(), [](Scenario& scenario) {
-                    scenario.mlcc.nic = nic::named_config(scenario.config);
-                    scenario.mlcc.clock = clock_of_configuration(scenario.config);
-                  })});
+                  configuration(nic::named_configs(), field(&Scenario::mlcc, &MlccSettings::nic),
+                                [](Scenario& scenario) {
+                                  scenario.mlcc.nic = nic::named_config(scenario.config);
+                                  scenario.mlcc.clock = clock_of_configuration(scenario.config);
+                                })});
   for (const nic::Parameter& parameter : nic::parameters()) {
     const auto* described = std::ranges::find(kDescriptions, parameter.member,
                                               [](const auto& entry) { return entry.first; });
@@ -158,7 +160,7 @@ void add_protocols(SettingList& list) {
 }
 
 void fit_protocol_defaults(Scenario& scenario) {
-  driver::NicProfile& profile = scenario.mlcc.profile;
+  driver::NicProfile& profile = scenario.mlcc.profile.edit();
   network::SwitchSettings& switches = scenario.mlcc.network.switches;
   if (!scenario.was_given("homa.cutoffs")) {
     experiments::spread_homa_cutoffs(scenario.mlcc);
@@ -168,7 +170,7 @@ void fit_protocol_defaults(Scenario& scenario) {
                                       driver::NicProfile().window_initial);
   }
   if (!scenario.was_given("switch.ecn_min") && switches.ecn_max > Bytes(0)) {
-    switches.ecn_min = std::min(switches.ecn_min, switches.ecn_max);
+    switches.ecn_min = std::min(*switches.ecn_min, switches.ecn_max);
   }
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
-
 #include "model/circuits/scale.hpp"
 #include "sw/cli/ocs_problem.hpp"
 #include "sw/cli/output_file.hpp"
@@ -38,29 +36,33 @@ std::string sizes_of(unsigned ports, unsigned switches) {
   throw BadInput(fmt::format(
       "{}: found {}; allowed on the RTL of {}: up to {}; {}", source_of(scenario.ocs),
       sizes_of(problem.demand.ports(), problem.switches), scenario.config,
-      sizes_of(scenario.ocs.block.ports, scenario.ocs.block.switches),
+      sizes_of(scenario.ocs.block->ports, scenario.ocs.block->switches),
       smallest != nullptr ? fmt::format("--config {} fits", smallest->name)
                           : "no configuration fits, but --engine model takes any size"));
 }
 
-void settle_scale(OcsScenario& own, const ocs::Problem& problem) {
-  const double scale = ocs::scale_to_fit(problem, own.block.demand_bits).scale;
-  if (own.scale.value_or(scale) != scale) {
-    formats::refuse(
-        "scale", to_text(own.scale.value_or(scale)),
-        fmt::format("{}, which follows from the matrix, delta and ocs.demand_bits", scale));
+/// For a setting that only records what the run finds.
+void settle(std::string_view setting, std::optional<double>& given, double found,
+            std::string_view from) {
+  if (given.value_or(found) != found) {
+    formats::refuse(setting, to_text(*given),
+                    fmt::format("{}, which follows from {}", found, from));
   }
-  own.scale = scale;
+  given = found;
 }
 
-void check_matrix_out(const OcsScenario& own, const std::string& path, const std::string& waves) {
-  if (is_same_place(path, waves)) {
-    formats::refuse("--matrix-out", path, "a file other than that of --waves");
+/// The model takes any problem, so its sizes give way.
+bool grow_to_fit(Scenario& scenario, const ocs::Problem& problem, Warnings& warnings) {
+  ocs::Config& block = scenario.ocs.block.edit();
+  const ocs::Config asked = std::exchange(block, experiments::grown_for(problem, block));
+  for (const ocs::Parameter& size : ocs::parameters()) {
+    const std::string name = fmt::format("ocs.{}", size.setting);
+    if (scenario.was_given(name) && asked.*size.member != block.*size.member) {
+      warnings.add(fmt::format("{} is {}, too few for this matrix; the run takes {}", name,
+                               asked.*size.member, block.*size.member));
+    }
   }
-  if (std::error_code absent; std::filesystem::equivalent(path, source_of(own), absent)) {
-    formats::refuse("--matrix-out", path, "a file other than the input");
-  }
-  const OutputFile writable(path);
+  return block != asked;
 }
 
 /// Says what ran where, if some of it did not run on the engine that was asked for.
@@ -82,17 +84,21 @@ OcsResult run(ocs::Algorithm algorithm, const ocs::Problem& problem, const Scena
               const RunOptions& options, report::RunFacts& facts) {
   OcsResult result;
   if (algorithm == ocs::Algorithm::kSpectra) {
-    facts += simulate(scenario, options, 1,
-                      [&](sysc::Simulator& simulator, const experiments::Progress& progress) {
-                        result =
-                            experiments::run_ocs(problem, scenario.ocs.block, simulator, progress);
-                      });
+    const ocs::Config& block = *scenario.ocs.block;
+    facts +=
+        simulate(scenario, options, 1, [&](sysc::Simulator& simulator, const Progress& progress) {
+          result = experiments::run_ocs(problem, block, simulator, progress);
+        });
     return result;
   }
-  const auto start = std::chrono::steady_clock::now();
-  result = experiments::run_ocs_software(problem, scenario.ocs.block, algorithm);
-  facts.wall_seconds +=
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  ocs::Datapath datapath;
+  if (algorithm == ocs::Algorithm::kBest) {
+    datapath = {scenario.ocs.block[&ocs::Config::demand_bits],
+                scenario.ocs.block[&ocs::Config::slots]};
+  }
+  facts += in_software(options, [&] {
+    result = experiments::run_ocs_software(problem, datapath, algorithm, options.progress);
+  });
   return result;
 }
 
@@ -104,24 +110,26 @@ std::string schedule_circuits(Scenario& scenario, const RunOptions& options) {
   if (!uses_block && !options.waves.empty()) {
     throw BadInput("--waves records the RTL, which runs only --algorithm spectra");
   }
-  ocs::validate(own.block);
-  const ocs::Problem problem = load_problem(own, scenario.run.seed, options);
+  ocs::validate(own.block.peek());
+  const ocs::Problem problem = load_problem(own, scenario.seed, options);
   if (uses_block && options.engine != sysc::Engine::kModel &&
-      !experiments::fits(problem, own.block)) {
+      !experiments::fits(problem, *own.block)) {
     refuse_size(scenario, problem);
   }
-  const ocs::Config asked = std::exchange(own.block, experiments::grown_for(problem, own.block));
-  settle_scale(own, problem);
-  if (own.matrix_out) {
-    check_matrix_out(own, *own.matrix_out, options.waves);
-  }
+  const bool has_grown = grow_to_fit(scenario, problem, *options.warnings);
+  settle("delta_units", own.delta_units, problem.delta, "delta");
+  settle("scale", own.scale, ocs::scale_to_fit(problem, own.block.peek().demand_bits).scale,
+         "the matrix, delta and ocs.demand_bits");
 
-  report::RunFacts facts{.engine = "software", .note = note_on_software(scenario, options)};
+  report::RunFacts facts{.note = note_on_software(scenario, options)};
   report::OcsRuns runs{
       .delta = problem.delta, .scale = own.scale.value_or(1), .link_rate = own.link_rate};
   if (scenario.compare) {
     for (const ocs::Algorithm algorithm : ocs::kAlgorithms) {
-      runs.compared.push_back(run(algorithm, problem, scenario, options, facts));
+      const double part = 1.0 / ocs::kAlgorithms.size();
+      const double done = part * static_cast<double>(runs.compared.size());
+      runs.compared.push_back(
+          run(algorithm, problem, scenario, for_part(options, done, done + part), facts));
     }
     runs.asked = runs.compared.at(static_cast<std::size_t>(own.algorithm));
   } else {
@@ -136,8 +144,8 @@ std::string schedule_circuits(Scenario& scenario, const RunOptions& options) {
   std::string title =
       fmt::format("{}: {}", source_of(own), sizes_of(problem.demand.ports(), problem.switches));
   if (uses_block) {
-    title += fmt::format(", configuration {}{}", scenario.config,
-                         own.block == asked ? "" : ", grown to fit");
+    title +=
+        fmt::format(", configuration {}{}", scenario.config, has_grown ? ", grown to fit" : "");
   }
   return present(
       options, facts,

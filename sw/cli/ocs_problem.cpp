@@ -20,12 +20,12 @@ namespace weft::cli {
 namespace {
 
 ocs::Demand from_generator(ocs::Workload workload, const OcsScenario& scenario,
-                           std::uint64_t seed) {
+                           const Tracked<std::uint64_t>& seed) {
   if (scenario.link_rate && !scenario.size) {
     throw BadInput(
         "--link-rate needs a matrix of bytes; add --size, the bytes of about the heaviest line");
   }
-  ocs::Demand demand = ocs::generate(workload, seed, scenario.ports);
+  ocs::Demand demand = ocs::generate(workload, *seed, scenario.ports);
   if (scenario.size) {
     for (double& entry : demand.entries()) {
       entry = std::ceil(entry * static_cast<double>(scenario.size->value()));
@@ -39,8 +39,8 @@ ocs::Demand from_program(const workloads::Program& program, OcsScenario& scenari
   return ocs::demand_of(program, *scenario.size);
 }
 
-ocs::Demand from_workload(std::string& name, OcsScenario& scenario, std::uint64_t seed,
-                          const RunOptions& options) {
+ocs::Demand from_workload(std::string& name, OcsScenario& scenario,
+                          const Tracked<std::uint64_t>& seed, const RunOptions& options) {
   std::vector<std::string_view> names(ocs::kWorkloadNames.begin(), ocs::kWorkloadNames.end());
   names.insert(names.end(), workloads::kCollectiveNames.begin(), workloads::kCollectiveNames.end());
   if (names_a_file(name, names)) {
@@ -56,7 +56,8 @@ ocs::Demand from_workload(std::string& name, OcsScenario& scenario, std::uint64_
                       scenario);
 }
 
-ocs::Demand load_demand(OcsScenario& scenario, std::uint64_t seed, const RunOptions& options) {
+ocs::Demand load_demand(OcsScenario& scenario, const Tracked<std::uint64_t>& seed,
+                        const RunOptions& options) {
   if (scenario.matrix && scenario.workload) {
     throw BadInput("found both MATRIX and --workload; allowed: one of them");
   }
@@ -110,7 +111,8 @@ double in_matrix_units(const OcsScenario& scenario, const ocs::Demand& demand) {
 
 }  // namespace
 
-ocs::Problem load_problem(OcsScenario& scenario, std::uint64_t seed, const RunOptions& options) {
+ocs::Problem load_problem(OcsScenario& scenario, const Tracked<std::uint64_t>& seed,
+                          const RunOptions& options) {
   ocs::Problem problem{load_demand(scenario, seed, options), scenario.switches};
   const unsigned ports = problem.demand.ports();
   if (scenario.ports.value_or(ports) != ports) {
@@ -121,7 +123,6 @@ ocs::Problem load_problem(OcsScenario& scenario, std::uint64_t seed, const RunOp
   problem.delta = in_matrix_units(scenario, problem.demand);
   ocs::validate(problem);
   scenario.ports = ports;
-  scenario.delta = problem.delta;
   return problem;
 }
 

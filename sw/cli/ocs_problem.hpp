@@ -7,9 +7,9 @@
 
 namespace weft::cli {
 
-/// Reads or generates the matrix, and writes the ports and the delta that it came to into
-/// `scenario`. Throws `BadInput`.
-ocs::Problem load_problem(OcsScenario& scenario, std::uint64_t seed, const RunOptions& options);
+/// Reads or generates the matrix, and writes its ports into `scenario`. Throws `BadInput`.
+ocs::Problem load_problem(OcsScenario& scenario, const Tracked<std::uint64_t>& seed,
+                          const RunOptions& options);
 
 /// The name of the file or the workload.
 std::string source_of(const OcsScenario& scenario);

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "model/circuits/schedule.hpp"
+#include "model/core/tracked.hpp"
 #include "model/ocs/config.hpp"
 
 namespace weft::cli {
@@ -33,9 +34,10 @@ struct OcsScenario {
   Delta delta = ShareOfHeaviestLine{0.01};
   std::optional<BitsPerSecond> link_rate;
   ocs::Algorithm algorithm = ocs::Algorithm::kSpectra;
+  std::optional<double> delta_units;
   std::optional<double> scale;
 
-  ocs::Config block = ocs::named_config("paper");
+  Tracked<ocs::Config> block = ocs::named_config("paper");
 };
 
 }  // namespace weft::cli

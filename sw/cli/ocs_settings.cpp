@@ -46,7 +46,7 @@ Delta parse_delta(std::string_view what, std::string_view text) {
 
 report::Value show_delta(const Delta& delta) {
   if (const auto* part = std::get_if<ShareOfHeaviestLine>(&delta)) {
-    return fmt::format("{}%", 100 * part->share);
+    return fmt::format("{:.15g}%", 100 * part->share);
   }
   if (const auto* time = std::get_if<Picoseconds>(&delta)) {
     return formats::format_quantity(*time);
@@ -56,9 +56,9 @@ report::Value show_delta(const Delta& delta) {
 
 void add_problem(SettingList& list) {
   const auto own = [](auto member) { return field(&Scenario::ocs, member); };
-  Kind<double> scale = real({0, std::numeric_limits<double>::max()});
-  scale.allowed = "the one that the run finds";
-  scale.syntax.found_by_the_run = true;
+  Kind<double> found = real({0, std::numeric_limits<double>::max()});
+  found.allowed = "the one that the run finds";
+  found.syntax.found_by_the_run = true;
   std::vector<std::string_view> names(ocs::kWorkloadNames.begin(), ocs::kWorkloadNames.end());
   names.insert(names.end(), workloads::kCollectiveNames.begin(), workloads::kCollectiveNames.end());
   list.insert(
@@ -79,7 +79,7 @@ void add_problem(SettingList& list) {
         stored(own(&OcsScenario::diagonal), choice<Diagonal>(kDiagonalNames)),
         "keep, with a warning for a matrix's file"},
        {"matrix_out", kOcs, "Saves the matrix as CSV.",
-        stored(own(&OcsScenario::matrix_out), file_name("a file's name")), "none"},
+        stored(own(&OcsScenario::matrix_out), output_name()), "none"},
        {"switches", kOcs, "The circuit switches that work in parallel.",
         stored(own(&OcsScenario::switches), count<unsigned>({1, ocs::kMostSwitches}))},
        {"delta", kOcs, "How long a switch is dark before each permutation.",
@@ -90,8 +90,10 @@ void add_problem(SettingList& list) {
        {"algorithm", kOcs, "The scheduler. Only spectra runs on the block; the rest are software.",
         stored(own(&OcsScenario::algorithm), choice<ocs::Algorithm>(ocs::kAlgorithmNames))},
        {"compare", kOcs, "Runs every algorithm.", stored(field(&Scenario::compare), truth())},
+       {"delta_units", kOcs, "What delta is in the matrix's units.",
+        stored(own(&OcsScenario::delta_units), found), "that of delta"},
        {"scale", kOcs, "What one of the block's units is in the matrix's.",
-        stored(own(&OcsScenario::scale), scale), "the smallest power of two at which all fits"},
+        stored(own(&OcsScenario::scale), found), "the smallest power of two at which all fits"},
        {"seed", kOcs, "Chooses a generated matrix, and the RTL's state before reset.", seed()}});
 }
 
@@ -107,9 +109,10 @@ void add_block(SettingList& list) {
   static_assert(sizeof(Config) == kDescriptions.size() * sizeof(unsigned));
 
   list.push_back({"config", kOcs, "The named set of OCS scheduler sizes to start from.",
-                  configuration(ocs::named_configs(), [](Scenario& scenario) {
-                    scenario.ocs.block = ocs::named_config(scenario.config);
-                  })});
+                  configuration(ocs::named_configs(), field(&Scenario::ocs, &OcsScenario::block),
+                                [](Scenario& scenario) {
+                                  scenario.ocs.block = ocs::named_config(scenario.config);
+                                })});
   for (const ocs::Parameter& parameter : ocs::parameters()) {
     const auto* described = std::ranges::find(kDescriptions, parameter.member,
                                               [](const auto& entry) { return entry.first; });

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "model/core/errors.hpp"
+#include "sw/formats/names.hpp"
 
 namespace weft::cli {
 namespace {
@@ -32,6 +33,14 @@ extern "C" void remove_unfinished_and_stop(int signal) {
   remove_unfinished();
   static_cast<void>(std::signal(signal, SIG_DFL));
   static_cast<void>(std::raise(signal));
+}
+
+/// The FST writer maps its temporary files, and touches pages that a full disk could not give it.
+extern "C" void remove_unfinished_and_fail(int /*signal*/) {
+  remove_unfinished();
+  constexpr std::string_view kMessage = "weft: cannot write: no space for a temporary file\n";
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(2);
 }
 
 [[noreturn]] void refuse_output(const fs::path& path, std::string_view reason) {
@@ -56,6 +65,7 @@ OutputFile::OutputFile(const fs::path& path) {
   }
   unfinished[0] = draft_.c_str();
   unfinished[1] = companion_.c_str();
+  static_cast<void>(std::signal(SIGBUS, remove_unfinished_and_fail));
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (std::signal(signal, remove_unfinished_and_stop) == SIG_IGN) {  // As under nohup.
       static_cast<void>(std::signal(signal, SIG_IGN));
@@ -63,7 +73,14 @@ OutputFile::OutputFile(const fs::path& path) {
   }
 }
 
-OutputFile::~OutputFile() { remove_unfinished(); }
+OutputFile::~OutputFile() {
+  remove_unfinished();
+  static_cast<void>(std::signal(SIGBUS, SIG_DFL));
+}
+
+void OutputFile::fail(int error) const {
+  refuse_output(path_, std::generic_category().message(error));
+}
 
 void OutputFile::keep() {
   std::error_code error;
@@ -80,7 +97,31 @@ bool is_same_place(const fs::path& path, const fs::path& other) {
   const auto place_of = [&](const fs::path& name) {
     return fs::weakly_canonical(fs::absolute(name, absent), absent);
   };
-  return !other.empty() && !place_of(other).empty() && place_of(path) == place_of(other);
+  return fs::equivalent(path, other, absent) ||
+         (!other.empty() && !place_of(other).empty() && place_of(path) == place_of(other));
+}
+
+void check_not_written(std::span<const Output> outputs, const fs::path& input) {
+  for (const auto& [what, path] : outputs) {
+    if (is_same_place(path, input)) {
+      formats::refuse(what, path.string(), "a file other than the input");
+    }
+  }
+}
+
+void check_outputs(std::span<const Output> outputs, std::span<const std::string> inputs) {
+  for (const std::string& input : inputs) {
+    check_not_written(outputs, input);
+  }
+  for (const Output& output : outputs) {
+    for (const Output& earlier : std::span(outputs.data(), &output)) {
+      if (is_same_place(output.path, earlier.path)) {
+        formats::refuse(output.what, output.path.string(),
+                        "a file other than that of " + earlier.what);
+      }
+    }
+    const OutputFile writable(output.path);
+  }
 }
 
 void save(const fs::path& path, std::string_view text) {

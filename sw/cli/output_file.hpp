@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
+#include <string>
 #include <string_view>
 
 namespace weft::cli {
@@ -18,6 +20,9 @@ class OutputFile {
 
   [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
 
+  /// Throws `BadInput`, with the reason that `errno` gives.
+  [[noreturn]] void fail(int error) const;
+
   /// Gives the draft its name, unless nothing was written to it.
   void keep();
 
@@ -28,8 +33,20 @@ class OutputFile {
   std::filesystem::path companion_;
 };
 
+/// A file that a run is to write.
+struct Output {
+  std::string what;  ///< The flag or the setting that names it.
+  std::filesystem::path path;
+};
+
 /// Whether two names lead to one file, which need not exist yet. An empty name leads to none.
 bool is_same_place(const std::filesystem::path& path, const std::filesystem::path& other);
+
+/// Throws `BadInput` if one of the outputs would replace this input.
+void check_not_written(std::span<const Output> outputs, const std::filesystem::path& input);
+
+/// Before a run: throws `BadInput` unless each can be written, and is neither another nor an input.
+void check_outputs(std::span<const Output> outputs, std::span<const std::string> inputs);
 
 /// Writes the whole text, or throws `BadInput` and leaves no file.
 void save(const std::filesystem::path& path, std::string_view text);

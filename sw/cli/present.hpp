@@ -21,12 +21,9 @@ struct Forms {
   report::TimeUnit unit = report::kNanosecond;
 };
 
-/// Before a run: throws `BadInput` unless the report and the trace can be written, and are none of
-/// the `other_files`. Warns of one that JSON cannot name.
-void check_outputs(const RunOptions& options, std::span<const std::string> other_files);
-
 /// Writes the files, and returns the text for standard output. There is a journal if the options
-/// want one. The warnings go to standard error, and into `facts` before any form is made.
+/// want one. A run's ledger completes `facts` before any form is made; a tool has only
+/// `options.warnings`.
 std::string present(const RunOptions& options, report::RunFacts& facts, const Forms& forms);
 
 }  // namespace weft::cli

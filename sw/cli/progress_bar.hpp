@@ -1,9 +1,13 @@
-// Shows how far a run has come.
+// Shows how far a run has come, and how long it has yet to go.
 #pragma once
 
 #include <chrono>
+#include <string>
 
 namespace weft::cli {
+
+/// The bar's text, with an estimate once a second has passed.
+std::string progress_text(double share, std::chrono::duration<double> elapsed);
 
 /// Draws on standard error, and only if that is a terminal. Erases itself at the end. One that is
 /// made while another exists draws nothing.
@@ -14,8 +18,10 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  /// `share` runs from 0 to 1.
+  /// As a `Progress`.
   void show(double share);
+  /// Makes room for a line of text.
+  void erase();
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -23,7 +29,9 @@ class ProgressBar {
   static inline unsigned existing = 0;
 
   bool visible_;
-  bool drawn_ = false;
+  std::size_t drawn_ = 0;  ///< The longest text since the last erasure.
+  double share_ = 0;
+  Clock::time_point stage_began_ = Clock::now();
   Clock::time_point next_draw_;
 };
 

@@ -34,13 +34,20 @@ void warn_of_groups(const Trace& first, const experiments::ReplayResult& result,
   }
 }
 
+bool has_dimensions(std::span<const Trace> traces) {
+  return std::ranges::any_of(traces, [](const Trace& trace) {
+    return std::ranges::any_of(trace.calls,
+                               [](const auto& call) { return call.dimensions.listed > 0; });
+  });
+}
+
 std::string note_on_rooflines(std::span<const Trace> traces, const workloads::Gpu& gpu) {
   if (std::ranges::all_of(traces, [](const Trace& trace) { return trace.rooflines == 0; })) {
     return "";
   }
   return fmt::format("Nodes without a duration took a roofline time, at {} TFLOP/s and {} TB/s.",
-                     static_cast<double>(gpu.peak.value()) / 1e12,
-                     static_cast<double>(gpu.memory_rate.value()) / 8e12);
+                     static_cast<double>(gpu.peak.peek().value()) / 1e12,
+                     static_cast<double>(gpu.memory_rate.peek().value()) / 8e12);
 }
 
 }  // namespace
@@ -48,8 +55,8 @@ std::string note_on_rooflines(std::span<const Trace> traces, const workloads::Gp
 std::string replay_traces(Scenario& scenario, const RunOptions& options) {
   const std::vector<Trace> traces =
       formats::read_chakra(scenario.traces, *options.inputs, scenario.gpu, *options.warnings);
-  if (traces.size() == 1 && scenario.rank_shape && !scenario.gpus) {
-    scenario.gpus = scenario.rank_shape->nodes();
+  if (traces.size() == 1 && !scenario.gpus && *scenario.rank_shape) {
+    scenario.gpus = scenario.rank_shape->value().nodes();
   }
   if (const Trace& first = traces.front();
       first.rank > 0 && !scenario.gpus && first.file != scenario.traces) {
@@ -57,22 +64,21 @@ std::string replay_traces(Scenario& scenario, const RunOptions& options) {
         fmt::format("{}: rank 0 is missing; or give --gpus to repeat this one rank", first.file));
   }
   const experiments::ReplaySettings settings{
-      .fabric = scenario.run,
+      .fabric = scenario.fabric(),
       .gpus = scenario.gpus.value_or(static_cast<std::uint32_t>(traces.size())),
       .turns = scenario.turns,
-      .shape = scenario.rank_shape,
-      .check = scenario.check};
+      .shape = has_dimensions(traces) ? *scenario.rank_shape : std::nullopt,
+      .check = *scenario.check};
 
   experiments::ReplayResult result;
-  report::RunFacts facts =
-      simulate(scenario, options, settings.gpus,
-               [&](sysc::Simulator& simulator, const experiments::Progress& progress) {
-                 result = experiments::run_replay(traces, settings, simulator, progress);
-               });
+  report::RunFacts facts = simulate(
+      scenario, options, settings.gpus, [&](sysc::Simulator& simulator, const Progress& progress) {
+        result = experiments::run_replay(traces, settings, simulator, progress);
+      });
   warn_of_groups(traces.front(), result, *options.warnings);
   facts.note = note_on_rooflines(traces, scenario.gpu);
   scenario.gpus = settings.gpus;
-  scenario.check = result.fabric.check;
+  scenario.check.edit() = result.fabric.check;
   const std::string title =
       fmt::format("{} on {} GPU{}, configuration {}", scenario.traces, settings.gpus,
                   settings.gpus == 1 ? "" : "s", scenario.config);

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <iterator>
 #include <ostream>
+#include <set>
 #include <sstream>
 
 #include "sw/cli/arguments.hpp"
@@ -77,19 +78,31 @@ std::string take_name(const Words& words) {
   return words.rest().empty() ? "" : words.rest().front();
 }
 
-std::string run_command(const std::string& command, const Changes& changes, sysc::Engine engine) {
+/// Takes the keys that the run reads out of `unread`.
+std::string run_command(const std::string& command, const Changes& changes, sysc::Engine engine,
+                        std::set<std::string>& unread) {
   std::istringstream text("weft " + command);
   std::vector<std::string> words(std::istream_iterator<std::string>(text), {});
-  const Scenario own = std::get<Invocation>(parse_arguments(words)).scenario;
+  Scenario scenario = std::get<Invocation>(parse_arguments(words)).scenario;
+  std::vector<std::string> changed;
   for (const auto& [key, value] : changes) {
-    const Setting* setting = setting_of(own.command, key);
-    if (setting != nullptr && !own.was_given(key) &&
-        (setting->is_used == nullptr || setting->is_used(own))) {
+    const Setting* setting = setting_of(scenario.command, key);
+    if (setting != nullptr && !scenario.was_given(key) &&
+        (setting->is_used == nullptr || setting->is_used(scenario))) {
       words.insert(words.end(), {"--set", fmt::format("{}={}", key, value)});
+      changed.push_back(key);
     }
   }
-  return run_scenario(std::get<Invocation>(parse_arguments(words)).scenario,
-                      {.engine = engine, .json = true});
+  if (!changed.empty()) {
+    scenario = std::get<Invocation>(parse_arguments(words)).scenario;
+    const std::vector<std::string> idle = rehearse(scenario, engine).unread;
+    for (const std::string& key : changed) {
+      if (std::ranges::count(idle, key) == 0) {
+        unread.erase(key);
+      }
+    }
+  }
+  return run_scenario(scenario, {.engine = engine, .json = true});
 }
 
 void run_repro(Words words, RunOptions options, std::ostream& out) {
@@ -99,7 +112,11 @@ void run_repro(Words words, RunOptions options, std::ostream& out) {
   const std::string name = take_name(words);
   const std::vector<repro::Paper> papers = repro::papers();
   std::vector<repro::Verdict> verdicts = repro::choose(papers, name);
-  check_outputs(options, {});
+  check_outputs(outputs_of(options), {});
+  std::set<std::string> unread;
+  for (const auto& [key, value] : changes) {
+    unread.insert(key);
+  }
 
   const auto seconds = [start = std::chrono::steady_clock::now()] {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -109,7 +126,9 @@ void run_repro(Words words, RunOptions options, std::ostream& out) {
   options.journal = &journal;
   options.warnings = &warnings;
   repro::Lab lab(
-      [&](const std::string& command) { return run_command(command, changes, options.engine); },
+      [&](const std::string& command) {
+        return run_command(command, changes, options.engine, unread);
+      },
       full);
   {
     ProgressBar bar;
@@ -123,6 +142,10 @@ void run_repro(Words words, RunOptions options, std::ostream& out) {
     }
   }
 
+  for (const std::string& key : unread) {
+    warnings.add(
+        fmt::format("{} has no effect: these claims set it themselves, or do not read it", key));
+  }
   report::RunFacts facts{kEngineNames.at(static_cast<std::size_t>(options.engine)), seconds()};
   std::vector<report::UsedSetting> used{{"name", name.empty() ? "all" : name}, {"full", full}};
   for (const auto& [key, value] : changes) {

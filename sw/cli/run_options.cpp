@@ -1,6 +1,7 @@
 #include "sw/cli/run_options.hpp"
 
 #include <filesystem>
+#include <ostream>
 
 #include "sw/cli/bindings.hpp"
 #include "sw/formats/names.hpp"
@@ -55,5 +56,27 @@ constexpr std::array<RunOption, 6> kOptions{{
 }  // namespace
 
 std::span<const RunOption> run_options() { return kOptions; }
+
+std::vector<Output> outputs_of(const RunOptions& options) {
+  std::vector<Output> outputs{
+      {"--waves", options.waves}, {"--report", options.report}, {"--trace", options.trace}};
+  std::erase_if(outputs, [](const Output& output) { return output.path.empty(); });
+  return outputs;
+}
+
+std::string harmless(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' && c != '\n'; }, '?');
+  return text;
+}
+
+void print(std::span<const std::string> warnings, std::ostream* errors) {
+  for (std::string warning : warnings) {
+    if (errors != nullptr) {
+      std::ranges::replace(warning, '\n', ' ');
+      *errors << "weft: warning: " << harmless(warning) << '\n';
+    }
+  }
+}
 
 }  // namespace weft::cli

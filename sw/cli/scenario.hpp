@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/core/tracked.hpp"
 #include "model/workloads/gpu.hpp"
 #include "sw/cli/checkpoint_scenario.hpp"
 #include "sw/cli/ocs_scenario.hpp"
@@ -41,15 +42,17 @@ inline constexpr std::array<std::string_view, 8> kCommandNames{
 struct Scenario {
   Command command = Command::kCollective;
   std::string config = "paper";
-  std::string encoding{formats::kDefaultEncoding};
-  /// `translate` takes the block's sizes, the clock, the table latency and the mode from here too,
-  /// and every command its seed.
-  experiments::CollectiveSettings run;
+  Tracked<std::string> encoding = std::string(formats::kDefaultEncoding);
+  Tracked<std::uint64_t> seed = 1;
+  /// Use `fabric()`. `translate` takes the block's sizes, the clock, the table latency and the mode
+  /// from here too.
+  Tracked<experiments::CollectiveSettings> run;
 
+  Bytes size = experiments::CollectiveSettings().size;
   std::string program;
   std::optional<std::uint32_t> gpus;
   std::optional<Algorithm> algorithm;
-  std::optional<experiments::Check> check;
+  Tracked<std::optional<experiments::Check>> check;
   std::optional<std::string> matrix;
   std::optional<std::string> msccl_out;
   TorusScenario torus;
@@ -57,7 +60,7 @@ struct Scenario {
   /// `replay` takes the GPUs, the check and the pod from the above too.
   std::string traces;
   replay::Turns turns = replay::Turns::kStreams;
-  std::optional<torus::Shape> rank_shape;
+  Tracked<std::optional<torus::Shape>> rank_shape;
   workloads::Gpu gpu;
 
   std::string requests;
@@ -80,6 +83,14 @@ struct Scenario {
 
   /// The names of the settings that the user gave, in the list's order.
   std::vector<std::string> given;
+
+  /// Reads all that stores in a rack or a torus depend on.
+  [[nodiscard]] experiments::CollectiveSettings fabric() const {
+    experiments::CollectiveSettings settings = *run;
+    settings.size = size;
+    settings.seed = *seed;
+    return settings;
+  }
 
   [[nodiscard]] bool was_given(std::string_view setting) const {
     return std::ranges::find(given, setting) != given.end();

@@ -26,31 +26,43 @@ using formats::folded;
 /// The keys that are not settings.
 constexpr std::array<std::string_view, 8> kOwnKeys{"format", "command", "engine", "json",
                                                    "report", "trace",   "waves",  "waves_block"};
-constexpr std::array<std::string_view, 2> kOutcomeKeys{"result", "run"};
+constexpr std::array<std::string_view, 1> kSkippedKeys{"result"};
 
 /// Two settings that make one choice, so that a flag for either overrides both.
 constexpr std::array<std::array<std::string_view, 2>, 2> kAlternatives{
     {{"form", "exact"}, {"matrix", "workload"}}};
 
-/// Of a result, its `settings` and its `format`.
-std::vector<Entry> read_entries(const formats::TextFile& file) {
+bool take_prefix(Entry& entry, std::string_view prefix) {
+  const bool has_it = entry.key.starts_with(prefix);
+  entry.key.erase(0, has_it ? prefix.size() : 0);
+  return has_it;
+}
+
+/// Of a whole result, its `settings` and its `format`. What its `run` says goes to `scenario`.
+std::vector<Entry> read_entries(const formats::TextFile& file, ScenarioFile& scenario) {
   const std::size_t first = file.text().find_first_not_of(" \t\n");
   if (first == std::string_view::npos || file.text()[first] != '{') {
     return formats::read_toml(file);
   }
-  std::vector<Entry> entries = formats::read_json(file, kOutcomeKeys);
-  constexpr std::string_view kPrefix = "settings.";
-  bool is_result = false;
+  std::vector<Entry> entries = formats::read_json(file, kSkippedKeys);
+  scenario.is_result = std::ranges::any_of(
+      entries, [](const Entry& entry) { return entry.key.starts_with("settings."); });
+  if (!scenario.is_result) {
+    return entries;
+  }
+  std::vector<Entry> kept;
+  Repeated& repeated = scenario.options.repeated;
   for (Entry& entry : entries) {
-    if (entry.key.starts_with(kPrefix)) {
-      entry.key.erase(0, kPrefix.size());
-      is_result = true;
+    if (entry.key == "run.version") {
+      repeated.version = entry.text;
+    } else if (take_prefix(entry, "run.crc32.")) {
+      repeated.checksums[entry.key] = entry.text;
+    } else if (take_prefix(entry, "settings.") ||
+               (entry.kind != Entry::Kind::kSkipped && !(entry.key + '.').starts_with("run."))) {
+      kept.push_back(std::move(entry));
     }
   }
-  std::erase_if(entries, [&](const Entry& entry) {
-    return is_result && entry.kind == Entry::Kind::kSkipped;
-  });
-  return entries;
+  return kept;
 }
 
 /// A pipe has no folder of its own.
@@ -106,9 +118,9 @@ void check_unknown_key(Command command, const std::string& key) {
 class Reader {
  public:
   Reader(const std::string& path, const formats::Inputs& inputs)
-      : entries_(read_entries(inputs.text(path, formats::Punctuation::kKept))),
-        folder_(folder_of(path)),
-        file_{.name = path} {}
+      : file_{.name = path},
+        entries_(read_entries(inputs.text(path, formats::Punctuation::kKept), file_)),
+        folder_(folder_of(path)) {}
 
   /// The format comes first, because another one may have other commands and keys.
   ScenarioFile read() && {
@@ -227,9 +239,9 @@ class Reader {
     file_.assignments.push_back(std::move(assignment));
   }
 
+  ScenarioFile file_;
   std::vector<Entry> entries_;
   std::string folder_;
-  ScenarioFile file_;
   std::map<std::string_view, std::string> own_;
 };
 
@@ -255,7 +267,7 @@ void drop_sizes_of(const Assignment& config, const Assignment& other, Command co
   });
 }
 
-/// All of them, as a result does and a file written by hand does not.
+/// All of them, as a result does and what is written by hand does not.
 bool lists_derived_constants(const ScenarioFile& file) {
   const Scenario blank{.command = file.command};
   bool any = false;
@@ -299,13 +311,21 @@ void check_members(const ScenarioFile& file, std::span<const Assignment> changes
   }
 }
 
+/// The `settings` of a result do, and a file written by hand does not. A later release has more.
+bool lists_nearly_all(Command command, std::span<const Assignment> assignments) {
+  return 4 * assignments.size() >= 3 * used_settings(make_scenario(command, {})).size();
+}
+
 }  // namespace
 
 ScenarioFile read_scenario(const std::string& path, const formats::Inputs& inputs) {
-  return Reader(path, inputs).read();
+  ScenarioFile file = Reader(path, inputs).read();
+  file.is_result = file.is_result || lists_nearly_all(file.command, file.assignments);
+  return file;
 }
 
-std::vector<Assignment> overridden(const ScenarioFile& file, std::vector<Assignment> changes) {
+std::vector<Assignment> overridden(const ScenarioFile& file, std::vector<Assignment> changes,
+                                   RunOptions& options) {
   check_members(file, changes);
   std::vector<Assignment> standing = file.assignments;
   if (!changes.empty() && lists_derived_constants(file)) {
@@ -316,12 +336,27 @@ std::vector<Assignment> overridden(const ScenarioFile& file, std::vector<Assignm
     drop_sizes_of(*old_config, *config, file.command, standing);
   }
   std::erase_if(standing, [&](const Assignment& assignment) {
-    return (assignment.setting->binding.syntax.found_by_the_run && !changes.empty()) ||
+    return (assignment.setting->binding.syntax.found_by_the_run &&
+            (file.is_result || !changes.empty())) ||
            std::ranges::any_of(changes, [&](const Assignment& change) {
              return make_one_choice(change.name(), assignment.name());
            });
   });
-  changes.insert(changes.end(), standing.begin(), standing.end());
+  const std::size_t typed = changes.size();
+  for (Assignment& assignment : standing) {
+    if (file.is_result && assignment.setting->binding.syntax.output) {
+      options.of_the_scenario.push_back(
+          fmt::format("{}: repeating a result writes no file, so {} has no effect; give its flag",
+                      assignment.where, assignment.name()));
+    } else {
+      changes.push_back(std::move(assignment));
+    }
+  }
+  if (file.is_result || lists_nearly_all(file.command, changes)) {
+    for (const Assignment& listed : std::span(changes).subspan(file.is_result ? typed : 0)) {
+      options.repeated.settings.push_back(listed.name());
+    }
+  }
   return changes;
 }
 

@@ -15,12 +15,16 @@ struct ScenarioFile {
   /// Their paths start at the working folder.
   std::vector<Assignment> assignments;
   RunOptions options;
+  /// It is a result or its `settings`, so it lists what nobody asked for too.
+  bool is_result = false;
 };
 
 /// Throws `BadInput` with the file and the line. `make_scenario` judges the settings' values.
 ScenarioFile read_scenario(const std::string& path, const formats::Inputs& inputs);
 
-/// `changes`, and those of the file's assignments that they leave standing.
-std::vector<Assignment> overridden(const ScenarioFile& file, std::vector<Assignment> changes);
+/// `changes`, and those of the file's assignments that they leave standing. Says in `options`
+/// whether they repeat a result.
+std::vector<Assignment> overridden(const ScenarioFile& file, std::vector<Assignment> changes,
+                                   RunOptions& options);
 
 }  // namespace weft::cli

@@ -34,7 +34,7 @@ constexpr std::array kBoth{Command::kTranslate, Command::kCollective};
 constexpr std::array<std::string_view, 3> kModeNames{"sv39x4", "sv48x4", "sv57x4"};
 
 template <typename Value>
-Field<Value> field(Value CollectiveSettings::*member) {
+auto field(Value CollectiveSettings::*member) {
   return cli::field(&Scenario::run, member);
 }
 template <typename Value>
@@ -95,7 +95,7 @@ void add_workloads(SettingList& list) {
         stored(field(&Scenario::gpus), count<std::uint32_t>({1, workloads::kMaxRanks})),
         "the file's, or 16"},
        {"size", kCollective, "The larger of one GPU's input and output.",
-        stored(field(&CollectiveSettings::size), quantity(experiments::kCollectiveSizeRange))},
+        stored(field(&Scenario::size), quantity(experiments::kCollectiveSizeRange))},
        {"matrix", kCollective,
         "Makes alltoall uneven: what each GPU, a row, has for each. A size that is given scales "
         "it.",
@@ -124,10 +124,11 @@ void add_mmu(SettingList& list) {
   }};
   static_assert(sizeof(Config) == kDescriptions.size() * sizeof(unsigned));
 
-  list.push_back({"config", kBoth, "The named set of Link MMU sizes to start from.",
-                  configuration(mmu::named_configs(), [](Scenario& scenario) {
-                    scenario.run.mmu = mmu::named_config(scenario.config);
-                  })});
+  list.push_back(
+      {"config", kBoth, "The named set of Link MMU sizes to start from.",
+       configuration(mmu::named_configs(), field(&CollectiveSettings::mmu), [](Scenario& scenario) {
+         scenario.run.edit().mmu = mmu::named_config(scenario.config);
+       })});
   for (const mmu::Parameter& parameter : mmu::parameters()) {
     const auto* described = std::ranges::find(kDescriptions, parameter.member,
                                               [](const auto& entry) { return entry.first; });

@@ -9,6 +9,7 @@
 #include "model/core/errors.hpp"
 #include "sw/cli/checkpoint_packets.hpp"
 #include "sw/cli/commands.hpp"
+#include "sw/cli/help.hpp"
 #include "sw/cli/setting_list.hpp"
 #include "sw/formats/names.hpp"
 
@@ -139,10 +140,7 @@ report::Value portable(report::Value value, const Syntax& syntax) {
   }
   if (const auto* text = std::get_if<std::string>(&value);
       text != nullptr && syntax.is_path(*text)) {
-    std::error_code error;
-    const fs::path path = fs::absolute(*text, error);
-    const fs::path folder = fs::weakly_canonical(path.parent_path(), error);
-    return error ? value : (folder / path.filename()).string();
+    return portable_path(*text);
   }
   return value;
 }
@@ -215,11 +213,12 @@ Assignment parse_assignment(Command command, std::string_view text) {
 Scenario make_scenario(Command command, std::span<const Assignment> assignments) {
   Scenario scenario{.command = command};
   apply_stage(scenario, assignments, false);
-  fabric::fit_defaults(scenario.run.pod, {.store_size = scenario.was_given("pod.store_size"),
-                                          .burst_size = scenario.was_given("pod.burst_size"),
-                                          .credits = scenario.was_given("pod.credits")});
+  fabric::fit_defaults(scenario.run.edit().pod, {.store_size = scenario.was_given("pod.store_size"),
+                                                 .burst_size = scenario.was_given("pod.burst_size"),
+                                                 .credits = scenario.was_given("pod.credits")});
   if (!scenario.was_given("ocs.slots")) {
-    scenario.ocs.block.slots = std::max(scenario.ocs.block.slots, scenario.ocs.block.ports);
+    ocs::Config& block = scenario.ocs.block.edit();
+    block.slots = std::max(block.slots, block.ports);
   }
   if (command == Command::kMlcc) {
     if (!scenario.was_given("duty")) {
@@ -257,15 +256,35 @@ std::vector<report::UsedSetting> used_settings(const Scenario& scenario) {
   return used;
 }
 
-std::vector<std::string> files_of(const Scenario& scenario) {
+std::vector<std::string> inputs_of(const Scenario& scenario) {
   std::vector<std::string> files;
-  for (const auto& [name, value] : used_settings(scenario)) {
-    if (name != "format" && name != "command" &&
-        find_setting(scenario.command, name).binding.syntax.is_path(text_of(value))) {
-      files.push_back(text_of(value));
+  for (const std::string& name : scenario.given) {
+    const Assignment given = assignment_to(scenario.command, name, "");
+    const Binding binding = given.setting->binding_for(given.member);
+    const std::string text = text_of(binding.get(scenario).value_or(""));
+    if (binding.syntax.is_path(text) && !binding.syntax.output) {
+      files.push_back(portable_path(text));
     }
   }
   return files;
+}
+
+std::vector<Output> outputs_of(const Scenario& scenario, const RunOptions& options) {
+  std::vector<Output> outputs = outputs_of(options);
+  for (const Flag& flag : flags(scenario.command)) {
+    if (const Binding& binding = find_setting(scenario.command, flag.setting).binding;
+        binding.syntax.output && scenario.was_given(flag.setting)) {
+      outputs.push_back({std::string(flag.name), text_of(binding.get(scenario).value_or(""))});
+    }
+  }
+  return outputs;
+}
+
+std::string portable_path(const fs::path& path) {
+  std::error_code error;
+  const fs::path whole = fs::absolute(path, error);
+  const fs::path folder = fs::weakly_canonical(whole.parent_path(), error);
+  return (error ? path : folder / whole.filename()).string();
 }
 
 }  // namespace weft::cli

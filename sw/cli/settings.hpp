@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sw/cli/output_file.hpp"
+#include "sw/cli/run_options.hpp"
 #include "sw/cli/scenario.hpp"
 #include "sw/report/report.hpp"
 
@@ -25,11 +27,15 @@ struct Syntax {
   /// It names a file or a folder, unless it is one of `words`.
   bool path = false;
   std::vector<std::string_view> words;
-  /// It only records what a run found, so it is void once another setting changes.
+  /// The run writes that file.
+  bool output = false;
+  /// It only records what a run found, so it is void in a result, or once a flag changes anything.
   bool found_by_the_run = false;
 
   [[nodiscard]] bool is_path(const std::string& text, const std::string& folder = "") const;
 };
+
+using WasRead = std::function<bool()>;
 
 /// How a setting's text goes into a scenario, and comes back out.
 struct Binding {
@@ -40,8 +46,10 @@ struct Binding {
   /// Nothing if the scenario has no value for it.
   std::function<std::optional<report::Value>(const Scenario&)> get;
   Syntax syntax;
+  /// Starts to watch whether a run of the scenario reads it.
+  std::function<WasRead(Scenario&)> watch;
 
-  /// A family has these two in place of `set` and `get`.
+  /// A family has these two in place of `set`, `get` and `watch`.
   std::function<std::vector<std::string>(const Scenario&)> members;
   std::function<Binding(const std::string& member)> of_member;
 };
@@ -106,7 +114,12 @@ Scenario make_scenario(Command command, std::span<const Assignment> assignments)
 /// one. So its paths are absolute, and a count that a double would round is text.
 std::vector<report::UsedSetting> used_settings(const Scenario& scenario);
 
-/// The files and folders that its settings name, to be read or written.
-std::vector<std::string> files_of(const Scenario& scenario);
+/// The files and folders that its settings name for reading.
+std::vector<std::string> inputs_of(const Scenario& scenario);
+/// All that a run writes.
+std::vector<Output> outputs_of(const Scenario& scenario, const RunOptions& options);
+
+/// The same from any folder.
+std::string portable_path(const std::filesystem::path& path);
 
 }  // namespace weft::cli

@@ -2,28 +2,27 @@
 
 #include <fmt/format.h>
 
+#include <cerrno>
 #include <chrono>
-#include <filesystem>
 #include <memory>
 
 #include "model/core/errors.hpp"
 #include "sw/cli/output_file.hpp"
-#include "sw/cli/progress_bar.hpp"
 #include "sw/formats/names.hpp"
+#include "tb/rtl_options.hpp"
 
 namespace weft::cli {
 namespace {
 
-void check_waves(const Scenario& scenario, const RunOptions& options, std::uint32_t blocks) {
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+void check_waves(const RunOptions& options, std::uint32_t blocks) {
   if (options.engine == sysc::Engine::kModel) {
     throw BadInput("--waves records the RTL, so it needs --engine rtl or --engine lockstep");
-  }
-  for (const std::string& input :
-       {scenario.program, scenario.matrix.value_or(""), scenario.requests, scenario.memory,
-        scenario.flows, scenario.ocs.matrix.value_or(""), scenario.ocs.workload.value_or("")}) {
-    if (std::error_code absent; std::filesystem::equivalent(options.waves, input, absent)) {
-      formats::refuse("--waves", options.waves, "a file other than the input");
-    }
   }
   if (options.waves_block >= blocks) {
     formats::refuse("--waves-block", std::to_string(options.waves_block),
@@ -37,33 +36,53 @@ report::RunFacts simulate(const Scenario& scenario, const RunOptions& options, s
                           const Experiment& experiment) {
   std::unique_ptr<OutputFile> waves;
   if (!options.waves.empty()) {
-    check_waves(scenario, options, blocks);
+    check_waves(options, blocks);
     waves = std::make_unique<OutputFile>(options.waves);
   }
-  const auto keep_waves = [&] {
-    if (waves) {
-      waves->keep();
-    }
-  };
 
   report::RunFacts facts{.engine = kEngineNames.at(static_cast<std::size_t>(options.engine))};
-  const auto start = std::chrono::steady_clock::now();
-  try {  // The waves are complete once the simulator is gone.
-    sysc::Simulator simulator({options.engine, scenario.run.seed, waves ? waves->draft() : "",
-                               options.waves_block, options.journal});
-    ProgressBar bar;
-    experiment(simulator, [&](double share) { bar.show(share); });
-    if (options.engine == sysc::Engine::kLockstep) {
-      facts.cycles_compared = simulator.cycles_compared();
+  const Clock::time_point start = Clock::now();
+  const bool has_rtl = options.engine != sysc::Engine::kModel;
+  std::optional<sysc::Simulator> simulator;
+  const auto keep_waves = [&] {
+    tb::write_waves([&] { simulator.reset(); });  // That completes them.
+    waves->keep();
+  };
+  try {
+    try {
+      simulator.emplace(sysc::SimulatorOptions{options.engine, has_rtl ? *scenario.seed : 0,
+                                               waves ? waves->draft() : "", options.waves_block,
+                                               options.journal});
+      experiment(*simulator, options.progress);
+      if (options.engine == sysc::Engine::kLockstep) {
+        facts.cycles_compared = simulator->cycles_compared();
+      }
+    } catch (const CheckFailed&) {
+      if (waves) {
+        keep_waves();
+      }
+      throw;
     }
-  } catch (const CheckFailed&) {
-    keep_waves();
-    throw;
+    if (waves) {
+      keep_waves();
+    }
+  } catch (const tb::WavesLost& lost) {
+    waves->fail(lost.code().value());
   }
-  keep_waves();
-  facts.wall_seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  facts.wall_seconds = seconds_since(start);
   return facts;
+}
+
+report::RunFacts in_software(const RunOptions& options, const std::function<void()>& work) {
+  options.progress(0);
+  const Clock::time_point start = Clock::now();
+  work();
+  return {.engine = report::kSoftware, .wall_seconds = seconds_since(start)};
+}
+
+RunOptions for_part(RunOptions options, double from, double to) {
+  options.progress = part_of(options.progress, from, to);
+  return options;
 }
 
 }  // namespace weft::cli

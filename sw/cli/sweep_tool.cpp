@@ -6,11 +6,11 @@
 #include <filesystem>
 #include <ostream>
 
-#include "model/core/hash.hpp"
 #include "sw/cli/arguments.hpp"
 #include "sw/cli/present.hpp"
 #include "sw/cli/progress_bar.hpp"
 #include "sw/cli/settings.hpp"
+#include "sw/cli/sweep_plan.hpp"
 #include "sw/cli/tools.hpp"
 #include "sw/formats/number.hpp"
 #include "sw/report/html/figures.hpp"
@@ -25,7 +25,6 @@ namespace fs = std::filesystem;
 using sweep::Point;
 
 constexpr unsigned kMostWorkers = 400;  ///< Each takes two of the usual 1,024 open files.
-constexpr Point kMostPointsTried = 200;
 
 constexpr std::array<ToolFlag, 9> kFlags{{
     {"SCENARIO", "",
@@ -49,75 +48,25 @@ constexpr std::array<ToolFlag, 9> kFlags{{
     {"--trace", "FILE.json", "Write when each worker ran each point, for Perfetto."},
 }};
 
-struct Plan {
-  sweep::Grid grid;
-  std::string out;
-  std::vector<std::string> plotted;
-  unsigned workers = 1;
-  sweep::Part part;
-  std::vector<std::string> run;  ///< The words for `weft run`.
-
-  [[nodiscard]] std::vector<std::string> arguments_of(Point point) const {
-    std::vector<std::string> words{"weft", std::string(kRun), "--json"};
-    for (const std::string& assignment : grid.assignments_at(point)) {
-      words.insert(words.end(), {"--set", assignment});
-    }
-    words.insert(words.end(), run.begin(), run.end());
-    return words;
-  }
-
-  void add_local_workers(unsigned count, sweep::Workers& all) const {
-    for (unsigned i = 0; i < count; ++i) {
-      all.push_back(sweep::make_local_worker([this](Point point) { return arguments_of(point); }));
-    }
-  }
-};
-
-Plan plan_of(Words words, RunOptions& options) {
+SweepPlan plan_of(Words words, RunOptions& options) {
   words.take_options({"--json", "--report", "--trace"}, options);
-  Plan plan{sweep::Grid(words.take_all("--vary")), words.take("--out").value_or(""),
-            words.take_all("--plot")};
+  SweepPlan plan{sweep::Grid(words.take_all("--vary")), words.take("--out").value_or(""),
+                 words.take_all("--plot")};
   if (plan.grid.varied().empty() || plan.out.empty()) {
     throw BadInput(fmt::format("{} is missing; see `weft sweep --help`",
                                plan.grid.varied().empty() ? "--vary" : "--out"));
   }
-  const std::optional<std::string> workers = words.take("--workers");
-  plan.workers =
-      workers ? static_cast<unsigned>(formats::parse_count("--workers", *workers, 1, kMostWorkers))
-              : std::min(sweep::usable_cores(), kMostWorkers);
+  if (const std::optional<std::string> workers = words.take("--workers")) {
+    plan.workers = formats::parse_count("--workers", *workers, 1, kMostWorkers);
+  }
   const std::optional<std::string> part = words.take("--part");
   plan.part = part ? sweep::parse_part(*part) : sweep::part_from_slurm();
   plan.run = words.rest();
   return plan;
 }
 
-/// A bad value fails only its own points. What is wrong with every point is bad input.
-Invocation first_that_parses(const Plan& plan) {
-  const Point size = plan.grid.size();
-  std::optional<BadInput> first_error;
-  for (std::uint64_t tried = 0; tried < std::min(size, kMostPointsTried); ++tried) {
-    const std::uint64_t point = size <= kMostPointsTried ? tried : split_mix(0, tried) % size;
-    try {
-      return std::get<Invocation>(parse_arguments(plan.arguments_of(static_cast<Point>(point))));
-    } catch (const BadInput& error) {
-      first_error = first_error.value_or(error);
-    }
-  }
-  throw BadInput(first_error->what());
-}
-
-void refuse_outputs_of_points(const Invocation& point) {
-  const auto& [scenario, options] = point;
-  if (options.wants_journal() || !options.waves.empty() || scenario.msccl_out ||
-      scenario.ocs.matrix_out) {
-    throw BadInput(
-        "every point would write the same file; leave it out, and repeat one point with `weft run "
-        "FOLDER/points/N.json`");
-  }
-}
-
-std::vector<std::string> inputs_of(const Plan& plan, const Scenario& scenario) {
-  std::vector<std::string> files = files_of(scenario);
+std::vector<std::string> inputs_of(const SweepPlan& plan, const Scenario& scenario) {
+  std::vector<std::string> files = inputs_of(scenario);
   for (const auto& [key, values] : plan.grid.varied()) {
     for (const std::string& value : values) {
       if (find_setting(scenario.command, key).binding.syntax.is_path(value)) {
@@ -128,17 +77,52 @@ std::vector<std::string> inputs_of(const Plan& plan, const Scenario& scenario) {
   return files;
 }
 
+/// Before the folder is made, which may be where they go.
+void check_own_outputs(const SweepPlan& plan, const RunOptions& options,
+                       std::vector<std::string> inputs) {
+  const fs::path out = plan.out;
+  inputs.push_back(out / "sweep.json");
+  std::vector<Output> outputs = outputs_of(options);
+  for (const std::string& input : inputs) {
+    check_not_written(outputs, input);
+  }
+  for (const auto& [what, path] : outputs) {
+    if (is_same_place(fs::absolute(path).parent_path(), out / "points")) {
+      formats::refuse(what, path.string(), "a file outside the folder of the points");
+    }
+  }
+  std::erase_if(outputs, [&](const Output& output) {
+    std::error_code absent;
+    return !fs::exists(out, absent) &&
+           is_same_place(fs::absolute(output.path) / "..", fs::absolute(out) / ".");
+  });
+  check_outputs(outputs, {});
+}
+
+void add_local_workers(const SweepPlan& plan, unsigned count, sweep::Workers& all) {
+  for (unsigned i = 0; i < count; ++i) {
+    all.push_back(
+        sweep::make_local_worker([&plan](Point point) { return plan.arguments_of(point); }));
+  }
+}
+
 /// Returns how many there were.
-std::size_t run_missing_points(const Plan& plan, const sweep::Folder& folder, sweep::Ranks* ranks,
-                               Journal& journal) {
+std::size_t run_missing_points(const SweepPlan& plan, const sweep::Folder& folder,
+                               sweep::Ranks* ranks, Journal& journal) {
   std::vector<Point> points;
   for (Point point = 0; point < plan.grid.size(); ++point) {
     if (plan.part.has(point) && !folder.is_done(point)) {
       points.push_back(point);
     }
   }
+  if (!points.empty() && !plan.fidelity.empty()) {
+    sweep::check_fidelity(plan.grid, folder, plan.fidelity);
+  }
   sweep::Workers workers = ranks != nullptr ? ranks->others() : sweep::Workers();
-  plan.add_local_workers(ranks != nullptr ? 1 : plan.workers, workers);
+  add_local_workers(
+      plan,
+      ranks != nullptr ? 1 : plan.workers.value_or(std::min(sweep::usable_cores(), kMostWorkers)),
+      workers);
   ProgressBar bar;
   double finished = 0;
   bar.show(0);
@@ -154,7 +138,7 @@ std::size_t run_missing_points(const Plan& plan, const sweep::Folder& folder, sw
   return points.size();
 }
 
-Point points_missing(const Plan& plan, const sweep::Folder& folder) {
+Point points_missing(const SweepPlan& plan, const sweep::Folder& folder) {
   Point missing = 0;
   for (Point point = 0; point < plan.grid.size(); ++point) {
     missing += folder.has_failed(point) || folder.is_done(point) ? 0 : 1;
@@ -163,7 +147,7 @@ Point points_missing(const Plan& plan, const sweep::Folder& folder) {
 }
 
 /// Those of a point, but with all values of the keys that vary.
-std::vector<report::UsedSetting> sweep_settings(const Plan& plan, const Scenario& scenario) {
+std::vector<report::UsedSetting> sweep_settings(const SweepPlan& plan, const Scenario& scenario) {
   std::vector<report::UsedSetting> used = used_settings(scenario);
   for (const auto& [key, values] : plan.grid.varied()) {
     const std::string name = assignment_to(scenario.command, key, "").name();
@@ -175,10 +159,11 @@ std::vector<report::UsedSetting> sweep_settings(const Plan& plan, const Scenario
 
 /// Rank 0 has the same words, so it is the one to say what is wrong with them.
 void follow(sweep::Ranks& ranks, const Words& words, RunOptions options) {
-  std::optional<Plan> plan;
+  std::optional<SweepPlan> plan;
   sweep::Workers own;
   try {
-    plan.emplace(plan_of(words, options)).add_local_workers(1, own);
+    rehearse_points(plan.emplace(plan_of(words, options)));
+    add_local_workers(*plan, 1, own);
   } catch (const BadInput&) {
     own.clear();
   }
@@ -192,21 +177,23 @@ void run_sweep(Words words, RunOptions options, std::ostream& out) {
     follow(*ranks, words, options);
     return;
   }
-  const Plan plan = plan_of(std::move(words), options);
-  const Invocation first = first_that_parses(plan);
-  refuse_outputs_of_points(first);
-  std::vector<std::string> files = inputs_of(plan, first.scenario);
+  SweepPlan plan = plan_of(std::move(words), options);
+  const Invocation first = rehearse_points(plan);
+  const std::vector<std::string> files = inputs_of(plan, first.scenario);
+  std::vector<std::string> all_read = files;
+  all_read.push_back(first.options.scenario_file);
+  check_own_outputs(plan, options, all_read);
   report::RunFacts facts{.engine = kEngineNames.at(static_cast<std::size_t>(first.options.engine))};
   const sweep::Folder folder(plan.out, {plan.grid, facts.engine, used_settings(first.scenario),
                                         first.scenario.given, files});
-  files.insert(files.end(),
-               {first.options.scenario_file, (fs::path(plan.out) / "sweep.json").string()});
-  check_outputs(options, files);
 
   Journal journal;
   Warnings warnings;
   options.journal = &journal;
   options.warnings = &warnings;
+  if (ranks && plan.workers) {
+    warnings.add("--workers has no effect under MPI, where each rank runs one point at a time");
+  }
   const std::size_t ran = run_missing_points(plan, folder, ranks.get(), journal);
   ranks.reset();
   facts.wall_seconds =
@@ -214,6 +201,8 @@ void run_sweep(Words words, RunOptions options, std::ostream& out) {
   facts.note = fmt::format("Ran {}.", report::count_text(ran, "point"));
   const std::vector<report::UsedSetting> settings = sweep_settings(plan, first.scenario);
   if (const Point missing = points_missing(plan, folder); missing > 0) {
+    facts.warnings = warnings.all();
+    print(facts.warnings, options.errors);
     facts.note +=
         fmt::format(" Other parts have yet to finish {}; the last writes the rows.", missing);
     out << (options.json ? sweep::json_of_a_part(settings, plan.grid.size(), missing, facts)
@@ -222,11 +211,12 @@ void run_sweep(Words words, RunOptions options, std::ostream& out) {
   }
 
   const sweep::Rows rows(plan.grid, folder, plan.plotted);
+  rows.warn(warnings);
   const std::string table =
       rows.table(fmt::format("A sweep of {}, in {}", first.options.scenario_file,
                              report::count_text(plan.grid.size(), "point")));
   folder.write("report.html", [&](std::ostream& file) {
-    file << report::html(rows.page(), {table, settings, options.command_line});
+    file << report::html(rows.page(), {table, settings, options.command_line, warnings.all()});
   });
   out << present(options, facts,
                  {.settings = settings,

@@ -43,7 +43,7 @@ struct Tool {
   std::string_view usage;
   std::string_view examples;
   std::span<const ToolFlag> flags;
-  /// `options` has only the command line.
+  /// `options` has only the command line and the stream for warnings.
   void (*run)(Words words, RunOptions options, std::ostream& out);
 };
 

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/core/tracked.hpp"
 #include "model/torus/step_model.hpp"
 
 namespace weft::cli {
@@ -51,8 +52,10 @@ struct TorusScenario {
   std::vector<LinkRule<Picoseconds>> latencies{{.value = torus::Link().latency}};
   Picoseconds step_overhead = torus::StepSettings().step_overhead;
   Picoseconds endpoint_latency = torus::StepSettings().endpoint_latency;
-  Bytes buffer_size;
+  Tracked<Bytes> buffer_size;
   std::vector<Bytes> sizes;  ///< To compare.
+  /// Found by the run: what was asked for rules out falling back to step fidelity.
+  bool needs_packets = false;
 };
 
 /// From `first` to `last`, each four times the one before, except perhaps the last.

@@ -195,7 +195,7 @@ void add_torus(SettingList& list) {
        {"sizes", kCollective, "To compare. In a range each is four times the one before.",
         stored(own(&TorusScenario::sizes), sizes()), "32B..128MiB, and size if it is given"},
        {"msccl_out", kCollective, "Saves the program as MSCCL XML.",
-        stored(field(&Scenario::msccl_out), file_name("a file's name")), "none"},
+        stored(field(&Scenario::msccl_out), output_name()), "none"},
        {"torus.shape", kCollective, "A ring or torus, in place of the pod's switches.",
         stored(own(&TorusScenario::shape), shape_kind()), "none"},
        {"torus.link_rate", kCollective,

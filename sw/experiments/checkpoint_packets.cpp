@@ -10,6 +10,7 @@
 #include "model/checkpoint/storage.hpp"
 #include "model/core/errors.hpp"
 #include "model/network/network.hpp"
+#include "sw/experiments/nic_setup.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -74,12 +75,7 @@ class Scale {
 }
 
 driver::FlowSettings flow_of(const MlccSettings& nics) {
-  const network::LinkSettings& links = nics.network.links;
-  return {.protocol = nics.protocol,
-          .job = kJob,
-          .packet = links.packet_size,
-          .overhead = links.overhead,
-          .limit = {.rate = links.link_rate}};
+  return flow_settings(nics, kJob, nics.network.links.link_rate);
 }
 
 /// Job i is host i and flow i. The storage is the host after them.
@@ -87,12 +83,13 @@ class StorageLink : public checkpoint::Storage {
  public:
   StorageLink(const Fleet& fleet, const PacketSettings& settings, network::Network& network)
       : scale_(fleet, settings), paced_(is_paced(settings.nics)), network_(network) {
+    const NicSetup setup(settings.nics);
     for (std::uint32_t job = 0; job < fleet.jobs(); ++job) {
       // Unlike an iteration's traffic, a checkpoint's size is known beforehand.
-      driver::JobSettings known = job_settings(settings.nics);
+      driver::JobSettings known = setup.job;
       known.max_bytes = known.max_bytes.value_or(scale_.volume(job));
       driver::NicDriver& block = drivers_.emplace_back(network.registers(job));
-      block.apply(settings.nics.profile);
+      block.apply(setup.profile);
       block.set_job(kJob, known);
       block.open_flow(kFlow, flow_of(settings.nics));
       network.open_flow({job, fleet.jobs(), 0, settings.nics.protocol});
@@ -189,7 +186,7 @@ void check_sharing(const Fleet& fleet, const MlccSettings& nics, const Scale& sc
     }
     return;
   }
-  if (!nics.plain) {
+  if (!*nics.plain) {
     throw BadInput(
         "MLCC works through congestion control; allowed: any --protocol but fixed, such as dctcp");
   }

@@ -12,6 +12,7 @@
 #include "model/workloads/checker.hpp"
 #include "sw/experiments/cluster_plan.hpp"
 #include "sw/experiments/collective_host.hpp"
+#include "sw/experiments/nic_setup.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -50,6 +51,7 @@ class ClusterRun {
              Timeline& timeline)
       : setup_(setup),
         plan_(plan),
+        nic_setup_(setup.nics),
         hosts_(setup, plan, blocks),
         cluster_({plan.racks, setup.racks.pod, setup.racks.mmu.stations, hosts_.gpus,
                   setup.nics.network, blocks.nics, period_of(setup.nics.clock)},
@@ -114,14 +116,14 @@ class ClusterRun {
       flows_[{gpu, destination}] =
           cluster_.network().open_flow({gpu, destination, slot++, setup_.nics.protocol});
     };
-    block.apply(setup_.nics.profile);
-    block.set_job(kTraining, job_settings(setup_.nics));
+    block.apply(nic_setup_.profile);
+    block.set_job(kTraining, nic_setup_.job);
     for (auto pair = job.far_pairs.lower_bound({gpu, 0});
          pair != job.far_pairs.end() && pair->first == gpu; ++pair) {
       open(pair->second, kTraining);
     }
     if (job.writes_checkpoints()) {
-      block.set_job(kCheckpoints, job_settings(setup_.nics));
+      block.set_job(kCheckpoints, nic_setup_.job);
       open(cluster_.storage(), kCheckpoints);
     }
   }
@@ -151,6 +153,7 @@ class ClusterRun {
 
   const ClusterSetup& setup_;
   const ClusterPlan& plan_;
+  NicSetup nic_setup_;
   Hosts hosts_;
   cluster::Cluster cluster_;
   CircuitController controller_;

@@ -9,6 +9,7 @@
 
 #include "model/cluster/result.hpp"
 #include "model/cluster/settings.hpp"
+#include "model/core/tracked.hpp"
 #include "model/ocs/config.hpp"
 #include "sw/experiments/circuit_controller.hpp"
 #include "sw/experiments/collective.hpp"
@@ -27,9 +28,9 @@ struct ClusterSettings {
   Picoseconds delta{10'000'000};   ///< delta
   Hertz ocs_clock{1'000'000'000};  ///< ocs.clock: `fabric::kClockRange`.
 
-  std::optional<BitsPerSecond>
-      flow_rate_cap;  ///< nic.flow_rate_cap: of each flow; else the link rate.
-  std::optional<BitsPerSecond> storage_rate;  ///< storage.rate: else the link rate.
+  /// nic.flow_rate_cap: of each flow; else the link rate.
+  Tracked<std::optional<BitsPerSecond>> flow_rate_cap;
+  Tracked<std::optional<BitsPerSecond>> storage_rate;  ///< storage.rate: else the link rate.
 };
 
 struct ClusterSetup {

@@ -7,6 +7,7 @@
 
 #include "model/core/errors.hpp"
 #include "sw/experiments/collective_memory.hpp"
+#include "sw/experiments/nic_setup.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -20,7 +21,8 @@ void check_work(std::span<const cluster::JobPlan> jobs, Bytes packet_size) {
   double bytes = 0;
   for (const cluster::JobPlan& job : jobs) {
     const cluster::JobSettings& own = job.settings;
-    Bytes each = own.allreduce_size * 2 + Bytes(own.checkpoint_size.value() / own.checkpoint_every);
+    Bytes each =
+        own.allreduce_size * 2 + Bytes(own.checkpoint_size.value() / own.checkpoint_every.peek());
     each += job.alltoall ? job.alltoall->layout.footprint() : Bytes();
     bytes +=
         static_cast<double>(each.value()) * own.iterations * static_cast<double>(job.gpus.size());
@@ -48,11 +50,12 @@ void check_flows(const ClusterSetup& setup, const cluster::JobPlan& job) {
         "allowed: a larger config, or nic.flows and nic.jobs",
         job.name, most, 1 + to_storage, block.flows, block.jobs));
   }
-  if (job.settings.flow_rate_cap) {
-    check_range(fmt::format("job.{}.flow_rate_cap", job.name), *job.settings.flow_rate_cap,
-                driver::kRateRange);
+  if (const std::optional<BitsPerSecond>& cap = job.settings.flow_rate_cap.peek()) {
+    check_range(fmt::format("job.{}.flow_rate_cap", job.name), *cap, driver::kRateRange);
   }
-  driver::validate(flow_settings(setup, job, kTraining), block);
+  if (most > 0) {
+    driver::validate(flow_settings(setup, job, kTraining), block);
+  }
 }
 
 CircuitClock checked_clock(const ClusterSetup& setup, const network::Topology& topology) {
@@ -80,13 +83,14 @@ CircuitClock checked_clock(const ClusterSetup& setup, const network::Topology& t
 
 void check_network(const ClusterSetup& setup) {
   const network::Settings& network = setup.nics.network;
-  check_range("nic.flow_rate_cap", setup.cluster.flow_rate_cap.value_or(driver::kRateRange.min),
+  check_range("nic.flow_rate_cap",
+              setup.cluster.flow_rate_cap.peek().value_or(driver::kRateRange.min),
               driver::kRateRange);
   if (network.switches.pfc_threshold == Bytes(0) &&
-      network.switches.buffer < network.links.packet_size) {
+      *network.switches.buffer < network.links.packet_size) {
     throw BadInput(fmt::format(
         "switch.buffer is {}; allowed: at least a packet of {}, which must wait for its circuit",
-        to_text(network.switches.buffer), to_text(network.links.packet_size)));
+        to_text(*network.switches.buffer), to_text(network.links.packet_size)));
   }
 }
 
@@ -110,7 +114,7 @@ Check check_for(const ClusterSetup& setup, std::span<const cluster::JobPlan> job
 
 PodPaths pod_paths(const ClusterSettings& cluster) {
   const std::uint64_t racks = cluster.pod.racks;
-  PodPaths paths{.senders = cluster.pod.gpus_per_rack, .storage_rate = cluster.storage_rate};
+  PodPaths paths{.senders = cluster.pod.gpus_per_rack, .storage_rate = cluster.storage_rate.peek()};
   if (racks > 1) {
     const Picoseconds solving = period_of(cluster.ocs_clock) * (kSolvingCycles * racks * racks);
     paths.least_wait = cluster.delta;
@@ -135,12 +139,9 @@ void derive_defaults(const ClusterSettings& cluster, MlccSettings& nics) {
 driver::FlowSettings flow_settings(const ClusterSetup& setup, const cluster::JobPlan& job,
                                    driver::JobId kind) {
   const network::LinkSettings& links = setup.nics.network.links;
-  return {.protocol = setup.nics.protocol,
-          .job = kind,
-          .packet = links.packet_size,
-          .overhead = links.overhead,
-          .limit = {.rate = job.settings.flow_rate_cap.value_or(
-                        setup.cluster.flow_rate_cap.value_or(links.link_rate))}};
+  const std::optional<BitsPerSecond>& cap = *job.settings.flow_rate_cap;
+  return flow_settings(setup.nics, kind,
+                       cap ? *cap : setup.cluster.flow_rate_cap->value_or(links.link_rate));
 }
 
 ClusterPlan plan_cluster(const ClusterSetup& setup) {
@@ -154,8 +155,10 @@ ClusterPlan plan_cluster(const ClusterSetup& setup) {
     check_flows(setup, job);
   }
   const network::LinkSettings& links = setup.nics.network.links;
-  const network::Racks racks{own.pod.racks, own.pod.gpus_per_rack,
-                             own.storage_rate.value_or(links.link_rate)};
+  network::Racks racks{own.pod.racks, own.pod.gpus_per_rack, links.link_rate};
+  if (std::ranges::any_of(jobs, &cluster::JobPlan::writes_checkpoints)) {
+    racks.storage_rate = own.storage_rate->value_or(links.link_rate);
+  }
   const CircuitClock clock = checked_clock(setup, network::Topology(links, racks));
   const Check check = check_for(setup, jobs);
   check_work(jobs, links.packet_size);

@@ -80,7 +80,9 @@ class CollectiveRun {
         settings_(settings),
         progress_(progress),
         layout_(checked_layout(program, settings)),
-        gpus_(program.shape().ranks) {
+        gpus_(program.shape().ranks),
+        warm_lead_(settings.warm == WarmUp::kNone ? Picoseconds(0) : *settings.warm_lead),
+        warm_pages_(warm_lead_ == Picoseconds(0) ? 0 : *settings.warm_pages) {
     // The gaps between uneven chunks take no memory.
     const bool even = settings.uneven.empty();
     const bool small =
@@ -144,8 +146,7 @@ class CollectiveRun {
  private:
   void run_on(fabric::Pod& pod, std::span<driver::MmuDriver> drivers,
               std::span<fabric::GpuMemory* const> memories, Journal* journal) {
-    const Picoseconds lead = settings_.warm == WarmUp::kNone ? Picoseconds(0) : settings_.warm_lead;
-    const Picoseconds start = edge_after(pod.events().now() + lead, settings_.pod);
+    const Picoseconds start = edge_after(pod.events().now() + warm_lead_, settings_.pod);
 
     if (journal != nullptr) {
       journal->start_at(start);
@@ -154,7 +155,7 @@ class CollectiveRun {
     fabric::Executor executor(program_, layout_, settings_.pod, pod.events(), carrier, memories,
                               on_steps());
     executor.start_at(start);
-    if (lead > Picoseconds(0)) {
+    if (warm_lead_ > Picoseconds(0)) {
       warm_up(pod, drivers, start);
     }
     run_out(pod.network(), 1, [&] { pod.advance(); });
@@ -162,8 +163,9 @@ class CollectiveRun {
   }
 
   void warm_up(fabric::Pod& pod, std::span<driver::MmuDriver> drivers, Picoseconds start) const {
-    pod.run_until(start - settings_.warm_lead);
-    const WarmUpPlan plan(program_, layout_, settings_, pod.network());
+    pod.run_until(start - warm_lead_);
+    const WarmUpPlan plan(program_, layout_, page_bytes(settings_.page_size), warm_pages_,
+                          pod.network());
     if (settings_.warm == WarmUp::kPretranslate) {
       plan.pretranslate(pod.network());
     } else {
@@ -210,6 +212,8 @@ class CollectiveRun {
   const Progress& progress_;
   fabric::Layout layout_;
   unsigned gpus_;
+  Picoseconds warm_lead_;  ///< 0 if there is no warm-up.
+  std::uint32_t warm_pages_;
   double all_work_ = 0;
   double work_done_ = 0;
   CollectiveResult result_;
@@ -236,8 +240,8 @@ void validate(const CollectiveSettings& settings) {
   if (settings.table_mode == mmu::TableMode::kOff) {
     throw BadInput("tables.mode is off; allowed: sv39x4, sv48x4, sv57x4");
   }
-  check_range("warm.lead", settings.warm_lead, kWarmLeadRange);
-  check_range("warm.pages", settings.warm_pages, kWarmPagesRange);
+  check_range("warm.lead", settings.warm_lead.peek(), kWarmLeadRange);
+  check_range("warm.pages", settings.warm_pages.peek(), kWarmPagesRange);
   check_range("check.data_limit", settings.data_limit, kDataLimitRange);
 }
 

@@ -9,14 +9,15 @@
 #include <vector>
 
 #include "model/core/limits.hpp"
+#include "model/core/progress.hpp"
 #include "model/core/timeline.hpp"
+#include "model/core/tracked.hpp"
 #include "model/fabric/pod_settings.hpp"
 #include "model/fabric/torus_settings.hpp"
 #include "model/mmu/config.hpp"
 #include "model/mmu/counters.hpp"
 #include "model/mmu/port.hpp"
 #include "model/workloads/program.hpp"
-#include "sw/experiments/progress.hpp"
 #include "sysc/simulator.hpp"
 
 namespace weft::experiments {
@@ -55,8 +56,9 @@ struct CollectiveSettings {
   mmu::TableMode table_mode = mmu::TableMode::kSv57x4;  ///< tables.mode
 
   WarmUp warm = WarmUp::kNone;
-  Picoseconds warm_lead{5'000'000};  ///< warm.lead: how long before the first store it starts.
-  std::uint32_t warm_pages = 2;      ///< warm.pages: how many of each message's first pages.
+  Tracked<Picoseconds> warm_lead =
+      Picoseconds(5'000'000);             ///< warm.lead: how long before the first store it starts.
+  Tracked<std::uint32_t> warm_pages = 2;  ///< warm.pages: how many of each message's first pages.
 
   /// check.data_limit: real data moves if the GPUs hold no more than this.
   Bytes data_limit{64U << 20U};

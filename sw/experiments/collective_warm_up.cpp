@@ -33,9 +33,8 @@ void append(std::vector<driver::Prefetch>& commands, NetworkAddress address,
 }  // namespace
 
 WarmUpPlan::WarmUpPlan(const workloads::Program& program, const fabric::Layout& layout,
-                       const CollectiveSettings& settings, const fabric::Network& network) {
+                       Bytes page_size, std::uint32_t first_pages, const fabric::Network& network) {
   const std::uint32_t ranks = program.shape().ranks;
-  const Bytes page_size = mmu::page_bytes(settings.page_size);
   std::vector<std::map<std::pair<mmu::StationMask, NetworkAddress>, Page>> earliest(ranks);
   fabric::Layout::Inboxes inboxes = layout.inboxes();
 
@@ -50,7 +49,7 @@ WarmUpPlan::WarmUpPlan(const workloads::Program& program, const fabric::Layout& 
                                     : first + layout.chunk_size() * (step.count - 1);
     const mmu::StationMask stations = network.stations(fabric::route_of(id, step));
     NetworkAddress page = first - Bytes(first.value() % page_size.value());
-    for (std::uint32_t n = 0; n < settings.warm_pages && page < last + layout.chunk_size(); ++n) {
+    for (std::uint32_t n = 0; n < first_pages && page < last + layout.chunk_size(); ++n) {
       const Page use{n, (step.send_to + ranks - id.rank) % ranks, page, step.way, stations};
       Page& best = earliest[step.send_to].try_emplace({stations, page}, use).first->second;
       if (std::pair(use.ordinal, use.distance) < std::pair(best.ordinal, best.distance)) {

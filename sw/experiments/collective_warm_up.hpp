@@ -17,8 +17,8 @@ namespace weft::experiments {
 /// All messages' first pages come before their second pages, and so on.
 class WarmUpPlan {
  public:
-  WarmUpPlan(const workloads::Program& program, const fabric::Layout& layout,
-             const CollectiveSettings& settings, const fabric::Network& network);
+  WarmUpPlan(const workloads::Program& program, const fabric::Layout& layout, Bytes page_size,
+             std::uint32_t first_pages, const fabric::Network& network);
 
   /// Of the GPUs that store to a page, the one whose rotation reaches it first asks for it.
   void pretranslate(fabric::Network& network) const;

@@ -8,8 +8,10 @@
 
 #include "model/core/errors.hpp"
 #include "model/network/network.hpp"
+#include "model/training/baselines.hpp"
 #include "model/training/run.hpp"
 #include "sw/experiments/network_defaults.hpp"
+#include "sw/experiments/nic_setup.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -19,21 +21,18 @@ using nic::Protocol;
 /// A host runs one worker, so its block has one job.
 constexpr driver::JobId kJob{0};
 
-driver::FlowSettings flow_settings(const MlccSettings& settings, unsigned priority) {
-  const network::LinkSettings& links = settings.network.links;
-  return {.protocol = settings.protocol,
-          .job = kJob,
-          .packet = links.packet_size,
-          .overhead = links.overhead,
-          .limit = {.rate = links.link_rate, .priority = priority}};
+driver::FlowSettings flow_of(const MlccSettings& settings, unsigned priority) {
+  driver::FlowSettings flow = flow_settings(settings, kJob, settings.network.links.link_rate);
+  flow.limit.priority = priority;
+  return flow;
 }
 
 training::Plan checked_plan(const MlccSettings& settings) {
   training::validate(settings.training);
   validate_blocks_and_network(settings);
-  driver::validate(flow_settings(settings, 0), settings.nic);
-  check_range("annealing.period", settings.annealing.period, driver::kAnnealingPeriodRange);
-  check_range("annealing.cooling", settings.annealing.cooling, driver::kCoolingRange);
+  driver::validate(flow_of(settings, 0), settings.nic);
+  check_range("annealing.period", settings.annealing.peek().period, driver::kAnnealingPeriodRange);
+  check_range("annealing.cooling", settings.annealing.peek().cooling, driver::kCoolingRange);
   if (settings.protocol == Protocol::kFixed) {
     throw BadInput("the protocol is fixed; allowed: reno, cubic, dctcp, dcqcn, swift, homa");
   }
@@ -51,22 +50,30 @@ training::Plan checked_plan(const MlccSettings& settings) {
 
 class MlccRun {
  public:
-  MlccRun(const MlccSettings& settings, const training::Plan& plan, network::Network& network)
-      : settings_(settings), plan_(plan), network_(network), flows_of_(network.topology().hosts()) {
+  MlccRun(const MlccSettings& settings, training::Plan plan, network::Network& network)
+      : settings_(settings),
+        setup_(settings),
+        plan_(std::move(plan)),
+        network_(network),
+        flows_of_(network.topology().hosts()) {
     for (network::HostIndex host = 0; host < flows_of_.size(); ++host) {
       drivers_.emplace_back(network.registers(host));
     }
-    for (const training::JobPlan& job : plan.jobs) {
+    for (const training::JobPlan& job : plan_.jobs) {
       const training::Phase& last = job.phases.back();
-      open_flows(last.first_flow + last.flows, job_settings(settings), job.priority);
-      // The seed's low streams belong to the network and the jobs.
-      annealers_.emplace_back(settings.annealing, job.ideal_iteration,
-                              split_mix(settings.network.seed, ~annealers_.size()));
+      open_flows(last.first_flow + last.flows, setup_.job, job.priority);
+      if (settings.anneal) {  // The seed's low streams belong to the network and the jobs.
+        annealers_.emplace_back(*settings.annealing, job.ideal_iteration,
+                                split_mix(settings.network.seed, ~annealers_.size()));
+      }
     }
-    open_flows(plan.flows.size(), {}, 0);
+    open_flows(plan_.flows.size(), {}, 0);
   }
 
   MlccResult run(const Progress& progress, Journal* journal) {
+    if (settings_.training.baseline == training::Baseline::kCassini) {
+      training::plan_offsets(plan_.jobs, progress);
+    }
     MlccResult result;
     training::Hooks hooks{.progress = progress, .journal = journal};
     if (settings_.anneal) {
@@ -97,17 +104,18 @@ class MlccRun {
       const auto [source, destination] = plan_.flows[opened_];
       const std::uint32_t slot = flows_of_[source]++;
       if (slot == 0) {
-        drivers_[source].apply(settings_.profile);
+        drivers_[source].apply(setup_.profile);
         drivers_[source].set_job(kJob, job);
       }
-      drivers_[source].open_flow(driver::FlowId{slot}, flow_settings(settings_, priority));
+      drivers_[source].open_flow(driver::FlowId{slot}, flow_of(settings_, priority));
       network_.open_flow(
           {source, destination, static_cast<std::uint16_t>(slot), settings_.protocol});
     }
   }
 
   const MlccSettings& settings_;
-  const training::Plan& plan_;
+  NicSetup setup_;
+  training::Plan plan_;
   network::Network& network_;
   std::deque<driver::NicDriver> drivers_;
   std::vector<driver::Annealer> annealers_;
@@ -120,23 +128,17 @@ class MlccRun {
 void derive_defaults(MlccSettings& settings) {
   const training::Settings& jobs = settings.training;
   training::validate(jobs);
-  follow_network(
-      settings, {jobs.job_iteration.empty() ? jobs.iteration : std::ranges::min(jobs.job_iteration),
-                 shortest_computation(jobs)});
+  follow_network(settings, {jobs.job_iteration.empty() ? *jobs.iteration
+                                                       : std::ranges::min(jobs.job_iteration),
+                            shortest_computation(jobs)});
 }
 
 void validate_blocks_and_network(const MlccSettings& settings) {
   nic::validate(settings.nic);
   check_range("nic.clock", settings.clock, kNicClockRange);
   network::validate(settings.network);
-  driver::validate(settings.profile);
-  driver::validate(settings.mlcc);
-}
-
-driver::JobSettings job_settings(const MlccSettings& settings) {
-  const driver::JobSettings plain{.max_bytes = settings.mlcc.max_bytes,
-                                  .max_gap = settings.mlcc.max_gap};
-  return settings.plain ? plain : settings.mlcc;
+  driver::validate(settings.profile.peek());
+  driver::validate(settings.mlcc.peek());
 }
 
 void check_grants(const driver::NicCounters& counters, const network::Totals& totals) {
@@ -148,15 +150,13 @@ void check_grants(const driver::NicCounters& counters, const network::Totals& to
 
 std::uint32_t hosts(const MlccSettings& settings) {
   checked_plan(settings);
+  driver::validate(NicSetup(settings).job);
   return training::hosts_needed(settings.training);
 }
 
 MlccResult run_mlcc(const MlccSettings& settings, sysc::Simulator& simulator,
                     const Progress& progress) {
-  const training::Plan plan = checked_plan(settings);
-  if (progress) {
-    progress(0);
-  }
+  training::Plan plan = checked_plan(settings);
   const Picoseconds period = period_of(settings.clock);
   std::vector<nic::Port*> blocks(training::hosts_needed(settings.training));
   for (nic::Port*& block : blocks) {
@@ -165,7 +165,7 @@ MlccResult run_mlcc(const MlccSettings& settings, sysc::Simulator& simulator,
   MlccResult result;
   simulator.run([&](Timeline& timeline) {
     network::Network network(settings.network, blocks, period, timeline);
-    result = MlccRun(settings, plan, network).run(progress, timeline.journal());
+    result = MlccRun(settings, std::move(plan), network).run(progress, timeline.journal());
   });
   return result;
 }

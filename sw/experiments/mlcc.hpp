@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "model/core/progress.hpp"
+#include "model/core/tracked.hpp"
 #include "model/network/settings.hpp"
 #include "model/network/totals.hpp"
 #include "model/nic/config.hpp"
@@ -10,7 +12,6 @@
 #include "model/training/settings.hpp"
 #include "sw/driver/nic_annealer.hpp"
 #include "sw/driver/nic_driver.hpp"
-#include "sw/experiments/progress.hpp"
 #include "sysc/simulator.hpp"
 
 namespace weft::experiments {
@@ -21,7 +22,7 @@ inline constexpr Range kNicClockRange{Hertz(31'250'000), Hertz(10'000'000'000)};
 /// `training` and `network.links`; call `derive_defaults`; then change the rest.
 struct MlccSettings {
   nic::Protocol protocol = nic::Protocol::kReno;  ///< protocol: any but the fixed rate.
-  bool plain = false;                             ///< plain: turns MLCC off.
+  Tracked<bool> plain = false;                    ///< plain: turns MLCC off.
   /// dcqcn.profile: only `derive_defaults` reads it.
   driver::DcqcnProfile dcqcn_profile = driver::DcqcnProfile::kShortIterations;
 
@@ -33,13 +34,13 @@ struct MlccSettings {
   network::Settings network;
 
   /// Under the names in `driver::nic_constants()`.
-  driver::NicProfile profile;
+  Tracked<driver::NicProfile> profile;
   /// mlcc.slope, mlcc.intercept, mlcc.scales_increase, mlcc.scales_decrease, mlcc.scales_timer,
   /// mlcc.max_bytes and mlcc.max_gap. With `plain`, F scales nothing.
-  driver::JobSettings mlcc;
+  Tracked<driver::JobSettings> mlcc;
 
-  bool anneal = false;          ///< annealing.enabled
-  driver::Annealing annealing;  ///< annealing.period, annealing.cooling
+  bool anneal = false;                   ///< annealing.enabled
+  Tracked<driver::Annealing> annealing;  ///< annealing.period, annealing.cooling
 };
 
 /// Sets what follows from those: `profile`, `mlcc`, `network.switches` and `network.transport`.
@@ -48,13 +49,10 @@ void derive_defaults(MlccSettings& settings);
 /// All but the jobs. Throws `BadInput`, naming the setting and what is allowed.
 void validate_blocks_and_network(const MlccSettings& settings);
 
-/// What a block is told of a job, with or without MLCC.
-driver::JobSettings job_settings(const MlccSettings& settings);
-
 /// Throws `CheckFailed` unless the blocks counted a grant for each packet.
 void check_grants(const driver::NicCounters& counters, const network::Totals& totals);
 
-/// Each has one block. Throws `BadInput` if `run_mlcc` would.
+/// Each has one block. Throws `BadInput` if `run_mlcc` would, and reads what that would.
 std::uint32_t hosts(const MlccSettings& settings);
 
 struct MlccResult {

@@ -9,9 +9,9 @@ namespace {
 using nic::Protocol;
 
 /// The network that the constants were tuned on. Any other gets them in proportion.
-constexpr network::LinkSettings kTuned{};
+const network::LinkSettings kTuned{};
 constexpr unsigned kTunedWindow = driver::NicProfile().homa_window;
-constexpr Picoseconds kSwiftQueueing = driver::NicProfile().swift_target - kTuned.round_trip;
+const Picoseconds kSwiftQueueing = driver::NicProfile().swift_target - kTuned.round_trip;
 /// Deep enough that a protocol which does not rely on drops sees none.
 constexpr Bytes kDeepBuffer{16'000'000};
 constexpr Bytes kDctcpMarking{20'000};
@@ -26,11 +26,6 @@ constexpr double kMessageOverPause = 20;
 constexpr double kSparePackets = 2;
 
 constexpr double kSecond = 1e12;
-
-template <typename Tag>
-double real(Amount<Tag> amount) {
-  return static_cast<double>(amount.value());
-}
 
 template <typename Tag>
 Amount<Tag> within(double value, Range<Amount<Tag>> range) {
@@ -82,7 +77,7 @@ double scaled(Picoseconds time, double factor) {
 
 void derive_windows(MlccSettings& settings, const Scale& scale, const PodPaths& pod) {
   using P = driver::NicProfile;
-  P& profile = settings.profile;
+  P& profile = settings.profile.edit();
   const network::LinkSettings& links = settings.network.links;
   const double window = std::ceil(packets_on_path(settings, pod.longest_wait)) + kSparePackets;
   set(profile, &P::homa_window, window);
@@ -99,9 +94,9 @@ void derive_windows(MlccSettings& settings, const Scale& scale, const PodPaths& 
 /// A stock profile is somebody's published constants, and stays so.
 void derive_dcqcn(MlccSettings& settings, const Scale& scale) {
   using P = driver::NicProfile;
-  P& profile = settings.profile;
+  P& profile = settings.profile.edit();
   driver::set_dcqcn(profile, settings.dcqcn_profile);
-  Picoseconds& spacing = settings.network.transport.cnp_spacing;
+  Picoseconds& spacing = settings.network.transport.cnp_spacing.edit();
   spacing = driver::dcqcn_network(settings.dcqcn_profile).cnp_spacing;
   if (settings.dcqcn_profile != driver::DcqcnProfile::kShortIterations) {
     return;
@@ -127,11 +122,11 @@ void derive_transport(MlccSettings& settings, const Scale& scale, const PodPaths
   transport.timeout = within(
       scaled(transport.timeout, std::max(1.0, scale.slowest_time)) + real(pod.longest_wait) + turns,
       network::kTimeoutRange);
-  set(settings.profile, &driver::NicProfile::window_idle_time, real(transport.timeout));
+  set(settings.profile.edit(), &driver::NicProfile::window_idle_time, real(transport.timeout));
   const double pause =
       kBlockCycles / real(settings.clock) * real(settings.network.links.link_rate) / 8;
   transport.message_size =
-      within(std::max(real(transport.message_size) * scale.bytes, pause * kMessageOverPause),
+      within(std::max(real(*transport.message_size) * scale.bytes, pause * kMessageOverPause),
              network::kMessageSizeRange);
   spread_homa_cutoffs(settings);
 }
@@ -144,7 +139,7 @@ void derive_switches(MlccSettings& settings, const Scale& scale, const PodPaths&
   };
   const Protocol protocol = settings.protocol;
   network::SwitchSettings& switches = settings.network.switches = {};
-  switches.buffer = queue(needs_drops(protocol) ? switches.buffer : kDeepBuffer, pod.senders);
+  switches.buffer = queue(needs_drops(protocol) ? *switches.buffer : kDeepBuffer, pod.senders);
   if (protocol == Protocol::kDctcp) {
     switches.ecn_min = switches.ecn_max = queue(kDctcpMarking, pod.senders);
   } else if (protocol == Protocol::kDcqcn) {
@@ -175,7 +170,7 @@ double packets_on_path(const MlccSettings& settings, Picoseconds wait) {
 
 void follow_network(MlccSettings& settings, Rhythm rhythm, const PodPaths& pod) {
   const network::LinkSettings& links = settings.network.links;
-  driver::NicProfile& profile = settings.profile;
+  driver::NicProfile& profile = settings.profile.edit();
   profile = driver::short_iteration_profile(rhythm.iteration, links.link_rate);
   // A worker that waits for its peers' packets is silent, and still in its phase.
   const Picoseconds silence = std::max(profile.phase_gap, links.round_trip + pod.longest_wait);
@@ -191,9 +186,9 @@ void follow_network(MlccSettings& settings, Rhythm rhythm, const PodPaths& pod) 
 }
 
 void spread_homa_cutoffs(MlccSettings& settings) {
-  const std::uint64_t message = settings.network.transport.message_size.value();
-  for (std::size_t i = 0; i < settings.profile.homa_cutoffs.size(); ++i) {
-    settings.profile.homa_cutoffs.at(i) = Bytes(message * (i + 1) / network::kPriorities);
+  const std::uint64_t message = settings.network.transport.message_size.peek().value();
+  for (std::size_t i = 0; i < settings.profile.edit().homa_cutoffs.size(); ++i) {
+    settings.profile.edit().homa_cutoffs.at(i) = Bytes(message * (i + 1) / network::kPriorities);
   }
 }
 

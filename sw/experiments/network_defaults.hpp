@@ -8,6 +8,11 @@
 
 namespace weft::experiments {
 
+template <typename Tag>
+double real(Amount<Tag> amount) {
+  return static_cast<double>(amount.value());
+}
+
 /// The shortest of each, over all jobs.
 struct Rhythm {
   Picoseconds iteration;

@@ -51,6 +51,9 @@ ocs::Config grown_for(const ocs::Problem& problem, ocs::Config config) {
 
 OcsResult run_ocs(const ocs::Problem& problem, const ocs::Config& config,
                   sysc::Simulator& simulator, const Progress& progress) {
+  if (progress) {
+    progress(0);
+  }
   ocs::Port& block = simulator.add_ocs(config, kOcsPeriod);
   OcsResult result;
   simulator.run([&](Timeline& timeline) { result = run_ocs(problem, block, timeline, progress); });
@@ -78,10 +81,9 @@ OcsResult run_ocs(const ocs::Problem& problem, ocs::Port& block, Timeline& timel
   return result;
 }
 
-OcsResult run_ocs_software(const ocs::Problem& problem, const ocs::Config& config,
-                           ocs::Algorithm algorithm) {
-  return checked(problem, algorithm,
-                 ocs::schedule(problem, algorithm, {config.demand_bits, config.slots}));
+OcsResult run_ocs_software(const ocs::Problem& problem, const ocs::Datapath& datapath,
+                           ocs::Algorithm algorithm, const Progress& progress) {
+  return checked(problem, algorithm, ocs::schedule(problem, algorithm, datapath, progress));
 }
 
 }  // namespace weft::experiments

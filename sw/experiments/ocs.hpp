@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "model/circuits/schedule.hpp"
+#include "model/core/progress.hpp"
 #include "model/ocs/config.hpp"
 #include "sw/experiments/ocs_playing.hpp"
-#include "sw/experiments/progress.hpp"
 #include "sysc/simulator.hpp"
 
 namespace weft::experiments {
@@ -47,8 +47,8 @@ OcsResult run_ocs(const ocs::Problem& problem, const ocs::Config& config,
 OcsResult run_ocs(const ocs::Problem& problem, ocs::Port& block, Timeline& timeline,
                   const Progress& progress = {});
 
-/// `best` is never worse than a block of these sizes.
-OcsResult run_ocs_software(const ocs::Problem& problem, const ocs::Config& config,
-                           ocs::Algorithm algorithm);
+/// `best` is never worse than a block with this datapath.
+OcsResult run_ocs_software(const ocs::Problem& problem, const ocs::Datapath& datapath,
+                           ocs::Algorithm algorithm, const Progress& progress = {});
 
 }  // namespace weft::experiments

@@ -1,8 +1,8 @@
 // Plays a schedule through an OCS scheduler's crossbar, and judges it by what comes out.
 #pragma once
 
+#include "model/core/progress.hpp"
 #include "sw/experiments/ocs_host.hpp"
-#include "sw/experiments/progress.hpp"
 
 namespace weft::experiments {
 

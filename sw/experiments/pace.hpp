@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "model/core/progress.hpp"
 #include "model/core/timeline.hpp"
 #include "model/nic/port.hpp"
 #include "sw/driver/nic_driver.hpp"
-#include "sw/experiments/progress.hpp"
 #include "sysc/simulator.hpp"
 
 namespace weft::experiments {

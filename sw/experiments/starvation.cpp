@@ -19,11 +19,6 @@ constexpr double kLongestRampInRoundTrips = 100;
 constexpr double kCyclesPerPacket = 11;
 constexpr double kCyclesPerMessage = 130;
 
-template <typename Tag>
-double real(Amount<Tag> amount) {
-  return static_cast<double>(amount.value());
-}
-
 /// Holds the settings against the defaults for their network.
 class Review {
  public:
@@ -50,7 +45,7 @@ class Review {
       return;
     }
     const std::string reason = fmt::format("a round trip holds {:.0f} packets", path);
-    if (const unsigned widest = fitting_.profile.homa_window; widest >= path) {
+    if (const unsigned widest = fitting_.profile.peek().homa_window; widest >= path) {
       add(name, std::to_string(window), reason, std::to_string(widest));
     } else {
       add(name, std::to_string(window), reason, "only a larger network.packet_size");
@@ -58,33 +53,42 @@ class Review {
   }
 
   void check_swift() {
-    const driver::NicProfile& profile = given_.profile;
+    const driver::NicProfile& profile = given_.profile.peek();
     const network::LinkSettings& links = given_.network.links;
     const Picoseconds empty = links.round_trip + pod_.least_wait;
     if (real(profile.swift_target) <= real(empty) + links.jitter * packet_time_ / 2) {
       warn("swift.target", profile.swift_target,
            fmt::format("a packet takes {} or more with no congestion", format_quantity(empty)),
-           fitting_.profile.swift_target);
+           fitting_.profile.peek().swift_target);
     }
     const double ramp =
         (packets_on_path(given_) / kStarved - profile.window_initial) / profile.swift_increase;
     if (ramp > kLongestRampInRoundTrips &&
-        profile.window_initial < fitting_.profile.window_initial) {
+        profile.window_initial < fitting_.profile.peek().window_initial) {
       add("window.initial", std::to_string(profile.window_initial),
           fmt::format("at this swift.increase a flow needs over {:.0f} round trips to grow", ramp),
-          std::to_string(fitting_.profile.window_initial));
+          std::to_string(fitting_.profile.peek().window_initial));
     }
   }
 
   void check_homa() {
-    check_window("homa.window", given_.profile.homa_window);
-    const Bytes message = given_.network.transport.message_size;
+    check_window("homa.window", given_.profile.peek().homa_window);
+    const Bytes message = given_.network.transport.message_size.peek();
     const double sending = packet_time_ * real(message) / real(given_.network.links.packet_size);
     const double idle =
         kCyclesPerMessage * real(period_of(given_.clock)) - std::min(sending, packet_time_);
-    if (sending + idle > kStarved * sending && message < fitting_.network.transport.message_size) {
+    if (sending + idle > kStarved * sending &&
+        message < fitting_.network.transport.message_size.peek()) {
       warn("transport.message_size", message, "the line idles while the next message is rung",
-           fitting_.network.transport.message_size);
+           fitting_.network.transport.message_size.peek());
+    }
+  }
+
+  void check_dcqcn() {
+    const BitsPerSecond link = given_.network.links.link_rate;
+    const BitsPerSecond maximum = given_.profile.peek().dcqcn_maximum;
+    if (real(link) > kStarved * real(maximum)) {
+      warn("dcqcn.maximum", maximum, "no flow sends faster", link);
     }
   }
 
@@ -94,11 +98,12 @@ class Review {
     if (switches.pfc_threshold > Bytes(0)) {
       return;  // Nothing is lost.
     }
-    if (switches.buffer < packet) {
-      warn("switch.buffer", switches.buffer, "each packet that must wait is dropped",
-           fitting_.network.switches.buffer);
+    if (switches.buffer.peek() < packet) {
+      warn("switch.buffer", switches.buffer.peek(), "each packet that must wait is dropped",
+           fitting_.network.switches.buffer.peek());
     }
-    check_dark_queue("switch.buffer", switches.buffer, fitting_.network.switches.buffer);
+    check_dark_queue("switch.buffer", switches.buffer.peek(),
+                     fitting_.network.switches.buffer.peek());
     // Homa's timer gives nothing up.
     const Picoseconds timeout = given_.network.transport.timeout;
     if (given_.protocol != Protocol::kHoma && timeout < pod_.least_wait) {
@@ -111,7 +116,7 @@ class Review {
     if (const Bytes marking = given_.network.switches.ecn_max; marking > Bytes(0)) {
       const network::SwitchSettings& fitting = fitting_.network.switches;
       check_dark_queue("switch.ecn_max", marking,
-                       fitting.ecn_max > Bytes(0) ? fitting.ecn_max : fitting.buffer);
+                       fitting.ecn_max > Bytes(0) ? fitting.ecn_max : fitting.buffer.peek());
     }
   }
 
@@ -155,14 +160,15 @@ void warn_of_starvation(const MlccSettings& settings, const PodPaths& pod, Warni
       review.check_homa();
       break;
     case Protocol::kDcqcn:
+      review.check_dcqcn();
       review.check_marking();
       break;
     case Protocol::kSwift:
-      review.check_window("window.maximum", settings.profile.window_maximum);
+      review.check_window("window.maximum", settings.profile.peek().window_maximum);
       review.check_swift();
       break;
     default:
-      review.check_window("window.maximum", settings.profile.window_maximum);
+      review.check_window("window.maximum", settings.profile.peek().window_maximum);
       review.check_marking();
   }
 }

@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
+#include "model/core/progress.hpp"
 #include "model/fabric/bench.hpp"
 #include "model/fabric/sparse_memory.hpp"
 #include "model/mmu/config.hpp"
 #include "model/mmu/counters.hpp"
-#include "sw/experiments/progress.hpp"
 #include "sysc/simulator.hpp"
 
 namespace weft::experiments {

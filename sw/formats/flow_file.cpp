@@ -26,6 +26,30 @@ driver::FlowSettings flow_in(const Row& row) {
   return flow;
 }
 
+/// A spreadsheet puts a total first or last. Flows may have such rates by design, too.
+void check_total(const TextFile& file, std::span<const driver::FlowSettings> flows,
+                 const driver::FlowSettings& flow, std::string_view label, Warnings& warnings) {
+  BitsPerSecond rates;
+  Bytes packets;
+  for (const driver::FlowSettings& each : flows) {
+    rates += *each.limit.rate;
+    packets += each.packet;
+  }
+  if (flows.size() < 3 || *flow.limit.rate * 2 != rates || !is_word(label)) {
+    return;
+  }
+  if (is_word_for_total(label) || flow.packet * 2 == packets) {
+    file.fail_at(label,
+                 fmt::format("{} holds the sums of the other flows; allowed: flows only, without "
+                             "totals; if it is a flow, put a number in its label",
+                             shown(label)));
+  }
+  warnings.add(file.at(file.offset_of(label),
+                       fmt::format("{} has the sum of the other rates, and is read as a flow; "
+                                   "leave it out if it is a total",
+                                   shown(label))));
+}
+
 }  // namespace
 
 std::vector<driver::FlowSettings> read_flows(const TextFile& file, unsigned max_flows,
@@ -35,31 +59,20 @@ std::vector<driver::FlowSettings> read_flows(const TextFile& file, unsigned max_
                            Column{{"burst_bytes", "burst"}, Column::Holds::kSize, true},
                            Column{{"overhead_bytes", "overhead"}, Column::Holds::kSize, true}};
   std::vector<driver::FlowSettings> flows;
-  BitsPerSecond rates;
-  Bytes packets;
-  std::string_view total;
+  std::vector<std::string_view> labels;
   read_table(file, columns, warnings, [&](const Row& row) {
     if (flows.size() == max_flows) {
       throw BadInput(fmt::format("this is flow {}; allowed: 1 to {} flows, as nic.flows says",
                                  flows.size() + 1, max_flows));
     }
-    const driver::FlowSettings& flow = flows.emplace_back(flow_in(row));
-    const bool holds_sums =
-        flows.size() > 2 && flow.limit.rate == rates &&
-        (is_word_for_total(row.label) || (flow.packet == packets && is_word(row.label)));
-    total = holds_sums ? row.label : "";
-    rates += *flow.limit.rate;
-    packets += flow.packet;
+    flows.push_back(flow_in(row));
+    labels.push_back(row.label);
   });
   if (flows.empty()) {
     file.fail_at(0, fmt::format("the table has no rows; allowed: 1 to {} flows", max_flows));
   }
-  if (!total.empty()) {
-    file.fail_at(total,
-                 fmt::format("{} holds the sums of the other flows; allowed: flows only, without "
-                             "totals; if it is a flow, put a number in its label",
-                             shown(total)));
-  }
+  check_total(file, flows, flows.front(), labels.front(), warnings);
+  check_total(file, flows, flows.back(), labels.back(), warnings);
   return flows;
 }
 

@@ -19,11 +19,13 @@ std::size_t margin_of(const Cells& cells) {
   return std::ranges::find_if_not(cells, &std::string_view::empty) - cells.begin();
 }
 
-/// Two entries or more, or a label and entries.
+/// Two entries or more, or a label and entries. One may be the blank of a diagonal.
 bool is_sound_row(const Cells& cells) {
   const auto filled = std::span(cells).subspan(margin_of(cells));
   // In "1 2,5" and "1, 2" the first cell is no label: it shows that the separator is wrong.
-  return filled.size() >= 2 && std::ranges::all_of(filled.subspan(1), is_entry) &&
+  const auto is_allowed = [](std::string_view cell) { return cell.empty() || is_entry(cell); };
+  return filled.size() >= 2 && std::ranges::all_of(filled.subspan(1), is_allowed) &&
+         std::ranges::count(filled, "") <= 1 &&
          (!looks_numeric(filled[0]) || is_entry(filled[0]) ||
           filled[0].find_first_of(", ") == std::string_view::npos);
 }

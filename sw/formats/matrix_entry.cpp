@@ -70,6 +70,9 @@ bool is_entry(std::string_view text) {
 
 std::string_view unit_named_in(std::string_view text) {
   std::string_view unit;
+  if (text.empty()) {
+    return unit;
+  }
   const auto note = [&](std::string_view word) {
     if (unit.empty() && ((is_size_unit(word) && unit_factor(word, Dimension::kSize) > 1) ||
                          unit_factor(fmt::format("{}/s", word), Dimension::kRate) > 8 ||
@@ -92,6 +95,16 @@ void warn_of_unit(const TextFile& file, std::string_view part, Warnings& warning
                     "column's heading or the table's corner",
                     shown(unit))));
   }
+}
+
+void warn_of_units_around(const TextFile& file, std::string_view first_row, Warnings& warnings) {
+  std::string_view rest = file.text().substr(file.offset_of(first_row));
+  std::string_view part = file.text().substr(0, file.offset_of(first_row));
+  while (unit_named_in(part).empty() && !rest.empty()) {
+    const std::string_view line = take_line(rest);
+    part = line.substr(std::min({line.find('#'), line.find("//"), line.size()}));
+  }
+  warn_of_unit(file, part, warnings);
 }
 
 std::optional<std::uint64_t> number_of(std::string_view label) {

@@ -39,6 +39,8 @@ inline std::string_view brackets_of(std::string_view label) {
 }
 /// For a matrix with no units, about a part of the file such as its titles.
 void warn_of_unit(const TextFile& file, std::string_view part, Warnings& warnings);
+/// The same for the titles above a table, and for the comments from its first row on.
+void warn_of_units_around(const TextFile& file, std::string_view first_row, Warnings& warnings);
 
 /// Equal for two spellings of a port, such as 1 and 1.0e+00, or GPU_9 and gpu9. Sorts as people do.
 std::string key_of(std::string_view label);

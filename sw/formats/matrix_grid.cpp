@@ -100,7 +100,7 @@ ocs::Demand demand_in(const TextFile& file, const Grid& grid, Warnings& warnings
   }
   check_sums(file, demand, skipped > 0 ? grid.row_labels : grid.column_labels, warnings);
   if (!any_unit) {
-    warn_of_unit(file, file.text().substr(0, file.offset_of(grid.rows[0].start)), warnings);
+    warn_of_units_around(file, grid.rows[0].start, warnings);
   }
   return demand;
 }

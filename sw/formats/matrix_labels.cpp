@@ -92,7 +92,8 @@ bool starts_with_labels(const TextFile& file, const Grid& grid, bool headed) {
 /// Whether numbers that nothing else marks are labels. The entries start at `row` and `column`.
 bool are_bare_labels(const Cells& cells, const Grid& grid, std::size_t row, std::size_t column) {
   const auto has_zero = [&](const GridRow& own) {
-    return column < own.cells.size() && number_of(own.cells[column++]) == 0;
+    const std::size_t at = column++;
+    return at < own.cells.size() && number_of(own.cells[at]) == 0;
   };
   return counts_up(cells) && (cells.size() >= kFewestBareLabels ||
                               (cells.size() == kFewestBareLabels - 1 && number_of(cells[0]) == 0 &&
@@ -163,8 +164,9 @@ bool are_the_same_ports(const Cells& one, const Cells& other) {
 bool has_blank_diagonal(Rows rows) {
   std::size_t from_end = rows.size();
   return rows.size() > 1 && std::ranges::all_of(rows, [&](const GridRow& row) {
+           const std::size_t back = from_end--;
            const std::string_view cell =
-               from_end <= row.cells.size() ? row.cells[row.cells.size() - from_end--] : "0";
+               back <= row.cells.size() ? row.cells[row.cells.size() - back] : "0";
            return folded(cell).empty() || is_one_of(cell, "x —");
          });
 }

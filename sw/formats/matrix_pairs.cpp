@@ -190,7 +190,7 @@ std::optional<ocs::Demand> read_pairs(const TextFile& file, Warnings& warnings) 
                          "it out if it is a total"));
   }
   if (!any_unit) {
-    warn_of_unit(file, file.text().substr(0, file.offset_of(header->line)), warnings);
+    warn_of_units_around(file, header->line, warnings);
   }
   return demand;
 }

@@ -25,7 +25,7 @@ constexpr auto kMaxIndex = static_cast<std::uint32_t>(workloads::kMaxChunks);
 /// An attribute that RCCL needs, and the words that it may be. With none it is a number.
 struct Needed {
   const char* key;
-  Names words = {};
+  Names words;
 };
 
 constexpr std::array<std::string_view, 3> kProtocols{"Simple", "LL", "LL128"};

@@ -23,3 +23,5 @@ weft_library(weft_report
           ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   PUBLIC weft_checkpoint weft_experiments
   PRIVATE weft_formats Boost::headers)
+set_source_files_properties(json_document.cpp PROPERTIES
+                            COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")

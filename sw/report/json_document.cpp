@@ -1,7 +1,5 @@
 #include "sw/report/json_document.hpp"
 
-#include "sw/report/json_text.hpp"
-
 #include <fmt/format.h>
 
 #include <boost/locale/encoding_utf.hpp>
@@ -20,8 +18,13 @@ js::object run_object(const RunFacts& run) {
   if (!run.note.empty()) {
     object["note"] = run.note;
   }
-  if (!run.warnings.empty()) {
-    object["warnings"] = js::array(run.warnings.begin(), run.warnings.end());
+  js::array& warnings = object["warnings"].emplace_array();
+  for (const std::string& warning : run.warnings) {
+    warnings.emplace_back(as_utf8(warning));
+  }
+  object["version"] = kVersion;
+  if (!run.checksums.empty()) {
+    object["crc32"] = js::value_from(run.checksums);
   }
   return object;
 }
@@ -54,6 +57,8 @@ void append(std::string& text, const js::value& value, std::size_t depth) {
 }
 
 }  // namespace
+
+const std::string_view kVersion = WEFT_VERSION;
 
 std::string as_utf8(std::string_view text) {
   return boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size());

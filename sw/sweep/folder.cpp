@@ -5,13 +5,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <boost/crc.hpp>
+#include <cstdio>
 #include <fstream>
 #include <random>
+#include <ranges>
 #include <sstream>
 
 #include "model/core/errors.hpp"
 #include "sw/formats/entries.hpp"
+#include "sw/formats/inputs.hpp"
 #include "sw/formats/names.hpp"
 #include "sw/report/json_document.hpp"
 
@@ -42,15 +44,15 @@ std::uint32_t checksum(const fs::path& input) {
   std::vector<fs::path> files{input};
   files.insert(files.end(), fs::directory_iterator(input, unreadable), {});
   std::ranges::sort(files);
-  boost::crc_32_type sum;
+  std::uint32_t sum = 0;
   std::string block(1U << 16U, '\0');
   for (const fs::path& path : files) {
     std::ifstream file(fs::is_regular_file(path, unreadable) ? path : "", std::ios::binary);
     while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
-      sum.process_bytes(block.data(), file.gcount());
+      sum = formats::checksum(std::string_view(block).substr(0, file.gcount()), sum);
     }
   }
-  return sum.checksum();
+  return sum;
 }
 
 std::string manifest_of(const Identity& identity) {
@@ -77,8 +79,20 @@ std::string manifest_of(const Identity& identity) {
                  {"settings", report::settings_object(identity.settings)}});
 }
 
+bool is_a_default(std::string_view key, const Identity& identity) {
+  constexpr std::string_view kSetting = "settings.";
+  return key.starts_with(kSetting) && key != "settings.command" &&
+         std::ranges::count(identity.given, key.substr(kSetting.size())) == 0;
+}
+
 [[noreturn]] void refuse_folder(const fs::path& path, std::string_view reason) {
   throw BadInput(fmt::format("{}: cannot write: {}", path.string(), reason));
+}
+
+/// Fails with `EEXIST` if the name is taken. NFS has only the second way, and FAT only the first.
+int name_if_free(const char* draft, const char* name) {
+  const int status = renameat2(AT_FDCWD, draft, AT_FDCWD, name, RENAME_NOREPLACE);
+  return status != 0 && errno != EEXIST ? link(draft, name) : status;
 }
 
 }  // namespace
@@ -94,18 +108,21 @@ Folder::Folder(fs::path path, const Identity& identity) : path_(std::move(path))
     refuse_folder(path_, error.message());
   }
   const std::string manifest = manifest_of(identity);
-  if (fs::exists(path_ / kManifest)) {
-    check_same(manifest);
-  } else if (is_used) {
-    formats::refuse("--out", path_.string(), "a new or empty folder, or that of the same sweep");
-  } else {
-    write(kManifest, [&](std::ostream& file) { file << manifest; });
+  if (!fs::exists(path_ / kManifest)) {
+    if (is_used) {
+      formats::refuse("--out", path_.string(), "a new or empty folder, or that of the same sweep");
+    }
+    // Of sweeps that start together, the first to get here owns the folder.
+    write(
+        kManifest, [&](std::ostream& file) { file << manifest; }, Existing::kKept);
   }
+  check_same(manifest, identity);
   fs::create_directory(path_ / "points", error);
 }
 
 /// A setting that the folder lacks and the user did not give is no difference: a release added it.
-void Folder::check_same(const std::string& manifest) const {
+/// Nor is a default that a release changed, unless old and new points would then stand together.
+void Folder::check_same(const std::string& manifest, const Identity& identity) const {
   using formats::Entry;
   const fs::path path = path_ / kManifest;
   const auto entries_of = [&](std::string text) {
@@ -118,7 +135,8 @@ void Folder::check_same(const std::string& manifest) const {
   }
   for (const Entry& old : stored) {
     const auto now = std::ranges::find(wanted, old.key, &Entry::key);
-    if (old.kind != Entry::Kind::kEmptyTable && (now == wanted.end() || now->text != old.text)) {
+    if (old.kind != Entry::Kind::kEmptyTable && (now == wanted.end() || now->text != old.text) &&
+        !(is_a_default(old.key, identity) && is_finished(identity.grid))) {
       constexpr std::string_view kInput = "crc32.";
       const std::string difference =
           old.key.starts_with(kInput) && now != wanted.end()
@@ -133,6 +151,11 @@ void Folder::check_same(const std::string& manifest) const {
 }
 
 bool Folder::is_done(Point point) const { return fs::exists(path_ / result_of(point)); }
+
+bool Folder::is_finished(const Grid& grid) const {
+  return std::ranges::all_of(std::views::iota(Point{0}, grid.size()),
+                             [&](Point point) { return is_done(point); });
+}
 
 bool Folder::has_failed(Point point) const {
   return !is_done(point) && fs::exists(path_ / error_of(point));
@@ -151,7 +174,8 @@ void Folder::record(Point point, const Outcome& outcome) const {
   }
 }
 
-void Folder::write(const fs::path& name, const std::function<void(std::ostream&)>& fill) const {
+void Folder::write(const fs::path& name, const std::function<void(std::ostream&)>& fill,
+                   Existing existing) const {
   const fs::path path = path_ / name;
   // Processes on two machines may have the same number.
   const fs::path draft = fmt::format("{}.{:x}{}", path.string(), std::random_device()(), kDraft);
@@ -166,8 +190,12 @@ void Folder::write(const fs::path& name, const std::function<void(std::ostream&)
     if (written >= 0) {
       close(written);
     }
-    if (is_safe) {
+    if (is_safe && existing == Existing::kReplaced) {
       fs::rename(draft, path, error);
+    } else if (is_safe) {
+      const bool is_there = name_if_free(draft.c_str(), path.c_str()) == 0 || errno == EEXIST;
+      error.assign(is_there ? 0 : errno, std::generic_category());
+      unlink(draft.c_str());
     }
     if (!is_safe || error) {
       refuse_folder(path, error.message());

@@ -36,12 +36,15 @@ class Folder {
   [[nodiscard]] Outcome read(Point point) const;
   void record(Point point, const Outcome& outcome) const;
 
+  enum class Existing : std::uint8_t { kReplaced, kKept };
+
   /// The file appears whole, and is on the disk when this returns.
-  void write(const std::filesystem::path& name,
-             const std::function<void(std::ostream&)>& fill) const;
+  void write(const std::filesystem::path& name, const std::function<void(std::ostream&)>& fill,
+             Existing existing = Existing::kReplaced) const;
 
  private:
-  void check_same(const std::string& manifest) const;
+  void check_same(const std::string& manifest, const Identity& identity) const;
+  [[nodiscard]] bool is_finished(const Grid& grid) const;
 
   std::filesystem::path path_;
 };

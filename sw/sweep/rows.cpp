@@ -19,23 +19,55 @@ namespace js = boost::json;
 using report::json_string;
 
 constexpr std::size_t kMostPlottedUnasked = 2;
+constexpr std::size_t kMostWarningsListed = 20;
 /// What a run of each command is mostly judged by.
 constexpr std::array<std::string_view, 10> kUsuallyPlotted{
     "time_ns",    "slowdown",     "makespan", "ratio",           "cycles",
     "lost.share", "writers.mean", "margin",   "expected_cycles", "nic.granted_bytes"};
 
-js::object parse_result(const Outcome& outcome, Point point) {
+/// A point's JSON, which has a `result`. Empty if the point failed.
+js::object parse_point(const Outcome& outcome, Point point) {
   if (outcome.failed) {
     return {};
   }
   boost::system::error_code error;
   js::value whole = js::parse(outcome.text, error);
-  js::value* result = whole.is_object() ? whole.get_object().if_contains("result") : nullptr;
+  const js::value* result = whole.find_pointer("/result", error);
   if (result == nullptr || !result->is_object()) {
     throw BadInput(
         fmt::format("points/{}.json in --out holds no result; remove it to run it again", point));
   }
-  return std::move(result->get_object());
+  return std::move(whole.get_object());
+}
+
+const js::value* member(const js::object& whole, std::string_view part, std::string_view key) {
+  const js::value* object = whole.if_contains(part);
+  return object != nullptr && object->is_object() ? object->get_object().if_contains(key) : nullptr;
+}
+
+std::string text_at(const js::object& whole, std::string_view part, std::string_view key) {
+  const js::value* value = member(whole, part, key);
+  return value != nullptr && value->is_string() ? std::string(value->get_string()) : "";
+}
+
+/// Empty for a run that has no network.
+std::string fidelity_of(const js::object& whole) {
+  const std::string command = text_at(whole, "settings", "command");
+  const bool has_only_packets =
+      command == "mlcc" || command == "pod" || command == "replay" ||
+      (command == "checkpoint" && text_at(whole, "settings", "form") == "packet");
+  return has_only_packets ? "packet" : text_at(whole, "settings", "fidelity");
+}
+
+std::vector<std::string> warnings_of(const js::object& whole) {
+  std::vector<std::string> warnings;
+  if (const js::value* list = member(whole, "run", "warnings");
+      list != nullptr && list->is_array()) {
+    for (const js::value& warning : list->get_array()) {
+      warnings.emplace_back(warning.is_string() ? warning.get_string() : "");
+    }
+  }
+  return warnings;
 }
 
 /// The plain values, by their keys with dots between. Lists are left to the JSON.
@@ -50,9 +82,11 @@ void flatten(const js::object& object, const std::string& prefix, js::object& fl
   }
 }
 
-js::object plain_values(const Outcome& outcome, Point point) {
+js::object plain_values(const js::object& whole) {
   js::object flat;
-  flatten(parse_result(outcome, point), "", flat);
+  if (!whole.empty()) {
+    flatten(whole.at("result").get_object(), "", flat);
+  }
   return flat;
 }
 
@@ -104,15 +138,26 @@ std::string csv_cell(const js::value* value) {
   return value->is_double() ? fmt::format("{:.15g}", value->get_double()) : js::serialize(*value);
 }
 
-std::string json_line(const Grid& grid, Point point, const Outcome& outcome) {
+std::string json_line(const Grid& grid, Point point, const Outcome& outcome,
+                      const js::object& whole) {
   std::vector<std::string> varied = grid.values_at(point);
   for (std::size_t key = 0; key < varied.size(); ++key) {
     varied[key] = json_string(grid.varied()[key].key) + ": " + json_string(varied[key]);
   }
-  return fmt::format(R"({{"format": {}, "point": {}, "vary": {{{}}}, "status": {}{}}})",
+  const std::string fidelity = fidelity_of(whole);
+  std::vector<std::string> warnings = warnings_of(whole);
+  std::ranges::transform(warnings, warnings.begin(), json_string);
+  return fmt::format(R"({{"format": {}, "point": {}, "vary": {{{}}}, "status": {}{}, )"
+                     R"("fidelity": {}, "warnings": [{}]}})",
                      kFolderFormat, point, fmt::join(varied, ", "),
                      outcome.failed ? R"("failed", "error": )" : R"("done", "result": )",
-                     outcome.failed ? json_string(outcome.text) : result_on_one_line(outcome.text));
+                     outcome.failed ? json_string(outcome.text) : result_on_one_line(outcome.text),
+                     fidelity.empty() ? "null" : json_string(fidelity), fmt::join(warnings, ", "));
+}
+
+/// Then it has a column already.
+bool varies_fidelity(const Grid& grid) {
+  return std::ranges::count(grid.varied(), "fidelity", &Varied::key) > 0;
 }
 
 /// A result's key may also be a setting's, as `algorithm` is.
@@ -128,10 +173,10 @@ std::string csv_header(const Grid& grid, const js::object& columns) {
         ',' +
         csv_text(std::ranges::count(grid.varied(), key, &Varied::key) > 0 ? "result." + key : key);
   }
-  return line;
+  return line + (varies_fidelity(grid) ? "" : ",fidelity") + ",warnings";
 }
 
-std::string csv_line(const Grid& grid, Point point, const Outcome& outcome,
+std::string csv_line(const Grid& grid, Point point, const Outcome& outcome, const js::object& whole,
                      const js::object& values, const js::object& columns) {
   std::string line = std::to_string(point);
   for (const std::string& value : grid.values_at(point)) {
@@ -141,7 +186,8 @@ std::string csv_line(const Grid& grid, Point point, const Outcome& outcome,
   for (const auto& column : columns) {
     line += ',' + csv_cell(values.if_contains(column.key()));
   }
-  return line;
+  line += varies_fidelity(grid) ? "" : ',' + csv_text(fidelity_of(whole));
+  return line + ',' + csv_text(fmt::to_string(fmt::join(warnings_of(whole), " | ")));
 }
 
 }  // namespace
@@ -152,11 +198,19 @@ Rows::Rows(const Grid& grid, const Folder& folder, std::span<const std::string> 
   folder.write("rows.jsonl", [&](std::ostream& file) {
     for (Point point = 0; point < grid.size(); ++point) {
       const Outcome outcome = folder.read(point);
-      for (const auto& [key, value] : plain_values(outcome, point)) {
+      const js::object whole = parse_point(outcome, point);
+      for (const std::string& warning : warnings_of(whole)) {
+        note_warning(warning, point);
+      }
+      if (!outcome.failed) {
+        versions_.insert(text_at(whole, "run", "version"));
+        fidelities_.insert(fidelity_of(whole));
+      }
+      for (const auto& [key, value] : plain_values(whole)) {
         js::value& numeric = columns[key];
         numeric = value.is_number() || numeric == true;
       }
-      file << json_line(grid, point, outcome) << '\n';
+      file << json_line(grid, point, outcome, whole) << '\n';
     }
   });
   std::vector<std::string_view> numbers;
@@ -176,8 +230,9 @@ Rows::Rows(const Grid& grid, const Folder& folder, std::span<const std::string> 
     file << csv_header(grid, columns) << '\n';
     for (Point point = 0; point < grid.size(); ++point) {
       const Outcome outcome = folder.read(point);
-      const js::object values = plain_values(outcome, point);
-      file << csv_line(grid, point, outcome, values, columns) << '\n';
+      const js::object whole = parse_point(outcome, point);
+      const js::object values = plain_values(whole);
+      file << csv_line(grid, point, outcome, whole, values, columns) << '\n';
       failures_ += outcome.failed ? 1 : 0;
       rows_[point].error = outcome.failed ? outcome.text : "";
       for (const std::string& key : plotted_) {
@@ -193,6 +248,43 @@ Rows::Rows(const Grid& grid, const Folder& folder, std::span<const std::string> 
           fmt::format("--plot is {}{}; allowed: a column of numbers in rows.csv, which is written",
                       formats::shown(key), formats::suggestion(key, numbers)));
     }
+  }
+}
+
+void check_fidelity(const Grid& grid, const Folder& folder, std::string_view fidelity) {
+  for (Point point = 0; point < grid.size(); ++point) {
+    if (folder.is_done(point) && fidelity_of(parse_point(folder.read(point), point)) != fidelity) {
+      throw BadInput(fmt::format(
+          "points/{}.json in --out is not at {} fidelity, which all points must share; remove it "
+          "to run it again, or choose another --out",
+          point, fidelity));
+    }
+  }
+}
+
+void Rows::note_warning(const std::string& text, Point point) {
+  const auto known = std::ranges::find(warnings_, text, &Warning::text);
+  if (known != warnings_.end()) {
+    ++known->points;
+  } else if (warnings_.size() <= kMostWarningsListed) {
+    warnings_.push_back({text, point});
+  }
+}
+
+void Rows::warn(Warnings& warnings) const {
+  for (const auto& [text, first, points] : warnings_) {
+    if (&text == &warnings_.back().text && warnings_.size() > kMostWarningsListed) {
+      warnings.add("rows.csv has more warnings");
+    } else {
+      warnings.add(fmt::format("point {}{}: {}", first,
+                               points > 1 ? fmt::format(" and {} more", points - 1) : "", text));
+    }
+  }
+  if (fidelities_.contains("step") && fidelities_.size() > 1 && !varies_fidelity(grid_)) {
+    warnings.add("the points differ in fidelity, so their times cannot be compared; see rows.csv");
+  }
+  if (versions_.size() > 1) {
+    warnings.add("the points were run by different versions of Weft, whose results may differ");
   }
 }
 

@@ -65,7 +65,7 @@ TEST_F(MlccCommand, TheTableShowsTheFiguresOfTheJson) {
 
 TEST_F(MlccCommand, TheTableGivesUnequalJobsRowsOfTheirOwn) {
   const std::string flags = "--set job.iteration=1ms,4ms --duty 0.2";
-  const value jobs = result(flags).at("jobs");
+  const value jobs = run_json(mlcc(flags), "iteration is '2ms'").at("result").at("jobs");
   const std::string table = run(mlcc(flags + " | tr -s ' ' | tr -d ,")).out;
   for (const unsigned job : {0, 1}) {
     double sum = 0;

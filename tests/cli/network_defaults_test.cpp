@@ -80,8 +80,8 @@ TEST_F(NetworkDefaults, NoPacketIsSentAgainForWaitingItsTurn) {
   const std::string command =
       "weft pod --racks 8 --delta 20us --set check.data_limit=0 --set job.a.iterations=1 --set "
       "job.a.alltoall_size=16MiB";
-  EXPECT_LT(number(run_json(command + " --protocol dctcp"), "time_ns"),
-            1.01 * number(run_json(command), "time_ns"));
+  EXPECT_LT(number(run_json(command + " --protocol dctcp", kIdleGpus), "time_ns"),
+            1.01 * number(run_json(command, kIdleGpus), "time_ns"));
 }
 
 TEST_F(NetworkDefaults, ReachCheckpointsToo) {

@@ -29,7 +29,7 @@ void expect_sound(const value& json, const std::string& matrix) {
   for (const value& slots : result.at("switches").as_array()) {
     double load = 0;
     for (const value& slot : slots.as_array()) {
-      load += number(json.at("settings"), "delta") + number(slot, "duration");
+      load += number(json.at("settings"), "delta_units") + number(slot, "duration");
       const auto& outputs = slot.at("permutation").as_array();
       ASSERT_EQ(outputs.size(), left.ports());
       std::set<std::int64_t> taken;
@@ -89,7 +89,7 @@ TEST_F(OcsCommand, TakesDeltaAsANumberAShareOrATime) {
   const value json = run_json(command + "500");
   for (const char* delta : {"1%", "'1 %'", "10ns", "1e-8s", "0.5kB", "5e2"}) {
     const value same = run_json(command + delta);
-    EXPECT_EQ(same.at("settings").at("delta"), 500) << delta;
+    EXPECT_EQ(same.at("settings").at("delta_units"), 500) << delta;
     EXPECT_EQ(same.at("result"), json.at("result")) << delta;
   }
   const value& result = json.at("result");
@@ -145,7 +145,7 @@ TEST_F(OcsCommand, TheTableStaysNarrowWithManySlots) {
 
 TEST_F(OcsCommand, SoftwareDoesNotPassForHardware) {
   const std::string command = "weft ocs --workload gpt --config tiny --algorithm best";
-  const value json = run_json(command + " --engine lockstep");
+  const value json = run_json(command + " --engine lockstep", "this run has no block");
   EXPECT_EQ(json.at("result"), run_json(command).at("result"));
   EXPECT_EQ(json.at("run").at("engine"), "software");
   EXPECT_FALSE(json.at("run").as_object().contains("cycles_compared"));

@@ -48,13 +48,13 @@ TEST_F(PodCommand, AllThreeEnginesGiveOneResult) {
     }
     const std::string command = std::string("weft run small.toml --set config=") + config +
                                 " --set protocol=" + protocol + " --engine ";
-    const boost::json::value model = run_json(command + "model").at("result");
+    const boost::json::value model = run_json(command + "model", kIdleGpus).at("result");
     EXPECT_EQ(model.at("verified"), true);
     for (const char* counter : {"/mmu/l1_misses", "/nic/grants", "/ocs/reconfigurations"}) {
       EXPECT_GT(model.at_pointer(counter).to_number<double>(), 0) << counter;
     }
-    EXPECT_EQ(run_json(command + "rtl").at("result"), model);
-    EXPECT_EQ(run_json(command + "lockstep").at("result"), model);
+    EXPECT_EQ(run_json(command + "rtl", kIdleGpus).at("result"), model);
+    EXPECT_EQ(run_json(command + "lockstep", kIdleGpus).at("result"), model);
   }
 }
 
@@ -69,7 +69,7 @@ TEST_F(PodCommand, EachBlockCanLengthenTheExample) {
 TEST_F(PodCommand, AJobsMatrixGivesItsBytes) {
   write("m.csv", "0,5,700\n90000,0,0\n3,0,11\n");
   const boost::json::value job =
-      run_json("weft pod --set job.x.alltoall_matrix=m.csv --set job.x.iterations=2")
+      run_json("weft pod --set job.x.alltoall_matrix=m.csv --set job.x.iterations=2", kIdleGpus)
           .at_pointer("/result/jobs/0");
   EXPECT_EQ(job.at("between_racks_bytes"), 2 * (5 + 700 + 90000 + 3));
   EXPECT_EQ(job.at("in_racks_bytes"), 0);
@@ -77,10 +77,10 @@ TEST_F(PodCommand, AJobsMatrixGivesItsBytes) {
 }
 
 TEST_F(PodCommand, TheTableSaysWhatDiffersFromWhatWasAsked) {
-  const std::string out =
-      run("weft pod --delta 1ns --set job.x.checkpoint_size=1 --set job.x.checkpoint_every=4").out;
+  const auto [status, out, err] =
+      run("weft pod --delta 1ns --set job.x.checkpoint_size=1 --set job.x.checkpoint_every=4");
   EXPECT_THAT(out, testing::ContainsRegex("delta, in whole ticks +0.3 us"));
-  EXPECT_THAT(out, HasSubstr("Job x ends before its first checkpoint"));
+  EXPECT_THAT(err, HasSubstr("job x ends before its first checkpoint"));
 }
 
 TEST_F(PodCommand, BadInputGetsOneMessage) {

@@ -198,7 +198,8 @@ TEST_F(Traces, SpansAddUpToTheResult) {
   EXPECT_NEAR(time_in("GPU 0", "computing"),
               result.at_pointer("/ranks/0/compute_ns").to_number<double>(), 10);
 
-  result = traced("weft pod --set job.a.allreduce_size=64KiB --set job.a.compute=5us");
+  result =
+      traced("weft pod --gpus-per-rack 1 --set job.a.allreduce_size=64KiB --set job.a.compute=5us");
   EXPECT_NEAR(time_in("job a", ""), result.at("time_ns").to_number<double>(), 1);
 
   result = traced("weft ocs examples/demand.csv --switches 1 --link-rate 1Gbps");
@@ -234,7 +235,7 @@ TEST_F(Traces, ABadNameIsRefusedBeforeTheRun) {
   write("result.json", run("weft ocs examples/demand.csv --json").out);
   write("matrix.json", "[[0, 1], [1, 0]]");
   expect_refusal("weft run result.json --trace result.json", "--trace is 'result.json'");
-  expect_refusal("weft ocs matrix.json --trace ./matrix.json", "no other use for");
+  expect_refusal("weft ocs matrix.json --trace ./matrix.json", "a file other than the input");
   expect_refusal("weft ocs matrix.json --report matrix.json", "a name that ends in .html");
   expect_refusal("weft mlcc --iterations 10000 --report missing/r.html", "cannot write the file");
   expect_refusal("weft ocs missing.csv --report r.html --trace t.json", "missing.csv");

@@ -210,7 +210,7 @@ TEST_F(Run, JsonIsHeldToTheSameRules) {
               "weft ocs --workload gpt --set ocs.link_bits=3 --delta 0.0125 --seed 0");
   refuses_file(start + R"("swiches": 2})", "3: there is no setting 'swiches' (did you mean");
   refuses_file(start + R"("seed": null})", "3: 'seed' is null");
-  refuses_file(start + R"("run": {"engine": "rtl"}})", "3: there is no setting 'run'");
+  refuses_file(start + R"("run": {"engine": "rtl"}})", "3: there is no setting 'run.engine'");
   refuses_file(start + R"("seed": 1)", "3: '\"seed\": 1' is not JSON");
   refuses_file(start + "\"seed\": 1}\n\n{}", "5: '{}' is not JSON");
 }

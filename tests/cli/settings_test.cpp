@@ -39,17 +39,19 @@ TEST(Settings, AFamilyHasAValueForEachMember) {
     unsigned gpus = 8;
   };
   std::map<std::string, Job> jobs;
-  const Field<std::map<std::string, Job>> family = [&](Scenario&) -> auto& { return jobs; };
-  const Setting setting{"job.*.gpus", kMlcc, "", each(family, count<unsigned>({1, 9}), &Job::gpus)};
-  Scenario scenario;
-  setting.binding_for("moe").set(scenario, "", "3");
-  setting.binding_for("Dense-1").set(scenario, "", "4");
-  EXPECT_THAT(setting.binding.members(scenario), ElementsAre("Dense-1", "moe"));
-  EXPECT_EQ(jobs.at("moe").gpus, 3);
-  EXPECT_EQ(setting.name_for("moe"), "job.moe.gpus");
-  EXPECT_EQ(setting.name_for(), "job.NAME.gpus");
-  EXPECT_EQ(setting.default_text(), "8");
+  const Field<std::map<std::string, Job>> family{[&](Scenario&, Trail&) -> auto& {return jobs;
 }
+};  // namespace
+const Setting setting{"job.*.gpus", kMlcc, "", each(family, count<unsigned>({1, 9}), &Job::gpus)};
+Scenario scenario;
+setting.binding_for("moe").set(scenario, "", "3");
+setting.binding_for("Dense-1").set(scenario, "", "4");
+EXPECT_THAT(setting.binding.members(scenario), ElementsAre("Dense-1", "moe"));
+EXPECT_EQ(jobs.at("moe").gpus, 3);
+EXPECT_EQ(setting.name_for("moe"), "job.moe.gpus");
+EXPECT_EQ(setting.name_for(), "job.NAME.gpus");
+EXPECT_EQ(setting.default_text(), "8");
+}  // namespace weft::cli
 
 TEST(Settings, ACommandBorrowsSettingsAndGroupsWithDefaultsOfItsOwn) {
   static constexpr std::array kOcs{Command::kOcs};

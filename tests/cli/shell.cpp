@@ -61,9 +61,14 @@ Outcome Shell::run(std::string_view command) const {
           contents(scratch_ / "err")};
 }
 
-boost::json::value Shell::run_json(std::string_view command) const {
+boost::json::value Shell::run_json(std::string_view command, std::string_view warning) const {
   const Outcome outcome = run(fmt::format("{} --json", command));
-  if (outcome.status != 0 || !outcome.err.empty()) {
+  bool is_as_expected = outcome.err.empty() == warning.empty();
+  std::istringstream lines(outcome.err);
+  for (std::string line; std::getline(lines, line);) {
+    is_as_expected = is_as_expected && line.find(warning) != std::string::npos;
+  }
+  if (outcome.status != 0 || !is_as_expected) {
     throw std::runtime_error(fmt::format("{}\ngave {}: {}", command, outcome.status, outcome.err));
   }
   return boost::json::parse(outcome.out);

@@ -15,6 +15,8 @@ inline constexpr std::string_view kTranslateExample =
     "weft translate examples/requests.csv --memory examples/memory.csv --root 0x80000000 "
     "--mode sv39x4";
 
+inline constexpr std::string_view kIdleGpus = "are in no job";
+
 struct Outcome {
   int status = 0;
   std::string out;
@@ -37,8 +39,10 @@ class Shell : public testing::Test {
   void TearDown() override;
 
   [[nodiscard]] Outcome run(std::string_view command) const;
-  /// Adds `--json`, and throws unless the command succeeds in silence.
-  [[nodiscard]] boost::json::value run_json(std::string_view command) const;
+  /// Adds `--json`, and throws unless the command succeeds in silence, or else with only warnings
+  /// that hold `warning`.
+  [[nodiscard]] boost::json::value run_json(std::string_view command,
+                                            std::string_view warning = {}) const;
   /// Expects status 2, one line on standard error that holds `message`, and nothing else.
   void expect_refusal(std::string_view command, const std::string& message) const;
   /// Expects the same settings and result from a run that is given only the first run's settings:

@@ -101,7 +101,7 @@ TEST_F(Sweep, ResumesAfterAKillAndLosesNoFinishedPoint) {
 TEST_F(Sweep, AFolderTakesOnlyItsOwnSweep) {
   ASSERT_EQ(sweep("--out all").status, 0);
   const std::string before = read("all/rows.csv");
-  for (const std::string_view change : {"--seed 2", "--vary seed=1", "--gpus 4", "--engine rtl"}) {
+  for (const std::string_view change : {"--seed 2", "--vary seed=1", "--gpus 3", "--engine rtl"}) {
     expect_refusal(fmt::format("{} --out all {}", kSweep, change),
                    "the folder holds another sweep");
   }
@@ -121,8 +121,71 @@ TEST_F(Sweep, AFolderOfFormat1Opens) {
       "cp -r {0} old && rm old/rows.* && weft sweep {0}.toml --vary write=1,2,-1 --out old",
       stored));
   EXPECT_THAT(outcome.out, HasSubstr("Ran 1 point."));
-  EXPECT_EQ(read("old/rows.csv"), contents(stored + "/rows.csv"));
-  EXPECT_EQ(read("old/rows.jsonl"), contents(stored + "/rows.jsonl"));
+  // The rows have gained two last columns.
+  EXPECT_EQ(run("sed -E 's/,(fidelity)?,(warnings)?$//' old/rows.csv").out,
+            contents(stored + "/rows.csv"));
+  EXPECT_EQ(run(R"(sed 's/, "fidelity": null, "warnings": \[\]//' old/rows.jsonl)").out,
+            contents(stored + "/rows.jsonl"));
+}
+
+TEST_F(Sweep, AFinishedFolderOpensThoughADefaultHasChanged) {
+  ASSERT_EQ(sweep("--out all").status, 0);
+  ASSERT_EQ(run(R"(sed -i 's/"warm.pages": 2/"warm.pages": 3/' all/sweep.json)").status, 0);
+  EXPECT_THAT(sweep("--out all").out, HasSubstr("Ran 0 points."));
+  expect_refusal(fmt::format("rm all/points/1.json; {} --out all", kSweep), "warm.pages is '3'");
+}
+
+TEST_F(Sweep, OfTwoThatStartTogetherOneIsRefused) {
+  write("s.toml", "format = 1\ncommand = 'checkpoint'\nwrite = 1\n");
+  for (unsigned trial = 0; trial < 20; ++trial) {
+    const Outcome outcome = run(
+        "rm -rf both; for t in 10 20; do { weft sweep s.toml --compute $t --vary jobs=2,3 --out "
+        "both >/dev/null; echo $?; } & done | sort");
+    ASSERT_EQ(outcome.out, "0\n2\n") << outcome.err;
+    ASSERT_THAT(outcome.err, HasSubstr("the folder holds another sweep"));
+    ASSERT_EQ(run("cat both/sweep.json both/points/* | grep '\"compute\":' | uniq | wc -l").out,
+              "1\n");
+  }
+}
+
+TEST_F(Sweep, ASettingThatNoPointReadsIsRefused) {
+  write("s.toml", "format = 1\ncommand = 'mlcc'\niteration = '100us'\niterations = 2\n");
+  const std::string command = "weft sweep s.toml --out o --vary swift.beta=0.5,0.6";
+  expect_refusal(command + " --vary protocol=reno,dctcp", "--vary swift.beta would change nothing");
+  EXPECT_THAT(files(), testing::ElementsAre("s.toml"));
+
+  const Outcome outcome = run(command + " --vary protocol=reno,swift");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, StartsWith("weft: warning: point 0: swift.beta is '0.5'"));
+  EXPECT_EQ(rows("o").at(0).at("warnings").as_array().size(), 1);
+  EXPECT_EQ(rows("o").at(1).at("warnings").as_array().size(), 0);
+  EXPECT_THAT(read("o/rows.csv"), HasSubstr(",fidelity,warnings\n"));
+  EXPECT_THAT(read("o/rows.csv"), HasSubstr(",packet,\"swift.beta is '0.5', and has no effect"));
+  EXPECT_THAT(read("o/report.html"), HasSubstr("Warning: point 2: swift.beta is '0.6'"));
+}
+
+TEST_F(Sweep, AllPointsHaveOneFidelity) {
+  write("s.toml", "format = 1\ncommand = 'collective'\nprogram = 'allreduce'\ntorus.shape = 4\n");
+  const auto fidelities = [&](const std::string& sizes) {
+    EXPECT_EQ(run("rm -rf o; weft sweep s.toml --out o --vary size=" + sizes).status, 0);
+    std::vector<js::value> all = rows("o");
+    EXPECT_LT(all.at(0).at("result").at("time_ns").to_number<double>(),
+              all.at(1).at("result").at("time_ns").to_number<double>());
+    return js::serialize(js::array{all.at(0).at("fidelity"), all.at(1).at("fidelity")});
+  };
+  EXPECT_EQ(fidelities("4KiB,64KiB"), R"(["packet","packet"])");
+  EXPECT_EQ(fidelities("4KiB,16GiB"), R"(["step","step"])");
+
+  // As in a folder of version 0.1.0, whose points chose their own.
+  const std::string again = "weft sweep s.toml --out o --vary size=4KiB,16GiB";
+  ASSERT_EQ(run("weft run s.toml --size 4KiB --json >o/points/0.json").status, 0);
+  EXPECT_THAT(run(again).err, HasSubstr("the points differ in fidelity"));
+  expect_refusal("rm o/points/1.json; " + again, "points/0.json in --out is not at step fidelity");
+}
+
+TEST_F(Sweep, ItsReportMayGoIntoItsNewFolder) {
+  ASSERT_EQ(sweep("--out all --report all/mine.html").status, 0);
+  EXPECT_THAT(read("all/mine.html"), HasSubstr("6 of 6 points ran to the end."));
 }
 
 TEST_F(Sweep, BadInputMakesNoFolder) {
@@ -138,6 +201,10 @@ TEST_F(Sweep, BadInputMakesNoFolder) {
   refuses("--out o --vary mmu.l2_entrys=1,2", "did you mean 'mmu.l2_entries'");
   refuses("--out o --vary size=1 --part 3/2", "K of --part");
   refuses("--out o --vary size=1 --engine rtl --waves w.fst", "every point would write");
+  refuses("--out o --vary size=1 --report absent/r.html", "cannot write");
+  refuses("--out o --vary size=1 --trace o/points/0.json", "outside the folder of the points");
+  refuses("--out o --vary size=1,2 --gpus 4", "the program is for 3 GPUs");
+  refuses("--out o --vary warm.lead=1us,2us --warm none", "no point reads that setting");
   refuses("--out o --vary size=$(seq -s, 1001) --vary seed=$(seq -s, 1000)", "too many points");
   EXPECT_THAT(files(), testing::IsEmpty());
 }

@@ -48,11 +48,13 @@ TEST_F(Torus, StepFidelityGivesEveryKeyAndRunsNoBlock) {
   EXPECT_EQ(result.at("steps"), 3);
   EXPECT_EQ(result.at("busiest_link_bytes"), (array{1000, 3000, 9000}));
 
-  const value other = allreduce(flags + " --engine lockstep --warm prefetch");
+  const value other = run_json(
+      "weft collective allreduce --engine lockstep --warm prefetch " + flags, "has no effect");
   EXPECT_EQ(other.at("result"), result);
   EXPECT_EQ(other.at("run").at("engine"), "software");
-  EXPECT_THAT(serialize(other.at("run").at("note")),
-              AllOf(HasSubstr("No RTL ran"), HasSubstr("no effect at step fidelity: warm.kind")));
+  EXPECT_THAT(serialize(other.at("run").at("note")), HasSubstr("No RTL ran"));
+  EXPECT_THAT(serialize(other.at("run").at("warnings")),
+              AllOf(HasSubstr("the engine is lockstep"), HasSubstr("warm.kind is 'prefetch'")));
 }
 
 TEST_F(Torus, PacketFidelityIsTheDefaultAndGivesTheStepsToo) {
@@ -306,7 +308,7 @@ TEST_F(Torus, NoSizeLosesAByte) {
 TEST_F(Torus, ASavedProgramRunsAndVerifies) {
   for (const std::string_view flags : {"--torus 3x2 --fidelity step", "--gpus 6"}) {
     const value saved = allreduce(fmt::format("{} --size 9KiB --msccl-out a.xml", flags));
-    EXPECT_FALSE(saved.at("run").as_object().contains("warnings"));
+    EXPECT_EQ(saved.at("run").at("warnings"), array());
     EXPECT_EQ(run_json("weft collective a.xml --size 9KiB --gpus 6").at_pointer("/result/verified"),
               true);
     EXPECT_THAT(files(), ElementsAre("a.xml"));

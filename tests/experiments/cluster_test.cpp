@@ -74,7 +74,7 @@ TEST(Pod, AJobInOneRackTakesWhatItsCollectiveTakesAlone) {
                                        .iterations = 1,
                                        .compute = kUs,
                                        .allreduce_size = kKiB * 64,
-                                       .algorithm = std::nullopt}}});
+                                       .algorithm = {std::nullopt}}}});
   const ClusterResult result = run(setup);
   CollectiveSettings alone = setup.racks;
   alone.size = kKiB * 64;
@@ -115,7 +115,7 @@ TEST(Pod, OneMessageBetweenRacksWaitsForDeltaAndThenTakesItsPacketsTime) {
 TEST(Pod, CheckpointsShareTheStoragesRate) {
   const JobSettings writer{.iterations = 2, .checkpoint_size = kKiB * 1000, .checkpoint_every = 2};
   ClusterSetup setup = pod_of({{"a", writer}});
-  setup.cluster.storage_rate = kGbps * 8;
+  setup.cluster.storage_rate.edit() = kGbps * 8;
   const auto written_in = [&] { return static_cast<double>(run(setup).jobs[0].checkpoint / kUs); };
   EXPECT_NEAR(written_in(), 3 * 1024 + 12, 2);
   setup.cluster.pod.jobs["b"] = writer;
@@ -143,7 +143,7 @@ TEST_F(Coupling, SlowerWalksLengthenTheRun) {
 
 TEST_F(Coupling, ALowerRateCapLengthensTheRunAndLeavesCircuitsEmpty) {
   const ClusterResult after =
-      changed([](ClusterSetup& setup) { setup.cluster.flow_rate_cap = kGbps * 2; });
+      changed([](ClusterSetup& setup) { setup.cluster.flow_rate_cap.edit() = kGbps * 2; });
   EXPECT_GT(after.time, before_.time + kUs * 10);
   EXPECT_LT(after.circuit_use, before_.circuit_use);
   EXPECT_GT(after.circuits.counters.schedules, before_.circuits.counters.schedules);
@@ -181,7 +181,7 @@ TEST(Pod, RandomPodsVerifyAndAccountForAllTheirTime) {
                     .compute = Picoseconds(below(30'000'000)),
                     .alltoall_size = Bytes(below(3) * below(50'000)),
                     .allreduce_size = Bytes(below(3) * below(50'000)),
-                    .algorithm = torus::kAlgorithms.at(below(torus::kAlgorithms.size())),
+                    .algorithm = {torus::kAlgorithms.at(below(torus::kAlgorithms.size()))},
                     .checkpoint_size = Bytes(below(2) * below(100'000))};
     }
     ClusterSetup setup = pod_of(jobs, static_cast<nic::Protocol>(trial % 7));

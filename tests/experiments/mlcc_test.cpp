@@ -94,7 +94,7 @@ TEST_P(EachProtocol, GivesTheModelsResultInLockstep) {
   settings.nic = nic::named_config("tiny");
   settings.clock = Hertz(100'000'000);
   settings.anneal = true;
-  settings.annealing.period = 1;
+  settings.annealing.edit().period = 1;
   if (!tb::nic_rtl_is_built(settings.nic)) {
     GTEST_SKIP() << "the RTL of tiny is not built";
   }
@@ -119,7 +119,7 @@ TEST(Mlcc, MovesTwoJobsApartAsTheFluidModelSays) {
                                                         .job_arrival = {{}, kMillisecond * apart},
                                                         .stagger = 0,
                                                         .jitter = 0});
-    settings.mlcc.max_bytes = Bytes(562'500'000);
+    settings.mlcc.edit().max_bytes = Bytes(562'500'000);
     const auto shift = [](const MlccSettings& chosen) {
       const std::vector<training::JobResult> jobs = run(chosen).training.jobs;
       return ratio(jobs[1].iterations[0], kMillisecond) -
@@ -187,7 +187,7 @@ TEST(Jobs, AnnealingShakesOnlyJobsThatAreSlow) {
     MlccSettings settings = plain(scenario(
         Protocol::kSwift, {.jobs = jobs, .iteration = kMillisecond * 4, .iterations = 40}));
     settings.anneal = true;
-    settings.annealing.period = 2;
+    settings.annealing.edit().period = 2;
     return run(settings).annealing_waits;
   };
   EXPECT_EQ(waits(1), 0);

@@ -90,15 +90,15 @@ TEST(NetworkDefaults, AreTheTunedConstantsOnTheDefaultNetwork) {
   MlccSettings settings{.protocol = Protocol::kDcqcn};
   derive_defaults(settings);
   const driver::NicProfile tuned =
-      driver::short_iteration_profile(settings.training.iteration, kGigabit * 50);
+      driver::short_iteration_profile(*settings.training.iteration, kGigabit * 50);
   for (const driver::NicConstant& constant : driver::nic_constants()) {
     std::visit(
         [&](const auto& place) {
-          EXPECT_EQ(settings.profile.*place.member, tuned.*place.member) << constant.name;
+          EXPECT_EQ(settings.profile.peek().*place.member, tuned.*place.member) << constant.name;
         },
         constant.place);
   }
-  EXPECT_EQ(settings.profile.homa_cutoffs, tuned.homa_cutoffs);
+  EXPECT_EQ(settings.profile.peek().homa_cutoffs, tuned.homa_cutoffs);
   EXPECT_EQ(settings.network.switches.ecn_max, Bytes(100'000));
   EXPECT_EQ(settings.network.transport.timeout, kMicrosecond * 200);
 }

@@ -87,8 +87,9 @@ TEST(OcsRun, PlaysSoftwareSpectrasScheduleOnRandomProblems) {
     const ocs::Config config =
         grown_for(problem, {up_to(9), up_to(5), 9, 1 + up_to(30), up_to(32)});
     const OcsResult result = on_model(problem, config);
-    EXPECT_EQ(result.schedule,
-              run_ocs_software(problem, config, ocs::Algorithm::kSpectra).schedule);
+    EXPECT_EQ(result.schedule, run_ocs_software(problem, {config.demand_bits, config.slots},
+                                                ocs::Algorithm::kSpectra)
+                                   .schedule);
     const OcsPlaying playing =
         result.block.value_or(OcsBlockResult{.playing = {.demand = Units(1)}}).playing;
     EXPECT_EQ(playing.delivered, playing.demand);

@@ -80,7 +80,8 @@ TEST(FlowFile, RefusesARowOfSums) {
   for (const char* total : {"Total,3Mbps,64", "Summe,3Mbps,128"}) {
     EXPECT_THAT(refusal([&] { flows_in(rows + total); }), HasSubstr("holds the sums")) << total;
   }
-  EXPECT_THAT(flows_in(rows + "bulk,3Mbps,64"), testing::EndsWith("3000000/64/0/0 "));
+  EXPECT_THAT(flows_in(rows + "bulk,3Mbps,64"),
+              HasSubstr("3000000/64/0/0 f.csv:3: 'bulk' has the sum"));
 }
 
 TEST(FlowFile, RefusesWhatTheBlockCannotTake) {

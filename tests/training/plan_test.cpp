@@ -1,6 +1,7 @@
 // Jobs' plans, the baselines, and the summary of a run.
 
 #include "model/training/plan.hpp"
+#include "model/training/baselines.hpp"
 
 #include <gmock/gmock.h>
 
@@ -88,12 +89,15 @@ TEST(Plan, ListsAreDealtInTurn) {
 
 TEST(Cassini, SpacesEqualJobsEvenlyAndLeavesUnrelatedJobsAlone) {
   Settings settings{.jobs = 6, .duty = 0.15, .baseline = Baseline::kCassini};
-  const Plan plan = plan_of(settings);
+  Plan plan = plan_of(settings);
+  plan_offsets(plan.jobs);
   for (unsigned job = 0; job < 6; ++job) {
     EXPECT_NEAR(ratio(plan.jobs[job].start, kMs * 20), job / 6.0, 0.003);
   }
   settings.placement = Placement::kPacked;
-  EXPECT_EQ(plan_of(settings).jobs[5].start, Picoseconds(0));
+  plan = plan_of(settings);
+  plan_offsets(plan.jobs);
+  EXPECT_EQ(plan.jobs[5].start, Picoseconds(0));
 }
 
 TEST(Crux, FavoursTheJobThatComputesMostForEachByte) {

@@ -38,8 +38,9 @@ std::vector<Slot> slots_of(const Schedule& schedule) {
 /// Chooses how many slots there are, and on which switches. The annealer does the rest.
 class Search {
  public:
-  explicit Search(const Problem& problem)
+  Search(const Problem& problem, const Progress& progress)
       : problem_(problem),
+        progress_(progress),
         annealer_(problem, draws_),
         degree_(degree(problem.demand)),
         heaviest_line_(heaviest_line(problem.demand)) {
@@ -110,6 +111,9 @@ class Search {
       if (played.empty()) {
         played.push_back(empty_slot());
       }
+    }
+    if (progress_) {
+      progress_(static_cast<double>(annealer_.work()) / kBudget);
     }
     return annealer_.run(start, pressure * waste_per_slot(), work);
   }
@@ -208,6 +212,7 @@ class Search {
   }
 
   const Problem& problem_;
+  const Progress& progress_;
   Draws draws_{1, 0};
   Annealer annealer_;
   unsigned degree_;
@@ -220,6 +225,8 @@ class Search {
 
 }  // namespace
 
-Schedule best(const Problem& problem) { return Search(problem).run(); }
+Schedule best(const Problem& problem, const Progress& progress) {
+  return Search(problem, progress).run();
+}
 
 }  // namespace weft::ocs::search

@@ -29,7 +29,7 @@ constexpr std::string_view kTemplate = R"(<!DOCTYPE html>
 <body>
 <h1>{title}</h1>
 <p class="conclusion">{conclusion}</p>
-{figures}<h2>The numbers</h2>
+{warnings}{figures}<h2>The numbers</h2>
 <pre>{table}</pre>
 <h2>Settings</h2>
 <dl class="settings">
@@ -115,15 +115,19 @@ std::string html(const Page& page, const PageFrame& frame) {
         "<div><dt>{}</dt><dd>{}</dd></div>\n", escaped(name),
         escaped(std::visit([](const auto& plain) { return fmt::to_string(plain); }, value)));
   }
+  std::string warnings;
+  for (const std::string& warning : frame.warnings) {
+    warnings += fmt::format("<p class=\"warning\">Warning: {}</p>\n", escaped(warning));
+  }
   const std::string heading(frame.table.substr(0, frame.table.find('\n')));
   using fmt::arg;
-  return fmt::format(fmt::runtime(kTemplate),
-                     arg("title", escaped(page.title.empty() ? heading : page.title)),
-                     arg("style", kStyleSheet), arg("conclusion", escaped(page.conclusion)),
-                     arg("figures", figures), arg("table", escaped(first_lines(frame.table))),
-                     arg("settings", settings), arg("command", escaped(frame.command)),
-                     arg("data", fmt::to_string(fmt::join(data, ",\n"))),
-                     arg("library", kChartLibrary), arg("script", kPlotsScript));
+  return fmt::format(
+      fmt::runtime(kTemplate), arg("title", escaped(page.title.empty() ? heading : page.title)),
+      arg("style", kStyleSheet), arg("conclusion", escaped(page.conclusion)),
+      arg("warnings", warnings), arg("figures", figures),
+      arg("table", escaped(first_lines(frame.table))), arg("settings", settings),
+      arg("command", escaped(frame.command)), arg("data", fmt::to_string(fmt::join(data, ",\n"))),
+      arg("library", kChartLibrary), arg("script", kPlotsScript));
 }
 
 }  // namespace weft::report

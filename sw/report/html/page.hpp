@@ -55,6 +55,7 @@ struct PageFrame {
   std::string_view table;  ///< The command's usual text.
   std::span<const UsedSetting> settings;
   std::string_view command;
+  std::span<const std::string> warnings;
 };
 
 /// One file, which loads nothing. All text stays text.
