@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Weft VERSION 0.1.0 LANGUAGES CXX)
+project(Weft VERSION 0.2.0 LANGUAGES CXX)
 
 # Boost has described itself to CMake since 1.70, and CMake 3.30 has dropped its own FindBoost.
 if(POLICY CMP0167)

@@ -47,7 +47,7 @@ install(DIRECTORY rtl examples DESTINATION ${data} PATTERN __pycache__ EXCLUDE
         PATTERN examples/CMakeLists.txt EXCLUDE)
 install(DIRECTORY docs DESTINATION ${data})
 install(FILES README.md LICENSE DESTINATION ${data})
-install(FILES CHANGELOG.md DESTINATION ${data} OPTIONAL)
+install(FILES CHANGELOG.md DESTINATION ${data})
 install(FILES cmake/copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weft)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Weft)
