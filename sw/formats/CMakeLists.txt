@@ -1,4 +1,5 @@
 find_package(Boost 1.81 REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -13,5 +14,5 @@ weft_library(weft_formats
           msccl_parser.cpp msccl_runtime.cpp msccl_writer.cpp names.cpp number.cpp quantity.cpp
           table.cpp text_file.cpp translate_files.cpp xml.cpp
   PUBLIC weft_checkpoint weft_driver weft_workloads
-  PRIVATE Boost::headers pugixml::pugixml tomlplusplus::tomlplusplus ZLIB::ZLIB)
+  PRIVATE Boost::headers Iconv::Iconv pugixml::pugixml tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_include_directories(weft_formats SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
