@@ -3,8 +3,7 @@
 if(WEFT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -g1 -fno-omit-frame-pointer)
-  # With sanitizers GCC links every library named, and SystemC would then ask for an sc_main.
-  add_link_options(${sanitizers} -Wl,--as-needed)
+  add_link_options(${sanitizers})
   # An index beyond a container's size may still be inside its allocation, where ASan cannot see it.
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()

@@ -17,6 +17,10 @@ if(WEFT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${WEFT_CCACHE})
 endif()
 
+# Some compilers link every library named, as GCC does with sanitizers. SystemC would then ask for
+# an sc_main in a program that has no use for it.
+add_link_options(-Wl,--as-needed)
+
 find_package(fmt REQUIRED)
 include(${CMAKE_CURRENT_LIST_DIR}/Sanitize.cmake)
 
