@@ -35,12 +35,23 @@ extern "C" void remove_unfinished_and_stop(int signal) {
   static_cast<void>(std::raise(signal));
 }
 
-/// The FST writer maps its temporary files, and touches pages that a full disk could not give it.
-extern "C" void remove_unfinished_and_fail(int /*signal*/) {
+/// On a full disk Verilator's old FST writer touches mapped pages that do not exist, and its new
+/// one aborts.
+extern "C" void remove_unfinished_and_fail(int signal) {
+  if (signal == SIGABRT && errno != ENOSPC && errno != EDQUOT && errno != EFBIG) {
+    remove_unfinished_and_stop(signal);
+    return;
+  }
   remove_unfinished();
-  constexpr std::string_view kMessage = "weft: cannot write: no space for a temporary file\n";
+  constexpr std::string_view kMessage = "weft: cannot write the waves: there is no space left\n";
   [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
   _exit(2);
+}
+
+void on_writers_crash(void (*handler)(int)) {
+  for (const int signal : {SIGBUS, SIGABRT}) {
+    static_cast<void>(std::signal(signal, handler));
+  }
 }
 
 [[noreturn]] void refuse_output(const fs::path& path, std::string_view reason) {
@@ -65,7 +76,7 @@ OutputFile::OutputFile(const fs::path& path) {
   }
   unfinished[0] = draft_.c_str();
   unfinished[1] = companion_.c_str();
-  static_cast<void>(std::signal(SIGBUS, remove_unfinished_and_fail));
+  on_writers_crash(remove_unfinished_and_fail);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (std::signal(signal, remove_unfinished_and_stop) == SIG_IGN) {  // As under nohup.
       static_cast<void>(std::signal(signal, SIG_IGN));
@@ -75,7 +86,7 @@ OutputFile::OutputFile(const fs::path& path) {
 
 OutputFile::~OutputFile() {
   remove_unfinished();
-  static_cast<void>(std::signal(SIGBUS, SIG_DFL));
+  on_writers_crash(SIG_DFL);
 }
 
 void OutputFile::fail(int error) const {

@@ -34,7 +34,7 @@ TEST_F(Encoding, NoTextIsGarbled) {
   for (const auto& [encoding, typed, name] : {std::tuple{"LATIN1", "Latin-1", "Zürich"},
                                               {"CP1252", "windows-1252", "5€"},
                                               {"SHIFT_JIS", "shift_jis", "東京"},
-                                              {"UTF-16BE", "utf-16-be", "Київ"}}) {
+                                              {"UTF-16BE", "utf-16be", "Київ"}}) {
     write("clean.csv", fmt::format("0,1\n2,{}\n", name));
     convert("clean.csv", "m.csv", encoding);
     expect_refusal("weft ocs m.csv", "--encoding");

@@ -90,10 +90,12 @@ TEST_F(Outputs, WavesThatDoNotFitLeaveNothing) {
   }
   write("w.fst", "older");
   for (const unsigned blocks : {2, 40, 200, 500}) {
-    expect_refusal(fmt::format("ulimit -f {}; weft collective alltoall --gpus 4 --config fpga "
-                               "--engine rtl --waves w.fst",
-                               blocks),
-                   "cannot write");
+    const Outcome outcome = run(fmt::format(
+        "ulimit -f {}; weft collective alltoall --gpus 4 --config fpga --engine rtl --waves w.fst",
+        blocks));
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("weft: [^\n]*cannot write[^\n]*\n$"));
     EXPECT_THAT(files(), ElementsAre("w.fst"));
     EXPECT_EQ(read("w.fst"), "older");
   }
