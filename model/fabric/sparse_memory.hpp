@@ -3,8 +3,10 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <unordered_map>
+#include <vector>
 
 #include "model/core/units.hpp"
 
@@ -23,8 +25,18 @@ class SparseMemory {
  private:
   /// Small, so that scattered words cost little.
   static constexpr std::size_t kFrameBytes = 512;
+  static constexpr std::size_t kFramesInPage = 8;
+  static constexpr std::size_t kPageBytes = kFramesInPage * kFrameBytes;
+  static constexpr std::size_t kSlabBytes = 16 * kPageBytes;
+  /// Null for a frame that was never written.
+  using Page = std::array<std::uint8_t*, kFramesInPage>;
 
-  std::unordered_map<std::uint64_t, std::array<std::uint8_t, kFrameBytes>> frames_;
+  std::uint8_t* new_frame();
+
+  std::unordered_map<std::uint64_t, Page> pages_;
+  /// Frames are cut from these in turn, so what is written in order is copied in one piece.
+  std::vector<std::unique_ptr<std::array<std::uint8_t, kSlabBytes>>> slabs_;
+  std::size_t slab_used_ = kSlabBytes;
 };
 
 }  // namespace weft::fabric

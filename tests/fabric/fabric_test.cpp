@@ -3,6 +3,7 @@
 #include <numeric>
 #include <vector>
 
+#include "model/core/draws.hpp"
 #include "model/core/errors.hpp"
 #include "model/fabric/bench.hpp"
 #include "model/fabric/clos.hpp"
@@ -37,6 +38,30 @@ TEST(SparseMemory, KeepsBytesAcrossFramesAndReadsZeroElsewhere) {
   written.resize(found.size());
   EXPECT_EQ(found, written);
   EXPECT_EQ(memory.read_word(start), 0x0807060504030201);
+}
+
+// Scattered writes leave a page's frames apart, out of order, or missing.
+TEST(SparseMemory, AgreesWithAPlainArray) {
+  Draws draws(1, 0);
+  SparseMemory memory;
+  std::vector<std::uint8_t> plain(400'000);
+  const auto some_part = [&](std::uint32_t longest) {
+    const std::size_t length = draws.below(longest);
+    return std::span(plain).subspan(draws.below(plain.size() - length), length);
+  };
+  const auto address_of = [&](std::span<std::uint8_t> part) {
+    return SystemAddress(part.data() - plain.data());
+  };
+  for (unsigned trial = 0; trial < 500; ++trial) {
+    const std::span written = some_part(trial % 8 == 0 ? 9000 : 700);
+    std::iota(written.begin(), written.end(), static_cast<std::uint8_t>(trial));
+    memory.write(address_of(written), written);
+
+    const std::span expected = some_part(20'000);
+    std::vector<std::uint8_t> found(expected.size(), 0xff);
+    memory.read(address_of(expected), found);
+    ASSERT_TRUE(std::ranges::equal(found, expected)) << trial;
+  }
 }
 
 TEST(Histogram, IsExactForSmallValuesAndKeeps15BitsOfLargeOnes) {
