@@ -30,7 +30,10 @@ std::uint64_t outbound(StepId id, const Step& step) {
 }  // namespace
 
 Machine::Machine(const Program& program, OnSteps on_steps)
-    : program_(program), on_steps_(std::move(on_steps)), symbols_(program) {
+    : program_(program),
+      on_steps_(std::move(on_steps)),
+      symbols_(program),
+      connections_(program.shape().ranks, {}) {
   for (std::uint32_t rank = 0; rank < program.shape().ranks; ++rank) {
     first_lanes_.push_back(static_cast<LaneId>(lanes_.size()));
     for (std::uint32_t lane = 0; lane < program.lanes(rank); ++lane) {
@@ -63,7 +66,7 @@ void Machine::finish(LaneId lane) {
 void Machine::deliver(MessageId message) {
   const StepId sender = messages_[message].sender;
   messages_[message].delivered = true;
-  Connection& link = connections_.at(outbound(sender, program_.step(sender)));
+  Connection& link = connections_[outbound(sender, program_.step(sender))];
   wake(std::exchange(link.first_waiter, kNone));
 }
 
@@ -73,10 +76,9 @@ void Machine::check_finished() const {
       throw CheckFailed(describe_deadlock(lane));
     }
   }
-  if (!connections_.empty()) {
-    const auto first =
-        std::ranges::min_element(connections_, {}, [](const auto& entry) { return entry.first; });
-    const StepId sender = messages_[first->second.oldest].sender;
+  if (unreceived_ > 0) {
+    const auto has_message = [](const Connection& link) { return link.oldest != kNone; };
+    const StepId sender = messages_[connections_.find_first(has_message)->oldest].sender;
     const Step step = program_.step(sender);
     throw CheckFailed(fmt::format("{}: sends to rank {} on channel {}, and no step receives it",
                                   program_.origin(sender), step.send_to, step.channel));
@@ -145,13 +147,11 @@ Machine::Started Machine::start(LaneId lane, const Step& step) {
 
 /// Leaves the symbols of a send in `result_`, and those of a put in their place.
 Machine::MessageId Machine::take_message(StepId id, const Step& step) {
-  const auto link = connections_.find(inbound(id, step));
-  const MessageId number = link->second.oldest;
+  Connection& link = connections_[inbound(id, step)];
+  const MessageId number = link.oldest;
   Message message = messages_.take(number);
-  link->second.oldest = message.next;
-  if (message.next == kNone) {
-    connections_.erase(link);
-  }
+  link.oldest = message.next;
+  --unreceived_;
 
   const Step sending = program_.step(message.sender);
   const bool put = sending.action == Action::kPut;
@@ -176,6 +176,7 @@ Machine::MessageId Machine::post_message(StepId id, const Step& step) {
   Connection& link = connections_[outbound(id, step)];
   (link.oldest == kNone ? link.oldest : messages_[link.newest].next) = number;
   link.newest = number;
+  ++unreceived_;
   return number;
 }
 

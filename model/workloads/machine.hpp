@@ -1,7 +1,6 @@
 // Runs a program on symbols, at a pace that its caller sets.
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -12,6 +11,7 @@
 #include <vector>
 
 #include "model/core/pool.hpp"
+#include "model/workloads/connection_table.hpp"
 #include "model/workloads/program.hpp"
 #include "model/workloads/symbols.hpp"
 
@@ -65,7 +65,6 @@ class Machine {
     bool delivered = false;
     MessageId next = kNone;
   };
-  /// Exists while it has a message or a waiter.
   struct Connection {
     MessageId oldest = kNone;
     MessageId newest = kNone;
@@ -92,7 +91,8 @@ class Machine {
   std::vector<Lane> lanes_;
   std::priority_queue<LaneId, std::vector<LaneId>, std::greater<>> ready_;
   std::unordered_map<std::uint64_t, LaneId> step_waiters_;  ///< By the awaited lane and step.
-  boost::unordered_flat_map<std::uint64_t, Connection> connections_;
+  ConnectionTable<Connection> connections_;
+  std::uint64_t unreceived_ = 0;
   Pool<Message> messages_;
   std::vector<Symbol> result_;
 };

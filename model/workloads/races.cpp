@@ -16,7 +16,9 @@ constexpr std::size_t kLongSearch = 4;
 }  // namespace
 
 RaceFinder::RaceFinder(const Program& program)
-    : program_(program), chunks_(program.shape().chunks_in_all()) {}
+    : program_(program),
+      chunks_(program.shape().chunks_in_all()),
+      last_users_(program.shape().ranks, {kNone, kNone}) {}
 
 void RaceFinder::add(const Machine::Started& started) {
   const Step& step = started.step;
@@ -88,7 +90,7 @@ void RaceFinder::use_chunk(std::uint32_t rank, Chunks chunks, std::uint32_t n, b
 }
 
 void RaceFinder::use_connection(std::uint64_t connection, bool send) {
-  NodeId& last = last_users_.try_emplace(2 * connection + (send ? 1 : 0), kNone).first->second;
+  NodeId& last = last_users_[connection][send ? 1 : 0];
   if (!leads_to_newest(last)) {
     report(last, send ? "sends to the same rank on the same channel as"
                       : "receives from the same rank on the same channel as");

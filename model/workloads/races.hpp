@@ -56,8 +56,7 @@ class RaceFinder {
   std::vector<NodeId> senders_;  ///< By message.
   std::vector<Chunk> chunks_;
   std::vector<Read> reads_;
-  boost::unordered_flat_map<std::uint64_t, NodeId>
-      last_users_;  ///< Of each end of each connection.
+  ConnectionTable<std::array<NodeId, 2>> last_users_;  ///< The receiver and the sender.
   /// What long searches found: the latest step of a lane that comes before another lane's next.
   boost::unordered_flat_map<std::array<std::uint32_t, 4>, NodeId> found_;
   std::vector<NodeId> frontier_;
