@@ -1,4 +1,4 @@
-"""Runs the studies of docs/mlcc-studies.md through `weft mlcc --json`, and prints their tables.
+"""Runs the studies of docs/studies/mlcc.md through `weft mlcc --json`, and prints their tables.
 
 Each run's JSON is kept under build/studies, by the program's hash and the run's arguments.
 """

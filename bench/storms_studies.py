@@ -1,4 +1,4 @@
-"""Runs the studies of docs/storms.md through `weft checkpoint --json`, and prints their tables."""
+"""Prints the tables of docs/studies/storms.md, from `weft checkpoint --json`."""
 
 import json
 import subprocess

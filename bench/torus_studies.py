@@ -1,4 +1,4 @@
-"""Runs the studies of docs/torus.md through `weft collective --json`, and prints their tables."""
+"""Prints the tables of docs/reference/torus.md, from `weft collective --json`."""
 
 import json
 import subprocess

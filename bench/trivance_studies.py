@@ -1,4 +1,4 @@
-"""Prints the tables of docs/trivance.md, from `weft collective --compare --json`."""
+"""Prints the tables of docs/studies/trivance.md, from `weft collective --compare --json`."""
 
 import json
 import subprocess

@@ -18,7 +18,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-# The stable headers of docs/architecture.md, and the last two, which they include.
+# The stable headers of docs/develop/architecture.md, and the last two, which they include.
 set(headers
   model/core/axi_lite.hpp model/core/block_port.hpp model/core/config_tables.hpp
   model/core/errors.hpp model/core/limits.hpp model/core/register_bus.hpp model/core/units.hpp

@@ -3,7 +3,7 @@
 
     python3 examples/make_trace.py FOLDER && weft replay FOLDER
 
-Change `step` to describe a workload of your own. docs/traces.md explains the nodes.
+Change `step` to describe a workload of your own. docs/reference/traces.md explains the nodes.
 """
 
 import json

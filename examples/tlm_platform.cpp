@@ -1,5 +1,5 @@
 // A SystemC platform with all three blocks. A host programs them over a bus, through the drivers
-// that also serve an FPGA, and then gives each some work. docs/systemc.md describes it.
+// that also serve an FPGA, and then gives each some work. docs/blocks/systemc.md describes it.
 //
 // usage: tlm_platform [model|rtl|lockstep]
 #include <tlm_utils/multi_passthrough_initiator_socket.h>

@@ -120,7 +120,7 @@ def generated_files(block: str) -> dict[Path, str]:
     compiler = RDLCompiler()
     compiler.compile_file(str(source))
     top = compiler.elaborate().top
-    page = ROOT / "docs" / f"{block}-registers.md"
+    page = ROOT / "docs" / "reference" / f"{block}-registers.md"
     return {
         source.with_suffix(".sv"): rtl_module(source),
         ROOT / "model" / block / "registers.hpp": cpp_header(block, source, top),

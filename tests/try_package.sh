@@ -42,7 +42,7 @@ echo "package: the licence"
 expect "Apache License" cat "$prefix/share/weft/LICENSE"
 expect "Chart.js" cat "$prefix/share/doc/weft/copyright"
 
-echo "package: the other ways of docs/install.md"
+echo "package: the other ways of docs/guide/install.md"
 expect "Inst weft" apt install --simulate --reinstall "$package"
 expect Installing cmake --install "$checkout/build" --prefix local
 expect "^weft " local/bin/weft --version

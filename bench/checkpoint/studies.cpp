@@ -1,4 +1,4 @@
-// Prints the tables of docs/checkpoint.md.
+// Prints the tables of docs/reference/checkpoint.md.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

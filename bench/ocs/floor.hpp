@@ -5,7 +5,7 @@
 
 namespace weft::ocs {
 
-/// No schedule is shorter. docs/ocs-algorithms.md gives the argument.
+/// No schedule is shorter. docs/reference/ocs-algorithms.md gives the argument.
 double floor_of(const Problem& problem);
 
 }  // namespace weft::ocs

@@ -1,4 +1,5 @@
-// Prints the tables of docs/ocs-algorithms.md. Every schedule in them has passed the checker.
+// Prints the tables of docs/reference/ocs-algorithms.md. Every schedule in them has passed the
+// checker.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

@@ -1,5 +1,5 @@
-// The bring-up of docs/integration.md, on example_top, with no driver. Inputs change, and outputs
-// are read, at the falling edge.
+// The bring-up of docs/blocks/integration.md, on example_top, with no driver. Inputs change, and
+// outputs are read, at the falling edge.
 module example_bring_up;
   localparam logic [1:0] Mmu = 0, Nic = 1, Ocs = 2;
   localparam int unsigned CyclesPerTick = 4;

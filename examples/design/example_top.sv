@@ -1,5 +1,6 @@
 // All three blocks in one design, at small sizes: a link's receiver, a sender with one paced flow,
-// and the controller of two circuit switches. Copy what you need. docs/integration.md explains it.
+// and the controller of two circuit switches. Copy what you need. docs/blocks/integration.md
+// explains it.
 module example_top #(
     parameter int unsigned ClockPeriodPs = 10_000,
     parameter int unsigned CyclesPerTick = 4,

@@ -1,4 +1,5 @@
-// SPECTRA in integers: the hardware's schedule, ties included, as docs/ocs-timing.md fixes it.
+// SPECTRA in integers: the hardware's schedule, ties included, as docs/blocks/ocs-timing.md fixes
+// it.
 #pragma once
 
 #include <cstdint>

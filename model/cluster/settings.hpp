@@ -1,4 +1,5 @@
-// The racks of a whole pod, and the jobs that train on them. docs/cluster.md explains each value.
+// The racks of a whole pod, and the jobs that train on them. docs/reference/cluster.md explains
+// each value.
 #pragma once
 
 #include <cstdint>

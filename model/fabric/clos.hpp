@@ -1,5 +1,5 @@
 // The pod's one-level Clos network: sending stations, links, switches and credits.
-// docs/pod.md describes the model.
+// docs/reference/rack.md describes the model.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Everything that the pod assumes. docs/pod.md explains each value.
+// Everything that the pod assumes. docs/reference/rack.md explains each value.
 #pragma once
 
 #include <cstdint>

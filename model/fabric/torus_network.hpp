@@ -1,5 +1,5 @@
 // A torus at packet fidelity: how bursts enter and leave its routers.
-// docs/torus.md describes the model.
+// docs/reference/torus.md describes the model.
 #pragma once
 
 #include <cstdint>

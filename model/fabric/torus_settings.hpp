@@ -1,4 +1,4 @@
-// Everything that a torus assumes at packet fidelity. docs/torus.md explains each value.
+// Everything that a torus assumes at packet fidelity. docs/reference/torus.md explains each value.
 #pragma once
 
 #include "model/core/limits.hpp"

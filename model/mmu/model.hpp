@@ -1,4 +1,4 @@
-// The golden model of the Link MMU: docs/mmu-timing.md as queues and time stamps.
+// The golden model of the Link MMU: docs/blocks/mmu-timing.md as queues and time stamps.
 #pragma once
 
 #include <memory>

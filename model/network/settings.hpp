@@ -1,4 +1,4 @@
-// Everything that the packet network assumes. docs/mlcc.md explains each value.
+// Everything that the packet network assumes. docs/reference/mlcc.md explains each value.
 #pragma once
 
 #include <array>

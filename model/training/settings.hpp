@@ -1,4 +1,4 @@
-// What the training jobs do. docs/mlcc.md explains each value.
+// What the training jobs do. docs/reference/mlcc.md explains each value.
 #pragma once
 
 #include <array>

@@ -1,7 +1,8 @@
 // The Link MMU: turns the network addresses of remote requests into system addresses.
 //
-// docs/mmu.md describes the ports and parameters, and docs/mmu-timing.md fixes every output in
-// every cycle. No output depends on an input of the same cycle. The defaults are the `fpga` sizes.
+// docs/blocks/mmu.md describes the ports and parameters, and docs/blocks/mmu-timing.md fixes every
+// output in every cycle. No output depends on an input of the same cycle. The defaults are the
+// `fpga` sizes.
 module weft_mmu #(
     parameter int unsigned Stations = 4,  // 1 to 32
     parameter int unsigned L1Entries = 32,  // 1 to 1024

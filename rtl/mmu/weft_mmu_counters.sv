@@ -1,4 +1,5 @@
-// The event counters, numbered as in docs/mmu-registers.md. weft_event_counter gives the timing.
+// The event counters, numbered as in docs/reference/mmu-registers.md. weft_event_counter gives the
+// timing.
 module weft_mmu_counters
   import weft_mmu_pkg::*;
 #(

@@ -1,5 +1,5 @@
 // What a RISC-V G-stage table entry means at its level. Combinational.
-// The rules are listed in docs/mmu.md.
+// The rules are listed in docs/blocks/mmu.md.
 module weft_mmu_entry_decoder
   import weft_mmu_pkg::*;
 (

@@ -6,7 +6,7 @@
 //   t-3  hash, and read the L2 set
 //   t-2  read the context's mode
 //   t-1  probe
-//   t    decide (the lookup or the finish of docs/mmu-timing.md)
+//   t    decide (the lookup or the finish of docs/blocks/mmu-timing.md)
 module weft_mmu_lookup
   import weft_mmu_pkg::*;
 #(

@@ -118,7 +118,7 @@ package weft_mmu_pkg;
     logic     demand;
   } walk_t;
 
-  // The first four and the last of the counters. See docs/mmu-registers.md.
+  // The first four and the last of the counters. See docs/reference/mmu-registers.md.
   typedef struct packed {
     logic fault;
     logic pretranslation;

@@ -4,7 +4,7 @@
 //   t-3  read the source's context
 //   t-2  make the probe; a fill or a fence takes the request's slot here
 //   t-1  probe the L1 and the MSHRs
-//   t    decide (the lookup of docs/mmu-timing.md)
+//   t    decide (the lookup of docs/blocks/mmu-timing.md)
 module weft_mmu_station
   import weft_mmu_pkg::*;
 #(

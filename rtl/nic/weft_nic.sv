@@ -1,7 +1,8 @@
 // The NIC rate limiter: turns doorbells into paced grants, under congestion control with MLCC.
 //
-// docs/nic.md describes the ports and parameters, and docs/nic-timing.md fixes every output in
-// every cycle. No output depends on an input of the same cycle. The defaults are the `fpga` sizes.
+// docs/blocks/nic.md describes the ports and parameters, and docs/blocks/nic-timing.md fixes every
+// output in every cycle. No output depends on an input of the same cycle. The defaults are the
+// `fpga` sizes.
 module weft_nic #(
     parameter int unsigned Flows = 1024,  // 2 to 16384
     parameter int unsigned Jobs = 64,  // 1 to Flows

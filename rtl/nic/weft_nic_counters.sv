@@ -1,4 +1,4 @@
-// The event counters, in the order of docs/nic-arithmetic.md.
+// The event counters, in the order of docs/blocks/nic-arithmetic.md.
 //
 // Timing: a capture or a clear in cycle c applies to the grants before c - 1.
 module weft_nic_counters

@@ -3,7 +3,7 @@
 // It works on pieces. A piece is a whole packet, or Depth beats of one that the buffer cannot hold.
 //
 // Timing: a piece is offered from 4 cycles after the grant that covers it, at one beat a cycle. No
-// output depends on an input of the same cycle. docs/nic-gate.md says more.
+// output depends on an input of the same cycle. docs/blocks/nic-gate.md says more.
 // Contract: only this gate rings for the flow, which stays the same and stays open.
 module weft_nic_gate #(
     parameter int unsigned DataBytes = 32,  // 1 to 128

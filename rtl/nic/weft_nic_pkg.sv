@@ -1,4 +1,5 @@
-// The types that the NIC rate limiter's modules share. docs/nic-arithmetic.md gives their units.
+// The types that the NIC rate limiter's modules share. docs/blocks/nic-arithmetic.md gives their
+// units.
 //
 // An event that starts in cycle s is at *stage* n in cycle s + n, and bit n of a `stages_t` is set
 // while one is. Events are at least 4 cycles apart. A signal whose name ends in a number is valid

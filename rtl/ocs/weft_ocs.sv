@@ -1,8 +1,9 @@
 // The OCS scheduler: turns a demand matrix into a schedule for parallel circuit switches by SPECTRA,
 // and plays one schedule through a crossbar while it computes the next.
 //
-// docs/ocs.md describes the ports and parameters, and docs/ocs-timing.md fixes every output in
-// every cycle. No output depends on an input of the same cycle. The defaults are the `fpga` sizes.
+// docs/blocks/ocs.md describes the ports and parameters, and docs/blocks/ocs-timing.md fixes every
+// output in every cycle. No output depends on an input of the same cycle. The defaults are the
+// `fpga` sizes.
 module weft_ocs #(
     parameter int unsigned Ports = 32,  // 1 to 512
     parameter int unsigned Switches = 4,  // 1 to 64

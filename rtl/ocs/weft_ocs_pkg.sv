@@ -1,4 +1,4 @@
-// What the parts of the OCS scheduler share. The terms are those of docs/ocs-timing.md.
+// What the parts of the OCS scheduler share. The terms are those of docs/blocks/ocs-timing.md.
 //
 // A part that runs a stage has start_i high in the cycle before its first, and done_o in its last.
 // "Stage k" of the scan pipeline is k cycles after a scan, a claim or a probe was picked.

@@ -1,4 +1,5 @@
-// SPECTRA, from a matrix's rows to its schedule's beats. docs/ocs-timing.md gives each stage's time.
+// SPECTRA, from a matrix's rows to its schedule's beats. docs/blocks/ocs-timing.md gives each
+// stage's time.
 module weft_ocs_solver
   import weft_ocs_pkg::*;
 #(

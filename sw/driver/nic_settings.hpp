@@ -55,7 +55,7 @@ struct JobSettings {
 /// MLCC with the protocol's own slope and intercept.
 JobSettings mlcc_job(nic::Protocol protocol);
 /// MLCC for DCQCN with a stock profile, whose R_AI is too small for F to act on alone: here F
-/// also sets the speed of the increase timer. docs/mlcc-studies.md says where it settles.
+/// also sets the speed of the increase timer. docs/studies/mlcc.md says where it settles.
 JobSettings dcqcn_timer_job();
 /// F favours the job that is behind, which must keep jobs from interleaving.
 JobSettings reversed_job(nic::Protocol protocol);

@@ -1,4 +1,5 @@
-// The protocols' and switches' defaults, which follow from the network. docs/mlcc.md has the rules.
+// The protocols' and switches' defaults, which follow from the network. docs/reference/mlcc.md has
+// the rules.
 #pragma once
 
 #include <cstdint>

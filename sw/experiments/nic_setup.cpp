@@ -33,7 +33,8 @@ JobSettings job_of(const MlccSettings& settings) {
   return job;
 }
 
-/// The equations of docs/nic-arithmetic.md name these constants. One that ends in a dot is a group.
+/// The equations of docs/blocks/nic-arithmetic.md name these constants. One that ends in a dot is a
+/// group.
 std::vector<std::string_view> constants_of(Protocol protocol) {
   switch (protocol) {
     case Protocol::kReno:

@@ -1,5 +1,5 @@
-// The three blocks as SystemC modules with TLM-2.0 sockets. docs/systemc.md gives each socket's
-// transactions, errors and timing.
+// The three blocks as SystemC modules with TLM-2.0 sockets. docs/blocks/systemc.md gives each
+// socket's transactions, errors and timing.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-"""Runs the proofs of docs/proofs.md. Each leaves its scripts and logs under OUT/NAME."""
+"""Runs the proofs of docs/develop/proofs.md. Each leaves its scripts and logs under OUT/NAME."""
 
 import argparse
 import os

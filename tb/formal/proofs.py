@@ -1,4 +1,4 @@
-"""Reads the list of proofs, proofs.toml. docs/proofs.md describes its keys."""
+"""Reads the list of proofs, proofs.toml. docs/develop/proofs.md describes its keys."""
 
 import tomllib
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-// The vectors and claims of docs/checkpoint.md.
+// The vectors and claims of docs/reference/checkpoint.md.
 #include <gtest/gtest.h>
 
 #include <algorithm>

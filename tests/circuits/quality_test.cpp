@@ -1,4 +1,5 @@
-// How near the bound the schedulers come. docs/ocs-algorithms.md has the full measurement.
+// How near the bound the schedulers come. docs/reference/ocs-algorithms.md has the full
+// measurement.
 #include <gtest/gtest.h>
 
 #include <algorithm>

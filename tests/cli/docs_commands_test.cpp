@@ -123,14 +123,15 @@ class DocsPage : public Commands, public testing::WithParamInterface<std::string
 
 TEST_P(DocsPage, ItsCommandsRunAndPrintWhatItShows) {
   for (const std::string& fault :
-       faults_of(page_text(GetParam()), GetParam() == "docs/tutorial.md")) {
+       faults_of(page_text(GetParam()), GetParam() == "docs/guide/tutorial.md")) {
     ADD_FAILURE() << GetParam() << ", " << fault;
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Docs, DocsPage, testing::ValuesIn(manual_pages()), [](const auto& page) {
-  std::string name = std::filesystem::path(page.param).stem();
-  std::ranges::replace(name, '-', '_');
+  std::string name = std::filesystem::path(page.param).replace_extension();
+  std::ranges::replace_if(
+      name, [](char c) { return c == '-' || c == '/'; }, '_');
   return name;
 });
 

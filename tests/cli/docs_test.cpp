@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "sw/cli/settings.hpp"
+#include "tests/cli/manual.hpp"
 #include "tests/cli/shell.hpp"
 
 namespace weft::cli {
@@ -15,8 +16,8 @@ using testing::HasSubstr;
 
 std::string manual() {
   std::string text;
-  for (const char* page : {"cli", "settings", "json", "input", "reports", "sweeps", "repro"}) {
-    text += contents(fmt::format("{}/docs/{}.md", WEFT_SOURCE_DIR, page)) + '\n';
+  for (const std::string& page : manual_pages()) {
+    text += contents(WEFT_SOURCE_DIR "/" + page) + '\n';
   }
   return text;
 }

@@ -106,9 +106,9 @@ class Scanner {
 
 std::vector<std::string> manual_pages() {
   std::vector<std::string> pages{"README.md"};
-  for (const auto& file : std::filesystem::directory_iterator(WEFT_SOURCE_DIR "/docs")) {
+  for (const auto& file : std::filesystem::recursive_directory_iterator(WEFT_SOURCE_DIR "/docs")) {
     if (file.path().extension() == ".md") {
-      pages.push_back("docs" / file.path().filename());
+      pages.push_back(file.path().lexically_relative(WEFT_SOURCE_DIR));
     }
   }
   std::ranges::sort(pages);

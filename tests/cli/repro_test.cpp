@@ -32,7 +32,7 @@ TEST_F(Repro, HasClaimsOfAllFivePapers) {
 
 // The manual gives the verdicts. Those that take seconds to measure are left to the command.
 TEST_F(Repro, TheQuickVerdictsAreThoseOfTheManual) {
-  const std::string manual = contents(WEFT_SOURCE_DIR "/docs/repro.md");
+  const std::string manual = contents(WEFT_SOURCE_DIR "/docs/studies/repro.md");
   for (const std::string_view name :
        {"translation", "trivance", "mlcc.dctcp-2", "spectra.less-gpt", "checkpoint.pair",
         "checkpoint.growth", "checkpoint.volume", "checkpoint.unstable", "checkpoint.order",

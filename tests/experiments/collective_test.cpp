@@ -51,7 +51,7 @@ TEST(Slowdown, AtOneMiBIsOneColdWalkOnTopOfTheIdealTime) {
   const CollectiveResult result = all_to_all(16, {.size = kMiB});
   // A round trip, and 15 x 64 KiB over 16 stations at 100 bytes a nanosecond.
   EXPECT_EQ(result.ideal_time.value(), 2'430'000 + 614'400);
-  // The L1, the L2, and a walk of four reads, as docs/mmu-timing.md adds them up.
+  // The L1, the L2, and a walk of four reads, as docs/blocks/mmu-timing.md adds them up.
   EXPECT_EQ((result.time - result.ideal_time).value(), (50 + 100 + 4 * (270 + 5) + 7) * 1000);
   EXPECT_THAT(result.slowdown(), AllOf(Ge(1.3), Le(1.5)));
   EXPECT_NEAR(result.translation_share, 0.29, 0.005);

@@ -55,7 +55,7 @@ TEST(Gate, HoldsEachFlowsRate) {
   }
 }
 
-/// With the smallest grants and the largest packets that docs/nic-gate.md allows for this.
+/// With the smallest grants and the largest packets that docs/blocks/nic-gate.md allows for this.
 TEST(Gate, SendsABeatInEveryCycle) {
   for (const unsigned packet : {32U, 64U, 1500U, 5632U}) {
     Usual rig;

@@ -1,4 +1,4 @@
-// The cycle counts of docs/nic-timing.md, and the block's throughput.
+// The cycle counts of docs/blocks/nic-timing.md, and the block's throughput.
 #include <gmock/gmock.h>
 
 #include <set>

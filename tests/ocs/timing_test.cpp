@@ -1,4 +1,4 @@
-// Cycle counts that are worked out from docs/ocs-timing.md, with T = 7.
+// Cycle counts that are worked out from docs/blocks/ocs-timing.md, with T = 7.
 #include <gmock/gmock.h>
 
 #include "model/ocs/model.hpp"

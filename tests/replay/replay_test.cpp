@@ -26,7 +26,7 @@ using workloads::Collective;
 using workloads::Trace;
 using Ranks = std::vector<Nodes>;
 
-// In picoseconds, from the latencies of docs/pod.md and docs/mmu-timing.md.
+// In picoseconds, from the latencies of docs/reference/rack.md and docs/blocks/mmu-timing.md.
 constexpr std::uint64_t kUs = 1'000'000;
 constexpr std::uint64_t kWayOut = 1'020'000;
 constexpr std::uint64_t kColdWalk = 1'257'000;

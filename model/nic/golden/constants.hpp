@@ -8,7 +8,7 @@
 
 namespace weft::nic::golden {
 
-/// Named as in docs/nic-arithmetic.md. Every window among them is in 2^-20 packet.
+/// Named as in docs/blocks/nic-arithmetic.md. Every window among them is in 2^-20 packet.
 struct Constants {
   struct Phase {
     Word gap, iteration_share, bytes_decay, gap_decay;

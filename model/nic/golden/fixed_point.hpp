@@ -1,4 +1,4 @@
-// The formats and the basic operations of docs/nic-arithmetic.md.
+// The formats and the basic operations of docs/blocks/nic-arithmetic.md.
 #pragma once
 
 #include <algorithm>

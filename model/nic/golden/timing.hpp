@@ -1,4 +1,4 @@
-// The numbers in docs/nic-timing.md.
+// The numbers in docs/blocks/nic-timing.md.
 #pragma once
 
 #include <cstdint>

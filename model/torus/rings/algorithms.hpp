@@ -1,4 +1,4 @@
-// Each algorithm on a ring of at least two nodes. docs/collectives.md describes them.
+// Each algorithm on a ring of at least two nodes. docs/reference/collectives.md describes them.
 #pragma once
 
 #include <cstdint>
