@@ -34,10 +34,11 @@ weft_read_configs(nic ${WEFT_NIC_CONFIGS})
 weft_read_configs(ocs ${WEFT_OCS_CONFIGS})
 
 # Includes point one way: sw -> sysc -> tb -> model.
-set(folders model/core model/mmu model/nic model/workloads model/circuits model/ocs sw/driver)
+set(folders model/core model/mmu model/nic model/collective model/circuits model/ocs sw/driver)
 if(WEFT_PROGRAMS)
-  list(APPEND folders model/fabric model/network model/training model/torus model/checkpoint
-              model/cluster model/replay tb tb/random sysc sw/formats sw/experiments sw/report
+  list(APPEND folders model/topology model/collective/torus model/workload model/checkpoint
+              model/transport/store model/transport/packet model/cluster
+              tb tb/random sysc sw/formats sw/experiments sw/report
               sw/sweep sw/repro sw/cli)
 endif()
 foreach(folder ${folders})

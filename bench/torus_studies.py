@@ -1,4 +1,4 @@
-"""Prints the tables of docs/reference/torus.md, from `weft collective --json`."""
+"""Prints the tables of docs/studies/torus.md, from `weft collective --json`."""
 
 import json
 import subprocess

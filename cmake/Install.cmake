@@ -31,13 +31,13 @@ set(headers
   sw/driver/mmu_driver.hpp sw/driver/nic_annealer.hpp sw/driver/nic_driver.hpp
   sw/driver/nic_profile.hpp sw/driver/nic_settings.hpp sw/driver/ocs_driver.hpp
   sw/driver/page_table.hpp
-  model/core/progress.hpp model/nic/commands.hpp model/workloads/program.hpp)
+  model/core/progress.hpp model/nic/commands.hpp model/collective/program.hpp)
 foreach(header ${headers})
   get_filename_component(folder ${header} DIRECTORY)
   install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft/${folder})
 endforeach()
 
-foreach(name ${public_libraries} workloads)
+foreach(name ${public_libraries} collective)
   set_target_properties(weft_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS weft_${name} EXPORT Weft INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft)
 endforeach()

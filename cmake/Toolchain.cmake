@@ -31,11 +31,47 @@ function(weft_warnings target)
     -Wno-missing-field-initializers $<$<BOOL:${WEFT_WERROR}>:-Werror>)
 endfunction()
 
+# Most of a small file's time goes to its headers, so a target's files are compiled a few at a time.
+# Names in their unnamed namespaces must therefore differ.
+function(weft_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  # GCC takes an included source file for a header.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
+# For a target with like names for each block: only the files that start alike go together.
+function(weft_unity_by_block target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(files ${target} SOURCES)
+  foreach(file ${files})
+    if(file MATCHES "^(mmu|nic|ocs)_")
+      set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+    endif()
+  endforeach()
+endfunction()
+
+# weft_registry(TARGET FOLDER) adds each file of the folder to the target, and lists them in
+# FOLDER.inc as WEFT_ENTRY(fat_tree, "fat-tree").
+function(weft_registry target folder)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set(entries "")
+  foreach(file ${files})
+    get_filename_component(stem ${file} NAME_WE)
+    string(REPLACE "_" "-" name ${stem})
+    string(APPEND entries "WEFT_ENTRY(${stem}, \"${name}\")\n")
+  endforeach()
+  get_filename_component(list ${folder} NAME)
+  file(CONFIGURE OUTPUT ${list}.inc CONTENT "${entries}")
+  target_sources(${target} PRIVATE ${files})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 # weft_library(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...])
 function(weft_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
   add_library(${name} STATIC ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC weft_core ${arg_PUBLIC} PRIVATE fmt::fmt ${arg_PRIVATE})
   weft_warnings(${name})
+  weft_unity(${name})
   weft_sanitized_build(${name} weft_library_headers)
 endfunction()

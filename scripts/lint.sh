@@ -57,9 +57,15 @@ echo "lint: C++ warnings"
 cmake --build build --parallel "$(nproc)"
 
 echo "lint: clang-tidy"
-# One file needs ns-3, which is optional, and one is another project's. GCC has checked for
-# deprecated calls, and clang would find one inside std::stable_sort.
-files '*.cpp' ':!bench/ns3/ns3_dumbbell.cpp' ':!examples/own_rtl' |
+# It takes the files as the build groups them. Those that need ns-3 or SimGrid are optional, and
+# Verilator's are not ours. GCC has checked for deprecated calls, and clang would find one inside
+# std::stable_sort.
+{
+  sed -n 's/^ *"file": "\(.*\/Unity\/[^"]*\)".*/\1/p' build/compile_commands.json | sort -u >build/unity_files
+  cat build/unity_files
+  files '*.cpp' ':!bench/ns3/ns3_dumbbell.cpp' ':!bench/simgrid/simgrid.cpp' ':!examples/own_rtl' |
+    grep -vxFf <(xargs sed -n "s|^#include \"$PWD/\(.*\)\"|\1|p" <build/unity_files)
+} |
   xargs --max-procs "$(nproc)" --max-args 1 \
   build/conda/clang-tools-22.1.0/bin/clang-tidy -p build --quiet \
   --extra-arg=-Wno-deprecated-declarations 2> >(grep -v 'warnings\? generated' >&2)

@@ -44,14 +44,15 @@ struct Simulator::State {
       cycles_compared.emplace_back([pair = lockstep.get()] { return pair->cycles_compared(); });
       block = std::move(lockstep);
     }
+    if (!kernel) {
+      kernel = std::make_unique<Kernel>();
+    }
     return kernel->mount(fmt::format("{}{}", kind, instance), std::move(block), period);
   }
 };
 
 Simulator::Simulator(SimulatorOptions options) : state_(std::make_unique<State>()) {
-  if (options.engine != Engine::kModel) {
-    state_->kernel = std::make_unique<Kernel>();
-  } else if (!options.waves.empty()) {
+  if (options.engine == Engine::kModel && !options.waves.empty()) {
     throw BadInput("the model has no waves; they need the engine rtl or lockstep");
   }
   state_->options = std::move(options);
@@ -88,6 +89,12 @@ void Simulator::run(const std::function<void(Timeline&)>& body) {
     Timeline timeline;
     start(timeline);
   }
+}
+
+void Simulator::aside(const std::function<void(Simulator&)>& body) {
+  Simulator other({.engine = state_->options.engine, .seed = state_->options.seed});
+  body(other);
+  state_->cycles_compared.emplace_back([cycles = other.cycles_compared()] { return cycles; });
 }
 
 std::uint64_t Simulator::cycles_compared() const {

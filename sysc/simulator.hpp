@@ -45,6 +45,10 @@ class Simulator {
   /// Calls `body`, in a SystemC thread unless the engine is `kModel`. Its exceptions pass through.
   void run(const std::function<void(Timeline&)>& body);
 
+  /// Gives `body` another simulator on this engine, with no waves or journal. Call it before adding
+  /// a block.
+  void aside(const std::function<void(Simulator&)>& body);
+
   /// The busy cycles that lockstep compared, summed over the blocks.
   [[nodiscard]] std::uint64_t cycles_compared() const;
 

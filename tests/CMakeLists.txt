@@ -9,12 +9,13 @@ function(weft_test name)
   # Tests spend their time in the libraries, so they are compiled for a quick build.
   target_compile_options(${name} PRIVATE -O1)
   weft_warnings(${name})
+  weft_unity(${name})
   weft_sanitized_build(${name} weft_test_headers HEADERS <gmock/gmock.h> LIBRARIES GTest::gmock)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()
 
-foreach(folder rtl mmu nic ocs fabric workloads torus checkpoint circuits network training tb sysc driver formats experiments replay cli gate fuzz)
+foreach(folder rtl mmu nic ocs store collective torus checkpoint circuits packet periodic tb sysc driver formats experiments replay cli gate fuzz)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,4 +1,4 @@
-// Prints the tables of docs/reference/checkpoint.md.
+// Prints the tables of docs/studies/checkpoint.md.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

@@ -1,6 +1,6 @@
 # Built only on request. Weft's side needs no ns-3, so it is always declared, and lint sees it.
 weft_library(weft_crosscheck SOURCES main.cpp weft_dumbbell.cpp
-  PRIVATE weft_driver weft_formats weft_network weft_nic_model)
+  PRIVATE weft_driver weft_formats weft_packet weft_nic_model)
 
 find_library(WEFT_NS3_CORE ns3-core)
 if(WEFT_NS3_CORE)

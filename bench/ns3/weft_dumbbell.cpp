@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "bench/ns3/dumbbell.hpp"
-#include "model/network/network.hpp"
 #include "model/nic/model.hpp"
+#include "model/transport/packet/network.hpp"
 #include "sw/driver/nic_driver.hpp"
 
 namespace weft::crosscheck {
@@ -39,13 +39,13 @@ class Tapped final : public nic::Port {
   std::unique_ptr<nic::Port> block_ = nic::make_model(nic::named_config("paper"), {});
 };
 
-network::Settings network_for(nic::Protocol protocol) {
-  network::Settings settings{.links = {.link_rate = BitsPerSecond(kBitsASecond),
-                                       .round_trip = kNanosecond * kRoundTripNs,
-                                       .packet_size = Bytes(kPacketBytes),
-                                       .overhead = Bytes(kHeaderBytes)},
-                             .switches = {.buffer = Bytes(kPacketBytes) * kBufferPackets},
-                             .transport = {.timeout = kNanosecond * kTimeoutNs}};
+packet::Settings network_for(nic::Protocol protocol) {
+  packet::Settings settings{.links = {.link_rate = BitsPerSecond(kBitsASecond),
+                                      .round_trip = kNanosecond * kRoundTripNs,
+                                      .packet_size = Bytes(kPacketBytes),
+                                      .overhead = Bytes(kHeaderBytes)},
+                            .switches = {.buffer = Bytes(kPacketBytes) * kBufferPackets},
+                            .transport = {.timeout = kNanosecond * kTimeoutNs}};
   if (protocol == nic::Protocol::kDctcp) {
     settings.switches.ecn_min = settings.switches.ecn_max =
         Bytes(kPacketBytes * kMarkingPackets - 1);
@@ -65,8 +65,11 @@ Measured run_weft(const Case& run) {
     ports.push_back(&block);
   }
   Timeline timeline;
-  network::Network network(network_for(protocol), ports, kNanosecond, timeline);
-  for (network::HostIndex host = 0; host < flows; ++host) {
+  Kernel kernel(timeline);
+  const packet::Settings settings = network_for(protocol);
+  const topology::Topology dumbbell(settings.links, {2 * flows});
+  packet::Network network(settings, dumbbell, ports, kNanosecond, kernel);
+  for (topology::HostIndex host = 0; host < flows; ++host) {
     driver::NicDriver driver(network.registers(host));
     driver.apply({.pacer_credit = driver::kMicrosecond, .cubic_c = run.cubic_c});
     driver.open_flow({}, {.protocol = protocol,
@@ -75,16 +78,16 @@ Measured run_weft(const Case& run) {
                           .limit = {.rate = BitsPerSecond(kBitsASecond)}});
     network.open_flow({host, flows + host, 0, protocol});
   }
-  for (network::FlowIndex flow = 0; flow < flows; ++flow) {
-    network.send(flow, Bytes(kBitsASecond / 8));  // Enough for a second.
+  for (packet::FlowIndex flow = 0; flow < flows; ++flow) {
+    network.send(flow, Bytes(kBitsASecond / 8), [] {});  // Enough for a second.
   }
 
-  network.run_until(network.now() + kNanosecond * kWarmUpNs);
-  const network::Totals before = network.totals();
+  kernel.advance_to(network.now() + kNanosecond * kWarmUpNs);
+  const packet::Totals before = network.totals();
   for (Tapped& block : blocks) {
     block.bytes = block.delay_ns = block.acks = 0;
   }
-  network.run_until(network.now() + kNanosecond * kMeasuredNs);
+  kernel.advance_to(network.now() + kNanosecond * kMeasuredNs);
 
   Measured measured{.drops = network.totals().drops - before.drops,
                     .marks = network.totals().marks - before.marks,

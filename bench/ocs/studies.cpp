@@ -1,4 +1,4 @@
-// Prints the tables of docs/reference/ocs-algorithms.md. Every schedule in them has passed the
+// Prints the tables of docs/studies/ocs.md. Every schedule in them has passed the
 // checker.
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -19,6 +19,6 @@ weft_library(weft_circuits
     spectra/vectors.cpp
     spectra_steps.cpp
     workloads.cpp
-  PUBLIC weft_workloads)
+  PUBLIC weft_collective)
 # A fused multiply-add rounds differently, and schedules must be the same on every machine.
 target_compile_options(weft_circuits PRIVATE -ffp-contract=off)

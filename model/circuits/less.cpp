@@ -13,7 +13,7 @@ namespace weft::ocs {
 namespace {
 
 /// An entry, or what earlier splits left of it. Lines are numbered rows first, then columns.
-struct Piece {
+struct Portion {
   unsigned row = 0;
   unsigned column = 0;
   double whole = 0;
@@ -30,7 +30,7 @@ class SplitPieces {
  public:
   explicit SplitPieces(unsigned ports) : to_parent_(2 * ports) {}
 
-  void add(Piece& piece) {
+  void add(Portion& piece) {
     if (!piece.is_split()) {
       return;
     }
@@ -43,7 +43,7 @@ class SplitPieces {
     if (line == piece.row) {
       shift_around_cycle();
       line = piece.column;
-      for (const Piece* on_path : std::span(cycle_).subspan(1)) {
+      for (const Portion* on_path : std::span(cycle_).subspan(1)) {
         to_parent_[line] = on_path->is_split() ? to_parent_[line] : nullptr;
         line = on_path->across_from(line);
       }
@@ -55,7 +55,7 @@ class SplitPieces {
 
  private:
   void make_root(unsigned line) {
-    for (Piece* below = nullptr; (below = std::exchange(to_parent_[line], below)) != nullptr;) {
+    for (Portion* below = nullptr; (below = std::exchange(to_parent_[line], below)) != nullptr;) {
       line = below->across_from(line);
     }
   }
@@ -64,28 +64,28 @@ class SplitPieces {
   void shift_around_cycle() {
     double up = std::numeric_limits<double>::infinity();
     double down = up;
-    for (const Piece* piece : cycle_) {
+    for (const Portion* piece : cycle_) {
       up = std::min(up, piece->whole - piece->first);
       down = std::min(down, piece->first);
       std::swap(up, down);
     }
     double shift = up < down ? up : -down;
-    for (Piece* piece : cycle_) {
+    for (Portion* piece : cycle_) {
       piece->first += shift;
       shift = -shift;
     }
   }
 
-  std::vector<Piece*> to_parent_;
-  std::vector<Piece*> cycle_;
+  std::vector<Portion*> to_parent_;
+  std::vector<Portion*> cycle_;
 };
 
 /// Halves the switches, and the demand with them, until one is left.
-void schedule_part(std::vector<Piece> pieces, unsigned ports, std::span<std::vector<Slot>> played,
+void schedule_part(std::vector<Portion> pieces, unsigned ports, std::span<std::vector<Slot>> played,
                    const Progress& progress) {
   if (played.size() == 1) {
     Demand part(ports);
-    for (const Piece& piece : pieces) {
+    for (const Portion& piece : pieces) {
       part.at(piece.row, piece.column - ports) = piece.whole;
     }
     played.front() = covering_slots(part);
@@ -95,17 +95,17 @@ void schedule_part(std::vector<Piece> pieces, unsigned ports, std::span<std::vec
     return;
   }
   // Largest first, so that pieces trade against others of their size.
-  std::ranges::stable_sort(pieces, std::greater(), &Piece::whole);
+  std::ranges::stable_sort(pieces, std::greater(), &Portion::whole);
   const std::size_t half = played.size() / 2;
   SplitPieces split(ports);
-  for (Piece& piece : pieces) {
+  for (Portion& piece : pieces) {
     piece.first =
         std::floor(piece.whole * static_cast<double>(half) / static_cast<double>(played.size()));
     split.add(piece);
   }
-  std::vector<Piece> first;
-  std::vector<Piece> second;
-  for (const Piece& piece : std::exchange(pieces, {})) {
+  std::vector<Portion> first;
+  std::vector<Portion> second;
+  for (const Portion& piece : std::exchange(pieces, {})) {
     if (piece.first > 0) {
       first.push_back({piece.row, piece.column, piece.first});
     }
@@ -122,7 +122,7 @@ void schedule_part(std::vector<Piece> pieces, unsigned ports, std::span<std::vec
 
 Schedule less(const Problem& problem, const Progress& progress) {
   const unsigned ports = problem.demand.ports();
-  std::vector<Piece> pieces;
+  std::vector<Portion> pieces;
   for (unsigned input = 0; input < ports; ++input) {
     for (unsigned output = 0; output < ports; ++output) {
       if (problem.demand.at(input, output) > 0) {

@@ -121,16 +121,16 @@ Demand uneven_benchmark(std::uint64_t seed, std::optional<unsigned> ports) {
                              [&] { return 0.8 + 0.4 * draws.uniform(); });
 }
 
-Demand demand_of(const workloads::Program& program, Bytes size) {
-  const workloads::Shape& shape = program.shape();
+Demand demand_of(const collective::Program& program, Bytes size) {
+  const collective::Shape& shape = program.shape();
   check_range<std::uint64_t>(program.name() + ": the number of ranks on circuit switches",
                              shape.ranks, {1, kMostPorts});
-  workloads::validate(program);
+  collective::validate(program);
   const std::uint64_t chunk_bytes =
       size.value() / shape.chunks + (size.value() % shape.chunks == 0 ? 0 : 1);
   Demand demand(shape.ranks);
-  program.for_each_step([&](workloads::StepId id, const workloads::Step& step) {
-    if (workloads::uses(step.action).sends && step.send_to != id.rank) {
+  program.for_each_step([&](collective::StepId id, const collective::Step& step) {
+    if (collective::uses(step.action).sends && step.send_to != id.rank) {
       demand.at(id.rank, step.send_to) += static_cast<double>(chunk_bytes) * step.count;
     }
   });

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "model/circuits/problem.hpp"
-#include "model/workloads/program.hpp"
+#include "model/collective/program.hpp"
 
 namespace weft::ocs {
 
@@ -33,6 +33,6 @@ Demand uneven_benchmark(std::uint64_t seed, std::optional<unsigned> ports = {});
 /// The bytes that each rank sends to each other rank, for a vector of `size`. Each chunk counts as
 /// the size over the chunks, rounded up. Throws `BadInput` if the program is not valid or has more
 /// than `kMostPorts` ranks.
-Demand demand_of(const workloads::Program& program, Bytes size);
+Demand demand_of(const collective::Program& program, Bytes size);
 
 }  // namespace weft::ocs

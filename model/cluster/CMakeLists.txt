@@ -1,3 +1,4 @@
 weft_library(weft_cluster
-  SOURCES cluster.cpp job.cpp job_carrier.cpp plan.cpp
-  PUBLIC weft_circuits weft_fabric weft_network weft_torus)
+  SOURCES data_check.cpp exchanges.cpp executor.cpp job_transport.cpp ledger.cpp placement.cpp
+          runner.cpp streams.cpp
+  PUBLIC weft_store weft_workload)

@@ -1,68 +1,56 @@
-// The racks and the network between them, on one time line.
+// What jobs run on: GPUs in racks, and the transports inside the racks and between them.
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 #include <vector>
 
-#include "model/circuits/problem.hpp"
-#include "model/core/ring.hpp"
-#include "model/fabric/pod.hpp"
-#include "model/network/network.hpp"
+#include "model/collective/machine.hpp"
+#include "model/core/kernel.hpp"
+#include "model/transport/store/gpu_memory.hpp"
+#include "model/transport/transport.hpp"
 
 namespace weft::cluster {
 
-struct Hardware {
-  network::Racks racks;
-  const fabric::PodSettings& rack;
-  unsigned stations;
-  /// GPU n is host n of the network.
-  std::span<const fabric::Pod::Gpu> gpus;
-  const network::Settings& network;
-  std::span<nic::Port* const> nics;
-  Picoseconds nic_period;
-};
+using RackPair = std::pair<std::uint32_t, std::uint32_t>;
 
-/// To whoever controls the circuits this is the time line: moving it on runs all that happens until
-/// then, that instant included. In one instant the NICs and their network come first, then the
-/// events, and then the Link MMUs.
-class Cluster final : public Timeline {
- public:
-  /// `outer` stands at 0. Throws `BadInput`.
-  Cluster(const Hardware& hardware, Timeline& outer);
+/// All that it refers to outlives it.
+struct Cluster {
+  Kernel& kernel;
+  std::uint32_t gpus_per_rack = 1;
+  BitsPerSecond local_rate;  ///< At which a GPU copies and reduces in its own memory.
+  /// One for all racks: their switches never block, so that is the same as one for each.
+  Transport* racks = nullptr;
+  Fabric* fabric = nullptr;
+  std::uint32_t storage = 0;  ///< Among the fabric's hosts.
+  /// With one for each GPU real bytes move; with none, only their addresses.
+  std::span<store::GpuMemory* const> memories;
+  std::uint64_t seed = 0;  ///< Of those bytes.
+  collective::Machine::OnSteps on_steps;
 
-  void advance_to(Picoseconds time) override;
-  /// Nothing happens before it. It may differ between engines.
-  [[nodiscard]] Picoseconds next_time() const;
+  bool has_circuits = false;
+  std::map<RackPair, Picoseconds> lit_until;
+  /// These are called before `lit_until` changes.
+  std::vector<std::function<void()>> watchers;
 
-  /// All racks. Their switches never block, so one Clos that carries nothing between racks is the
-  /// same as one for each.
-  [[nodiscard]] fabric::Pod& racks() { return racks_; }
-  [[nodiscard]] network::Network& network() { return network_; }
-  [[nodiscard]] EventQueue& events() { return racks_.events(); }
-
-  [[nodiscard]] unsigned rack_of(unsigned gpu) const { return gpu / gpus_per_rack_; }
-  [[nodiscard]] network::HostIndex storage() const { return network_.topology().hosts() - 1; }
-
-  /// `on_delivered` is an event, once the last byte has been acknowledged.
-  void send(network::FlowIndex flow, Bytes bytes, EventQueue::Action on_delivered);
+  [[nodiscard]] EventQueue& events() const { return kernel.events(); }
+  [[nodiscard]] std::uint32_t host_of(std::uint32_t gpu) const {
+    return gpu == kStorage ? storage : gpu;
+  }
+  [[nodiscard]] std::uint32_t rack_of(std::uint32_t gpu) const {
+    return gpu == kStorage ? kStorage : gpu / gpus_per_rack;
+  }
 
   /// Joins two racks by one more circuit, from now on.
-  void light(unsigned from, unsigned to, Picoseconds until);
-  [[nodiscard]] Picoseconds lit_until(unsigned from, unsigned to) const {
-    return lit_until_.at(from, to);
+  void light(std::uint32_t from, std::uint32_t to, Picoseconds until) {
+    for (const auto& watcher : watchers) {
+      watcher();
+    }
+    Picoseconds& lit = lit_until[{from, to}];
+    lit = std::max(lit, until);
+    fabric->light(from, to, until);
   }
-  /// `action` is called before `lit_until` changes.
-  void before_lighting(std::function<void()> action) { watchers_.push_back(std::move(action)); }
-
- private:
-  Timeline& outer_;
-  unsigned gpus_per_rack_;
-  fabric::Pod racks_;
-  network::Network network_;
-  std::vector<Ring<EventQueue::Action>> on_delivered_;  ///< For each flow.
-  ocs::Matrix<Picoseconds> lit_until_;
-  std::vector<std::function<void()>> watchers_;
 };
 
 }  // namespace weft::cluster

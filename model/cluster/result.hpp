@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "model/cluster/ledger.hpp"
 #include "model/core/units.hpp"
+#include "model/workload/workload.hpp"
 
 namespace weft::cluster {
 
@@ -13,7 +15,7 @@ namespace weft::cluster {
 struct CollectiveTime {
   /// No message between racks was under way.
   Picoseconds in_racks;
-  /// Some were, and a circuit was lit for at least one.
+  /// Some were, and a circuit was lit for at least one, or the fabric needs none.
   Picoseconds on_circuits;
   /// Some were, and none had a circuit.
   Picoseconds without_circuits;
@@ -21,22 +23,29 @@ struct CollectiveTime {
   [[nodiscard]] Picoseconds all() const { return in_racks + on_circuits + without_circuits; }
 };
 
-/// From its start to its end a job is in one phase at a time, so their times add up.
+/// Ranks in step are in one phase at a time, so those times add up from the start to the end.
 struct JobResult {
   std::string name;
-  std::vector<std::uint16_t> gpus;
+  std::vector<std::uint32_t> gpus;
   Picoseconds start;
   Picoseconds end;
   std::vector<Picoseconds> iterations;  ///< With their checkpoints.
+  std::vector<Ledger> ranks;            ///< Of each that plays a graph.
 
-  Picoseconds compute;
+  Picoseconds compute;     ///< Their mean.
+  CollectiveTime program;  ///< In which any other exchange was under way.
   CollectiveTime alltoall;
   CollectiveTime allreduce;
-  Picoseconds checkpoint;
+  CollectiveTime checkpoint;
 
   Bytes in_racks;
   Bytes between_racks;
   Bytes to_storage;
+
+  CollectiveTime& account(workload::Account which) {
+    return *std::array{&program, &alltoall, &allreduce, &checkpoint}.at(
+        static_cast<std::size_t>(which));
+  }
 };
 
 }  // namespace weft::cluster

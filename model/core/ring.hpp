@@ -37,7 +37,7 @@ class Ring {
     std::vector<Item> items(std::max<std::size_t>(2, 2 * items_.size()));
     const auto last = static_cast<std::uint32_t>(items.size() - 1);
     for (std::uint32_t i = popped_; i != pushed_; ++i) {
-      items[i & last] = items_[i & last_];
+      items[i & last] = std::move(items_[i & last_]);
     }
     items_ = std::move(items);
     last_ = last;

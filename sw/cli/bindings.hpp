@@ -23,6 +23,16 @@ namespace weft::cli {
 /// For each `Tracked` on the way to a field: what starts to watch a place in it.
 using Trail = std::vector<std::function<WasRead(const void* place, std::size_t size)>>;
 
+/// A place has been read if that holds for each `Tracked` that it lies in.
+inline WasRead watch_along(const Trail& trail, const void* place, std::size_t size) {
+  std::vector<WasRead> all;
+  all.reserve(trail.size());
+  for (const auto& start : trail) {
+    all.push_back(start(place, size));
+  }
+  return [all] { return std::ranges::all_of(all, [](const WasRead& one) { return one(); }); };
+}
+
 template <typename Value>
 struct Field {
   std::function<Value&(Scenario&, Trail&)> reach;
@@ -32,16 +42,11 @@ struct Field {
     return reach(scenario, unused);
   }
 
-  /// It has been read if that holds for each `Tracked` that it lies in.
   [[nodiscard]] std::function<WasRead(Scenario&)> watch() const {
-    return [reach = reach](Scenario& scenario) -> WasRead {
+    return [reach = reach](Scenario& scenario) {
       Trail trail;
       const Value& place = reach(scenario, trail);
-      std::vector<WasRead> all;
-      for (const auto& start : trail) {
-        all.push_back(start(&place, sizeof(Value)));
-      }
-      return [all] { return std::ranges::all_of(all, [](const WasRead& one) { return one(); }); };
+      return watch_along(trail, &place, sizeof(Value));
     };
   }
 };
@@ -99,18 +104,22 @@ Binding stored(const Field<Stored>& field, const Kind<Value>& kind) {
           kind.syntax, field.watch()};
 }
 
-/// For a family such as job.*.compute: the field at the end of `path`, in each member of the map.
-/// A member comes to be when one of its settings is given.
-template <typename Member, typename Value, typename... Path>
-Binding each(const Field<std::map<std::string, Member>>& family, const Kind<Value>& kind,
-             Path... path) {
-  const auto members = [=](Scenario scenario) {
+template <typename Member>
+auto members_of(const Field<std::map<std::string, Member>>& family) {
+  return [=](Scenario scenario) {
     std::vector<std::string> names;
     for (const auto& member : family(scenario)) {
       names.push_back(member.first);
     }
     return names;
   };
+}
+
+/// For a family such as job.*.compute: the field at the end of `path`, in each member of the map.
+/// A member comes to be when one of its settings is given.
+template <typename Member, typename Value, typename... Path>
+Binding each(const Field<std::map<std::string, Member>>& family, const Kind<Value>& kind,
+             Path... path) {
   const auto of_member = [=](const std::string& name) {
     using Stored = std::remove_reference_t<decltype(followed(std::declval<Member&>(),
                                                              std::declval<Trail&>(), path...))>;
@@ -119,8 +128,10 @@ Binding each(const Field<std::map<std::string, Member>>& family, const Kind<Valu
     }};
     return stored(place, kind);
   };
-  return {
-      .allowed = kind.allowed, .syntax = kind.syntax, .members = members, .of_member = of_member};
+  return {.allowed = kind.allowed,
+          .syntax = kind.syntax,
+          .members = members_of(family),
+          .of_member = of_member};
 }
 
 template <typename Count>
@@ -210,6 +221,15 @@ Kind<std::vector<Value>> list_of(const Kind<Value>& item) {
             return text.empty() ? std::nullopt : std::optional<report::Value>(text);
           },
           {.list = true}};
+}
+
+/// `names` outlives the setting.
+inline Kind<std::string> name_among(formats::Names names) {
+  return {fmt::to_string(fmt::join(names, ", ")),
+          [=](std::string_view what, std::string_view text) {
+            return std::string(names[formats::parse_choice(what, text, names)]);
+          },
+          [](const std::string& name) { return name; }};
 }
 
 /// `names` outlives the setting, and names the enumerators from `first` on.

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "model/training/plan.hpp"
+#include "model/workload/periodic/plan.hpp"
 #include "sw/cli/bindings.hpp"
 #include "sw/cli/setting_list.hpp"
 #include "sw/cli/simulate.hpp"
@@ -13,7 +13,6 @@ namespace {
 
 using Own = CheckpointScenario;
 
-constexpr std::array kCheckpoint{Command::kCheckpoint};
 constexpr Picoseconds kSecond = driver::kMillisecond * 1000;
 
 bool is_in_packets(const Scenario& scenario) {
@@ -28,7 +27,7 @@ Picoseconds time_scale_of(const Own& own) {
 double shortest_seconds(const Own& own, const ExactTimes& times) {
   return times.empty() ? 0
                        : std::ranges::min(times, {}, &formats::ExactTime::value).value.to_double() *
-                             training::ratio(time_scale_of(own), kSecond);
+                             ratio(time_scale_of(own), kSecond);
 }
 
 }  // namespace

@@ -12,7 +12,6 @@ namespace {
 using checkpoint::Fraction;
 using Own = CheckpointScenario;
 
-constexpr std::array kCheckpoint{Command::kCheckpoint};
 constexpr std::array<std::string_view, 3> kLaunchNames{"together", "staggered", "random"};
 
 Kind<formats::ExactTime> exact_time(const std::string& allowed) {

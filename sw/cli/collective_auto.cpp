@@ -18,12 +18,17 @@ bool trials_are_quick(const Scenario& scenario, const CollectiveChoice& choice) 
   return work <= kMostWorkInTrials;
 }
 
+Picoseconds ideal_time_of(const collective::AlgorithmPointer& algorithm, const Scenario& scenario) {
+  sysc::Simulator simulator({});
+  return experiments::ideal_time(algorithm, {.racks = scenario.fabric()}, simulator);
+}
+
 /// Takes the fastest contender, and returns its time. The step model decides between equals.
 Picoseconds take_fastest(const Scenario& scenario, CollectiveChoice& choice) {
   std::vector<std::pair<Picoseconds, torus::Nanoseconds>> times;
   times.reserve(choice.contenders.size());
   for (const torus::Candidate& contender : choice.contenders) {
-    times.emplace_back(experiments::ideal_time(*contender.plan.program(), scenario.fabric()),
+    times.emplace_back(ideal_time_of(collective::on_torus(contender.plan), scenario),
                        contender.model.time(scenario.size, choice.network));
   }
   const auto best = std::ranges::min_element(times);
@@ -52,8 +57,7 @@ void choose_auto_for_packets(Scenario& scenario, CollectiveChoice& choice) {
     return;
   }
   const Picoseconds stepped = take_fastest(scenario, choice);
-  const Picoseconds direct =
-      choice.all_pairs ? experiments::ideal_time(*choice.all_pairs, scenario.fabric()) : stepped;
+  const Picoseconds direct = choice.all_pairs ? ideal_time_of(choice.all_pairs, scenario) : stepped;
   if (direct >= stepped) {
     return;
   }

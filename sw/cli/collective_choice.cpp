@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <iterator>
 
+#include "model/collective/all_pairs.hpp"
+#include "model/collective/uneven.hpp"
 #include "model/core/errors.hpp"
-#include "model/workloads/all_pairs.hpp"
-#include "model/workloads/uneven.hpp"
 #include "sw/cli/collective_work.hpp"
 #include "sw/cli/commands.hpp"
 #include "sw/cli/settings.hpp"
@@ -19,8 +19,8 @@
 namespace weft::cli {
 namespace {
 
+using collective::Collective;
 using torus::Candidate;
-using workloads::Collective;
 
 constexpr Range kComparedSizes{Bytes(32), Bytes(128U << 20U)};
 /// About twelve seconds.
@@ -48,12 +48,12 @@ std::vector<torus::Algorithm> able_to(Collective collective, const torus::Shape&
   if (!names.empty()) {
     names.emplace_back("auto");
   }
-  if (shape.nodes() <= workloads::kMaxRanks) {
+  if (shape.nodes() <= collective::kMaxRanks) {
     names.emplace_back("all-pairs at packet fidelity");
   }
   throw BadInput(
       fmt::format("{}; allowed here: {}", reason.substr(0, reason.find_last_not_of('.') + 1),
-                  names.empty() ? fmt::format("all-pairs, on up to {} nodes", workloads::kMaxRanks)
+                  names.empty() ? fmt::format("all-pairs, on up to {} nodes", collective::kMaxRanks)
                                 : fmt::to_string(fmt::join(names, ", "))));
 }
 
@@ -125,12 +125,12 @@ void choose_compared(const Scenario& scenario, Collective collective, const toru
   }
 }
 
-std::unique_ptr<workloads::Program> load_file(const Scenario& scenario, const RunOptions& options) {
+collective::AlgorithmPointer load_file(const Scenario& scenario, const RunOptions& options) {
   if (scenario.algorithm) {
     throw BadInput(
         fmt::format("{}: a program is its own algorithm; leave out --algorithm", scenario.program));
   }
-  auto program = std::make_unique<workloads::StoredProgram>(
+  auto program = std::make_unique<collective::StoredProgram>(
       formats::read_msccl_for_gpus(options.inputs->text(scenario.program), *options.warnings));
   if (program->shape().custom && *scenario.check == experiments::Check::kData) {
     throw BadInput(fmt::format(
@@ -144,7 +144,7 @@ std::unique_ptr<workloads::Program> load_file(const Scenario& scenario, const Ru
     throw BadInput(fmt::format("{}: the program is for {} GPUs, but {} {}", scenario.program, ranks,
                                shape ? "the torus has" : "--gpus is", asked));
   }
-  return program;
+  return collective::as_written(std::move(program));
 }
 
 /// Returns what only a torus algorithm can do, if that was asked for.
@@ -163,9 +163,9 @@ std::optional<std::string_view> needs_algorithms(const Scenario& scenario) {
 
 void choose_named(Scenario& scenario, const torus::Shape& shape, CollectiveChoice& choice) {
   const std::size_t index =
-      formats::parse_choice("the collective", scenario.program, workloads::kCollectiveNames);
+      formats::parse_choice("the collective", scenario.program, collective::kCollectiveNames);
   const auto collective = static_cast<Collective>(index);
-  scenario.program = workloads::kCollectiveNames.at(index);
+  scenario.program = collective::kCollectiveNames.at(index);
   const std::optional<std::string_view> need = needs_stepped(scenario);
   const bool prefers_stepped =
       need || (scenario.torus.shape && !able_to(collective, shape).empty());
@@ -177,17 +177,19 @@ void choose_named(Scenario& scenario, const torus::Shape& shape, CollectiveChoic
   }
   if (scenario.algorithm != Algorithm::kAllPairs) {
     choose_stepped(scenario, collective, shape, choice);
-    if (scenario.algorithm == Algorithm::kAuto && !need && shape.nodes() <= workloads::kMaxRanks) {
-      choice.all_pairs = std::make_unique<workloads::AllPairs>(collective, shape.nodes());
+    if (scenario.algorithm == Algorithm::kAuto && !need && shape.nodes() <= collective::kMaxRanks) {
+      choice.all_pairs = collective::all_pairs(collective, shape.nodes());
     }
   } else if (need) {
     refuse_algorithm(fmt::format("{} needs a torus algorithm, which all-pairs is not", *need),
                      collective, shape);
-  } else if (shape.nodes() > workloads::kMaxRanks) {
+  } else if (shape.nodes() > collective::kMaxRanks) {
     refuse_algorithm(fmt::format("the torus {} is too large for all-pairs", shape.name()),
                      collective, shape);
+  } else if (scenario.matrix) {
+    choice.program = collective::uneven_all_to_all(shape.nodes(), scenario.run.peek().uneven);
   } else {
-    choice.program = std::make_unique<workloads::AllPairs>(collective, shape.nodes());
+    choice.program = collective::all_pairs(collective, shape.nodes());
   }
   if (scenario.compare) {
     choose_compared(scenario, collective, shape, choice);
@@ -196,8 +198,8 @@ void choose_named(Scenario& scenario, const torus::Shape& shape, CollectiveChoic
 
 /// The matrix gives the GPUs and the sizes of an all-pairs All-to-All.
 void load_matrix(Scenario& scenario, const std::string& file, const RunOptions& options) {
-  if (names_a_file(scenario.program, workloads::kCollectiveNames) ||
-      formats::parse_choice("the collective", scenario.program, workloads::kCollectiveNames) !=
+  if (names_a_file(scenario.program, collective::kCollectiveNames) ||
+      formats::parse_choice("the collective", scenario.program, collective::kCollectiveNames) !=
           static_cast<std::size_t>(Collective::kAllToAll)) {
     formats::refuse("the collective", scenario.program, "with --matrix, alltoall");
   }
@@ -215,7 +217,7 @@ void load_matrix(Scenario& scenario, const std::string& file, const RunOptions& 
   if (!shape) {
     scenario.gpus = asked;
   }
-  scenario.run.edit().uneven = workloads::uneven_sizes(
+  scenario.run.edit().uneven = collective::uneven_sizes(
       file, matrix.entries(),
       scenario.was_given("size") ? std::optional(scenario.size) : std::nullopt);
 }
@@ -362,7 +364,7 @@ CollectiveChoice choose_collective(Scenario& scenario, const RunOptions& options
   }
   choice.network = step_settings(own, shape);
 
-  if (!names_a_file(scenario.program, workloads::kCollectiveNames)) {
+  if (!names_a_file(scenario.program, collective::kCollectiveNames)) {
     choose_named(scenario, shape, choice);
   } else if (const std::optional<std::string_view> need = needs_algorithms(scenario)) {
     throw BadInput(fmt::format("{}: {} needs a torus algorithm, and a file runs as it is written",
@@ -371,7 +373,7 @@ CollectiveChoice choose_collective(Scenario& scenario, const RunOptions& options
     choice.program = load_file(scenario, options);
   }
   if (!own.shape) {
-    scenario.gpus = choice.program ? choice.program->shape().ranks : shape.nodes();
+    scenario.gpus = choice.program ? choice.program->ranks() : shape.nodes();
   }
   choose_fidelity(scenario, options, choice);
   choose_sizes(scenario, choice);
@@ -384,8 +386,8 @@ void check_has_program(const Candidate& candidate, std::string_view purpose) {
     throw BadInput(fmt::format(
         "{} on the torus {} is too large for {}; allowed: up to {} nodes, {} chunks and {} chunks "
         "moved",
-        name(candidate.algorithm), candidate.plan.shape().name(), purpose, workloads::kMaxRanks,
-        workloads::kMaxChunks, workloads::kMaxChunkMoves));
+        name(candidate.algorithm), candidate.plan.shape().name(), purpose, collective::kMaxRanks,
+        collective::kMaxChunks, collective::kMaxChunkMoves));
   }
 }
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "model/torus/choice.hpp"
-#include "model/workloads/program.hpp"
+#include "model/collective/program.hpp"
+#include "model/collective/torus/choice.hpp"
 #include "sw/cli/commands.hpp"
 #include "sw/cli/scenario.hpp"
 #include "sw/report/report.hpp"
@@ -16,11 +16,11 @@ namespace weft::cli {
 
 /// Either a program, or a torus algorithm.
 struct CollectiveChoice {
-  std::unique_ptr<workloads::Program> program;  ///< A file's, or all-pairs.
+  collective::AlgorithmPointer program;  ///< A file's, or all-pairs.
   std::optional<torus::Candidate> stepped;
   /// With `auto`: all that it chose among, and all-pairs if that may run instead.
   std::vector<torus::Candidate> contenders;
-  std::unique_ptr<workloads::Program> all_pairs;
+  collective::AlgorithmPointer all_pairs;
   /// With `--compare`: each algorithm's forms.
   std::vector<std::vector<torus::Candidate>> compared;
   /// Of the torus. On the pod, of the ring that a torus algorithm takes it for.

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <limits>
+#include "model/core/amounts.hpp"
 
 namespace weft::cli {
 namespace {
@@ -11,8 +12,6 @@ constexpr double kChunkMoveWork = 10;  ///< In the ideal run, and as much again 
 constexpr double kBurstWork = 2;       ///< In the ideal run. Each hop adds 1 in both runs.
 constexpr double kDataStoreWork = 8;   ///< Of a store that carries real data.
 constexpr double kPairWork = 8;        ///< Of telling one block about one source.
-
-double real(Bytes bytes) { return static_cast<double>(bytes.value()); }
 
 }  // namespace
 
@@ -29,16 +28,17 @@ PacketWork packet_work(const torus::Plan& plan, const experiments::CollectiveSet
   for (std::uint32_t step = 0; step < plan.steps(); ++step) {
     for (const torus::Traffic& traffic : plan.traffic(step)) {
       const double rings = nodes / shape.length(traffic.dimension);
-      const double sent = rings * traffic.count * traffic.share * real(settings.size);
+      const double sent = rings * traffic.count * traffic.share * weft::real(settings.size);
       bytes += sent;
       byte_hops += sent * std::abs(traffic.hops);
     }
   }
-  const double burst = real(settings.pod.burst_size);
+  const double burst = weft::real(settings.pod.burst_size);
   const double in_both = kChunkMoveWork * static_cast<double>(*moves) + byte_hops / burst;
   const double ideal = in_both + kBurstWork * bytes / burst;
   const bool has_data = settings.size * shape.nodes() <= settings.data_limit;
-  const double stores = bytes / real(settings.pod.store_size) * (has_data ? kDataStoreWork : 1);
+  const double stores =
+      bytes / weft::real(settings.pod.store_size) * (has_data ? kDataStoreWork : 1);
   return {ideal, ideal + in_both + stores + kPairWork * nodes * nodes};
 }
 

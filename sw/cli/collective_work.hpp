@@ -1,7 +1,7 @@
 // Estimates what a torus algorithm costs to simulate at packet fidelity.
 #pragma once
 
-#include "model/torus/plan.hpp"
+#include "model/collective/torus/plan.hpp"
 #include "sw/experiments/collective.hpp"
 
 namespace weft::cli {

@@ -5,11 +5,26 @@
 #include <string_view>
 #include <vector>
 
+#include "sw/cli/help.hpp"
 #include "sw/cli/run_options.hpp"
 #include "sw/cli/scenario.hpp"
 #include "sw/formats/names.hpp"
 
 namespace weft::cli {
+
+/// A file in commands/ has all that is particular to one command.
+struct Description {
+  std::span<const Flag> flags;
+  std::string_view summary;
+  std::string_view examples;
+  /// Writes what it decides into the scenario, and returns the text for standard output.
+  std::string (*run)(Scenario&, const RunOptions&);
+};
+
+extern const Description kTranslateCommand, kCollectiveCommand, kPaceCommand, kMlccCommand,
+    kOcsCommand, kCheckpointCommand, kPodCommand, kReplayCommand;
+
+const Description& description_of(Command command);
 
 /// One of `names` is never a file. Any other word is one if it looks like a path or is in `folder`.
 bool names_a_file(const std::string& word, formats::Names names, const std::string& folder = "");

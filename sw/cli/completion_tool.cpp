@@ -13,7 +13,8 @@
 namespace weft::cli {
 namespace {
 
-constexpr std::array<ToolFlag, 1> kFlags{{{"SHELL", "", "Which shell. [bash, zsh; default bash]"}}};
+constexpr std::array<ToolFlag, 1> kCompletionFlags{
+    {{"SHELL", "", "Which shell. [bash, zsh; default bash]"}}};
 constexpr std::array<std::string_view, 2> kShells{"bash", "zsh"};
 
 constexpr std::string_view kZshPrologue = "autoload -U +X bashcompinit && bashcompinit\n";
@@ -123,9 +124,9 @@ void print_script(Words words, RunOptions /*options*/, std::ostream& out) {
 }  // namespace
 
 Tool completion_tool() {
-  return {"completion", "Print a script that completes commands, flags and settings.",
-          "[SHELL]",    "  source <(weft completion bash)\n",
-          kFlags,       print_script};
+  return {"completion",     "Print a script that completes commands, flags and settings.",
+          "[SHELL]",        "  source <(weft completion bash)\n",
+          kCompletionFlags, print_script};
 }
 
 }  // namespace weft::cli

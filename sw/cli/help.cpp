@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "sw/cli/commands.hpp"
 #include "sw/cli/run_options.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/tools.hpp"
@@ -15,133 +16,12 @@ namespace {
 constexpr std::size_t kLineWidth = 100;
 constexpr std::size_t kTermWidth = 28;
 
-constexpr std::array kTranslateFlags{Flag{"REQUESTS", "", "requests", true},
-                                     Flag{"--memory", "FILE", "tables.memory", true},
-                                     Flag{"--root", "ADDRESS", "tables.root", true},
-                                     Flag{"--mode", "MODE", "tables.mode", true},
-                                     Flag{"--config", "NAME", "config"},
-                                     Flag{"--seed", "N", "seed"}};
-constexpr std::array kCollectiveFlags{Flag{"PROGRAM", "", "program", true},
-                                      Flag{"--size", "SIZE", "size"},
-                                      Flag{"--gpus", "N", "gpus"},
-                                      Flag{"--matrix", "FILE", "matrix"},
-                                      Flag{"--torus", "SHAPE", "torus.shape"},
-                                      Flag{"--algorithm", "NAME", "algorithm"},
-                                      Flag{"--form", "NAME", "form"},
-                                      Flag{"--fidelity", "NAME", "fidelity"},
-                                      Flag{"--warm", "KIND", "warm.kind"},
-                                      Flag{"--compare", "", "compare"},
-                                      Flag{"--sizes", "SIZES", "sizes"},
-                                      Flag{"--msccl-out", "FILE.xml", "msccl_out"},
-                                      Flag{"--config", "NAME", "config"},
-                                      Flag{"--seed", "N", "seed"}};
-constexpr std::array kReplayFlags{
-    Flag{"FOLDER", "", "traces", true},   Flag{"--gpus", "N", "gpus"},
-    Flag{"--compute", "KIND", "compute"}, Flag{"--shape", "AxB", "shape"},
-    Flag{"--config", "NAME", "config"},   Flag{"--seed", "N", "seed"}};
-constexpr std::array kPaceFlags{Flag{"FLOWS", "", "flows", true},
-                                Flag{"--duration", "TIME", "duration"},
-                                Flag{"--line-rate", "RATE", "line_rate"},
-                                Flag{"--config", "NAME", "config"}, Flag{"--seed", "N", "seed"}};
-constexpr std::array kMlccFlags{Flag{"--protocol", "NAME", "protocol"},
-                                Flag{"--jobs", "N", "jobs"},
-                                Flag{"--iteration", "TIME", "iteration"},
-                                Flag{"--duty", "SHARE", "duty"},
-                                Flag{"--iterations", "N", "iterations"},
-                                Flag{"--plain", "", "plain"},
-                                Flag{"--compare", "", "compare"},
-                                Flag{"--config", "NAME", "config"},
-                                Flag{"--seed", "N", "seed"}};
-constexpr std::array kOcsFlags{Flag{"MATRIX", "", "matrix"},
-                               Flag{"--workload", "NAME", "workload"},
-                               Flag{"--ports", "N", "ports"},
-                               Flag{"--size", "SIZE", "size"},
-                               Flag{"--switches", "N", "switches"},
-                               Flag{"--delta", "DELTA", "delta"},
-                               Flag{"--link-rate", "RATE", "link_rate"},
-                               Flag{"--algorithm", "NAME", "algorithm"},
-                               Flag{"--compare", "", "compare"},
-                               Flag{"--diagonal", "WHAT", "diagonal"},
-                               Flag{"--matrix-out", "FILE.csv", "matrix_out"},
-                               Flag{"--config", "NAME", "config"},
-                               Flag{"--seed", "N", "seed"}};
-constexpr std::array kCheckpointFlags{Flag{"--compute", "T", "compute", true},
-                                      Flag{"--write", "D", "write", true},
-                                      Flag{"--jobs", "N", "jobs"},
-                                      Flag{"--start", "STARTS", "start"},
-                                      Flag{"--cycles", "N", "cycles"},
-                                      Flag{"--throughput", "F", "throughput"},
-                                      Flag{"--cap", "C", "cap"},
-                                      Flag{"--draw", "P", "draw"},
-                                      Flag{"--lag", "TIME", "lag"},
-                                      Flag{"--jitter", "SIGMA", "jitter"},
-                                      Flag{"--async", "", "async"},
-                                      Flag{"--form", "NAME", "form"},
-                                      Flag{"--exact", "", "exact"},
-                                      Flag{"--plan", "", "plan"},
-                                      Flag{"--protocol", "NAME", "protocol"},
-                                      Flag{"--mlcc", "", "mlcc.enabled"},
-                                      Flag{"--time-scale", "TIME", "time_scale"},
-                                      Flag{"--config", "NAME", "config"},
-                                      Flag{"--seed", "N", "seed"}};
-constexpr std::array kPodFlags{
-    Flag{"--racks", "N", "racks"},          Flag{"--gpus-per-rack", "N", "gpus_per_rack"},
-    Flag{"--switches", "N", "switches"},    Flag{"--delta", "TIME", "delta"},
-    Flag{"--protocol", "NAME", "protocol"}, Flag{"--plain", "", "plain"},
-    Flag{"--config", "NAME", "config"},     Flag{"--seed", "N", "seed"}};
-
-struct Description {
-  std::span<const Flag> flags;
-  std::string_view summary;
-  std::string_view examples;
-};
-
-constexpr std::array<Description, kCommandNames.size()> kDescriptions{
-    Description{kTranslateFlags, "Send requests through one Link MMU that walks your page table.",
-                "  weft translate examples/requests.csv --memory examples/memory.csv \\\n"
-                "      --root 0x80000000 --mode sv39x4\n"},
-    Description{
-        kCollectiveFlags, "Run a collective on a pod or a torus, and time it.",
-        "  weft collective alltoall --gpus 16 --size 1MiB\n"
-        "  weft collective alltoall --matrix examples/demand.csv\n"
-        "  weft collective allreduce --warm prefetch --set mmu.l2_entries=64 --json\n"
-        "  weft collective allreduce --torus 3x4 --algorithm trivance-bandwidth --size 64KiB\n"
-        "  weft collective allreduce --torus 8x8 --compare\n"
-        "  weft collective examples/ring_allreduce.xml --size 64KiB --config fpga --engine "
-        "lockstep\n"},
-    Description{kPaceFlags, "Pace flows at fixed rates through one NIC rate limiter.",
-                "  weft pace examples/flows.csv --duration 10ms --line-rate 100Gbps\n"},
-    Description{kMlccFlags, "Run training jobs on a packet network, with or without MLCC.",
-                "  weft mlcc --protocol dctcp --jobs 2 --iterations 20 --compare\n"
-                "  weft mlcc --protocol swift --iteration 1ms --iterations 3 --config fpga "
-                "--engine lockstep\n"},
-    Description{kOcsFlags, "Schedule a demand matrix on parallel optical circuit switches.",
-                "  weft ocs examples/demand.csv --switches 2 --delta 10us --link-rate 400Gbps\n"
-                "  weft ocs --workload moe --switches 4 --delta 1% --compare\n"
-                "  weft ocs --workload gpt --config fpga --engine lockstep\n"},
-    Description{
-        kCheckpointFlags, "Run jobs that write checkpoints to shared storage, or plan a stagger.",
-        "  weft checkpoint --compute 10 --write 2 --start 0,1/4,1/2 --cycles 4 --exact\n"
-        "  weft checkpoint --compute 30min --write 2s --jobs 1000 --start random --cap 800\n"
-        "  weft checkpoint --compute 30min --write 1min --jobs 8 --jitter 5s --plan\n"
-        "  weft checkpoint --compute 10ms --write 2ms --form packet --protocol dctcp --mlcc\n"},
-    Description{
-        kPodFlags, "Train jobs on racks of GPUs, through all three blocks.",
-        "  weft pod --racks 4 --gpus-per-rack 1 --delta 20us --set job.mine.allreduce_size=1MiB\n"},
-    Description{kReplayFlags, "Replay Chakra execution traces on a pod.",
-                "  weft replay examples/trace\n"
-                "  weft replay examples/trace --config fpga --engine lockstep\n"}};
-
 constexpr std::string_view kRunSummary = "Run a scenario file, or repeat a result from its JSON.";
 constexpr std::string_view kRunExamples =
     "  weft run examples/allreduce.toml\n"
     "  weft run examples/allreduce.toml --size 64KiB --set mmu.l2_entries=64 --json\n";
 
 constexpr std::string_view kExitStatus = "\nExit status: 0 done, 1 a check failed, 2 bad input.\n";
-
-const Description& description_of(Command command) {
-  return kDescriptions.at(static_cast<std::size_t>(command));
-}
 
 /// A term, and its meaning wrapped in a column beside it.
 std::string entry(std::string_view term, std::string_view meaning) {
@@ -169,9 +49,10 @@ std::string term_of(const Flag& flag) {
 
 std::span<const Flag> flags(Command command) {
   static const auto with_common = [] {
-    std::array<std::vector<Flag>, kDescriptions.size()> all;
+    std::array<std::vector<Flag>, kCommandNames.size()> all;
     for (std::size_t i = 0; i < all.size(); ++i) {
-      all.at(i).assign(kDescriptions.at(i).flags.begin(), kDescriptions.at(i).flags.end());
+      std::ranges::copy(description_of(static_cast<Command>(i)).flags,
+                        std::back_inserter(all.at(i)));
       all.at(i).push_back({"--encoding", "NAME", "encoding"});
     }
     return all;
@@ -186,8 +67,8 @@ std::string program_help() {
       "as both in lockstep.\n\nUsage: weft COMMAND [FLAGS]\n\nCommands:\n";
   std::string examples;
   for (std::size_t i = 0; i < kCommandNames.size(); ++i) {
-    text += entry(kCommandNames.at(i), kDescriptions.at(i).summary);
-    examples += kDescriptions.at(i).examples;
+    text += entry(kCommandNames.at(i), description_of(static_cast<Command>(i)).summary);
+    examples += description_of(static_cast<Command>(i)).examples;
   }
   text += entry(kRun, kRunSummary);
   examples += kRunExamples;

@@ -161,7 +161,7 @@ void add_protocols(SettingList& list) {
 
 void fit_protocol_defaults(Scenario& scenario) {
   driver::NicProfile& profile = scenario.mlcc.profile.edit();
-  network::SwitchSettings& switches = scenario.mlcc.network.switches;
+  packet::SwitchSettings& switches = scenario.mlcc.network.switches;
   if (!scenario.was_given("homa.cutoffs")) {
     experiments::spread_homa_cutoffs(scenario.mlcc);
   }

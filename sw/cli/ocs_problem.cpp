@@ -10,7 +10,7 @@
 #include "model/circuits/bounds.hpp"
 #include "model/circuits/scale.hpp"
 #include "model/circuits/workloads.hpp"
-#include "model/workloads/all_pairs.hpp"
+#include "model/collective/all_pairs.hpp"
 #include "sw/cli/commands.hpp"
 #include "sw/formats/matrix_file.hpp"
 #include "sw/formats/msccl.hpp"
@@ -34,7 +34,7 @@ ocs::Demand from_generator(ocs::Workload workload, const OcsScenario& scenario,
   return demand;
 }
 
-ocs::Demand from_program(const workloads::Program& program, OcsScenario& scenario) {
+ocs::Demand from_program(const collective::Program& program, OcsScenario& scenario) {
   scenario.size = scenario.size.value_or(experiments::CollectiveSettings().size);
   return ocs::demand_of(program, *scenario.size);
 }
@@ -42,7 +42,8 @@ ocs::Demand from_program(const workloads::Program& program, OcsScenario& scenari
 ocs::Demand from_workload(std::string& name, OcsScenario& scenario,
                           const Tracked<std::uint64_t>& seed, const RunOptions& options) {
   std::vector<std::string_view> names(ocs::kWorkloadNames.begin(), ocs::kWorkloadNames.end());
-  names.insert(names.end(), workloads::kCollectiveNames.begin(), workloads::kCollectiveNames.end());
+  names.insert(names.end(), collective::kCollectiveNames.begin(),
+               collective::kCollectiveNames.end());
   if (names_a_file(name, names)) {
     return from_program(formats::read_msccl(options.inputs->text(name)), scenario);
   }
@@ -51,8 +52,8 @@ ocs::Demand from_workload(std::string& name, OcsScenario& scenario,
   if (index < ocs::kWorkloads.size()) {
     return from_generator(ocs::kWorkloads.at(index), scenario, seed);
   }
-  const auto collective = static_cast<workloads::Collective>(index - ocs::kWorkloads.size());
-  return from_program(workloads::AllPairs(collective, scenario.ports.value_or(kDefaultGpus)),
+  const auto collective = static_cast<collective::Collective>(index - ocs::kWorkloads.size());
+  return from_program(collective::AllPairs(collective, scenario.ports.value_or(kDefaultGpus)),
                       scenario);
 }
 

@@ -60,7 +60,8 @@ void add_problem(SettingList& list) {
   found.allowed = "the one that the run finds";
   found.syntax.found_by_the_run = true;
   std::vector<std::string_view> names(ocs::kWorkloadNames.begin(), ocs::kWorkloadNames.end());
-  names.insert(names.end(), workloads::kCollectiveNames.begin(), workloads::kCollectiveNames.end());
+  names.insert(names.end(), collective::kCollectiveNames.begin(),
+               collective::kCollectiveNames.end());
   list.insert(
       list.end(),
       {{"matrix", kOcs, "The demand: what each input, a row, has for each output.",
@@ -86,7 +87,7 @@ void add_problem(SettingList& list) {
         stored(own(&OcsScenario::delta),
                Kind<Delta>{std::string(kAllowedDelta), parse_delta, show_delta})},
        {"link_rate", kOcs, "Of one circuit. The matrix is then in bytes, and times are given too.",
-        stored(own(&OcsScenario::link_rate), quantity(fabric::kLinkRateRange)), "none"},
+        stored(own(&OcsScenario::link_rate), quantity(store::kLinkRateRange)), "none"},
        {"algorithm", kOcs, "The scheduler. Only spectra runs on the block; the rest are software.",
         stored(own(&OcsScenario::algorithm), choice<ocs::Algorithm>(ocs::kAlgorithmNames))},
        {"compare", kOcs, "Runs every algorithm.", stored(field(&Scenario::compare), truth())},

@@ -17,7 +17,7 @@
 namespace weft::cli {
 namespace {
 
-constexpr std::array<ToolFlag, 9> kFlags{{
+constexpr std::array<ToolFlag, 9> kReproFlags{{
     {"NAME", "",
      "One paper, or one claim. [translation, mlcc, spectra, trivance, checkpoint, or a name such "
      "as mlcc.reno-2; default all]"},
@@ -65,7 +65,7 @@ Changes take_changes(Words& words) {
 
 std::string take_name(const Words& words) {
   std::vector<std::string_view> flags;
-  std::ranges::transform(kFlags, std::back_inserter(flags), &ToolFlag::name);
+  std::ranges::transform(kReproFlags, std::back_inserter(flags), &ToolFlag::name);
   for (const std::string& word : words.rest()) {
     if (word.starts_with('-')) {
       throw BadInput(fmt::format("there is no flag {}{}; `weft repro --help` lists them",
@@ -164,7 +164,7 @@ void run_repro(Words words, RunOptions options, std::ostream& out) {
 Tool repro_tool() {
   return {"repro",          "Measure the five papers' claims, and say which hold.",
           "[NAME] [FLAGS]", "  weft repro trivance\n",
-          kFlags,           run_repro};
+          kReproFlags,      run_repro};
 }
 
 }  // namespace weft::cli

@@ -49,7 +49,7 @@ constexpr std::array<RunOption, 6> kOptions{{
     {"--waves-block", "waves_block", "N", "Which block: the number of its GPU or host. [default 0]",
      [](RunOptions& options, Text what, Text text, const std::string&) {
        options.waves_block =
-           static_cast<unsigned>(formats::parse_count(what, text, 0, network::kHostsRange.max - 1));
+           static_cast<unsigned>(formats::parse_count(what, text, 0, packet::kHostsRange.max - 1));
      }},
 }};
 

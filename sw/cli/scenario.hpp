@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "model/core/tracked.hpp"
-#include "model/workloads/gpu.hpp"
+#include "model/workload/gpu.hpp"
 #include "sw/cli/checkpoint_scenario.hpp"
 #include "sw/cli/ocs_scenario.hpp"
 #include "sw/cli/torus_scenario.hpp"
@@ -59,9 +59,9 @@ struct Scenario {
 
   /// `replay` takes the GPUs, the check and the pod from the above too.
   std::string traces;
-  replay::Turns turns = replay::Turns::kStreams;
+  workload::Turns turns = workload::Turns::kStreams;
   Tracked<std::optional<torus::Shape>> rank_shape;
-  workloads::Gpu gpu;
+  workload::Gpu gpu;
 
   std::string requests;
   std::string memory;

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "model/core/errors.hpp"
-#include "sw/cli/bindings.hpp"
+#include "sw/cli/declared_settings.hpp"
 #include "sw/cli/setting_list.hpp"
 #include "sw/driver/address_checks.hpp"
 
@@ -25,10 +25,8 @@ Kind<Algorithm> algorithm_name() {
 }
 
 using experiments::CollectiveSettings;
-using fabric::PodSettings;
 
 constexpr std::array kTranslate{Command::kTranslate};
-constexpr std::array kCollective{Command::kCollective};
 constexpr std::array kBoth{Command::kTranslate, Command::kCollective};
 
 constexpr std::array<std::string_view, 3> kModeNames{"sv39x4", "sv48x4", "sv57x4"};
@@ -36,10 +34,6 @@ constexpr std::array<std::string_view, 3> kModeNames{"sv39x4", "sv48x4", "sv57x4
 template <typename Value>
 auto field(Value CollectiveSettings::*member) {
   return cli::field(&Scenario::run, member);
-}
-template <typename Value>
-Field<Value> field(Value PodSettings::*member) {
-  return cli::field(&Scenario::run, &CollectiveSettings::pod, member);
 }
 Field<unsigned> field(unsigned mmu::Config::*member) {
   return cli::field(&Scenario::run, &CollectiveSettings::mmu, member);
@@ -78,7 +72,7 @@ Kind<SystemAddress> root_address() {
 }
 
 void add_workloads(SettingList& list) {
-  const auto& collectives = workloads::kCollectiveNames;
+  const auto& collectives = collective::kCollectiveNames;
   list.insert(
       list.end(),
       {{"requests", kTranslate, "The requests, with the columns address and access.",
@@ -91,8 +85,8 @@ void add_workloads(SettingList& list) {
        {"algorithm", kCollective, "How a collective that is not a file is carried out.",
         stored(field(&Scenario::algorithm), algorithm_name()),
         "all-pairs; auto on a torus, except for alltoall"},
-       {"gpus", kCollective, "The GPUs in the pod.",
-        stored(field(&Scenario::gpus), count<std::uint32_t>({1, workloads::kMaxRanks})),
+       {"gpus", kCollective, "The GPUs that take part.",
+        stored(field(&Scenario::gpus), count<std::uint32_t>({1, collective::kMaxRanks})),
         "the file's, or 16"},
        {"size", kCollective, "The larger of one GPU's input and output.",
         stored(field(&Scenario::size), quantity(experiments::kCollectiveSizeRange))},
@@ -156,52 +150,15 @@ void add_tables(SettingList& list) {
         stored(field(&CollectiveSettings::page_size), page_size(mmu::PageSize::k1GiB))}});
 }
 
-void add_pod(SettingList& list) {
-  const Kind<Picoseconds> latency = quantity(fabric::kLatencyRange);
-  list.insert(
-      list.end(),
-      {{"pod.clock", kBoth, "The Link MMU's clock.",
-        stored(field(&PodSettings::clock), quantity(fabric::kClockRange))},
-       {"pod.table_read_latency", kBoth, "From a page-table read to its reply.",
-        stored(field(&PodSettings::table_read_latency), quantity(fabric::kTableReadLatencyRange))},
-       {"pod.link_rate", kCollective, "Of each station, in each direction.",
-        stored(field(&PodSettings::link_rate), quantity(fabric::kLinkRateRange))},
-       {"pod.local_rate", kCollective, "At which a GPU copies and reduces in its own memory.",
-        stored(field(&PodSettings::local_rate), quantity(fabric::kLocalRateRange))},
-       {"pod.link_latency", kCollective, "Between a GPU and the switch.",
-        stored(field(&PodSettings::link_latency), latency)},
-       {"pod.switch_latency", kCollective, "Through the switch.",
-        stored(field(&PodSettings::switch_latency), latency)},
-       {"pod.local_fabric_latency", kCollective, "Across a GPU, to or from a station.",
-        stored(field(&PodSettings::local_fabric_latency), latency)},
-       {"pod.memory_latency", kCollective, "Of a store into a GPU's memory.",
-        stored(field(&PodSettings::memory_latency), latency)},
-       {"pod.store_size", kCollective, "Of one remote store: a power of two.",
-        stored(field(&PodSettings::store_size), quantity(fabric::kStoreSizeRange))},
-       {"pod.burst_size", kCollective,
-        "Dealt to one station at a time: 1, 2, 4 and so on to 64 stores.",
-        stored(field(&PodSettings::burst_size), quantity(fabric::kBurstSizeRange))},
-       {"pod.credits", kCollective, "A station's unacknowledged bursts, of 2,048 stores at most.",
-        stored(field(&PodSettings::credits), count(fabric::kCreditsRange))}});
-}
-
-void add_warm_up_and_check(SettingList& list) {
-  list.insert(
-      list.end(),
-      {{"warm.kind", kCollective, "How the TLBs are warmed before the first store.",
-        stored(field(&CollectiveSettings::warm),
-               choice<experiments::WarmUp>(experiments::kWarmUpNames))},
-       {"warm.lead", kCollective, "How long before the first store the warm-up starts.",
-        stored(field(&CollectiveSettings::warm_lead), quantity(experiments::kWarmLeadRange))},
-       {"warm.pages", kCollective, "How many of each message's first pages are warmed.",
-        stored(field(&CollectiveSettings::warm_pages), count(experiments::kWarmPagesRange))},
-       {"check.kind", kCollective,
-        "Move and compare real data, or compare each translated address.",
-        stored(field(&Scenario::check), choice<experiments::Check>(experiments::kCheckNames)),
-        "data within the limit"},
-       {"check.data_limit", kCollective,
-        "Real data moves only if the GPUs times the size fit in this.",
-        stored(field(&CollectiveSettings::data_limit), quantity(experiments::kDataLimitRange))}});
+void add_rack(SettingList& list) {
+  add_declared(list, field(&Scenario::run), kCollective);
+  for (const char* name : {"pod.clock", "pod.table_read_latency"}) {
+    find_in(list, name).commands = kBoth;
+  }
+  list.push_back(
+      {"check.kind", kCollective, "Move and compare real data, or compare each translated address.",
+       stored(field(&Scenario::check), choice<experiments::Check>(experiments::kCheckNames)),
+       "data within the limit"});
 }
 
 void add_encoding(SettingList& list) {
@@ -220,6 +177,10 @@ void add_encoding(SettingList& list) {
 }
 
 }  // namespace
+
+Setting& find_in(SettingList& list, std::string_view name) {
+  return *std::ranges::find(list.rbegin(), list.rend(), name, &Setting::name);
+}
 
 void borrow(SettingList& list, Command lender, std::span<const Command> borrower,
             std::initializer_list<Borrowed> borrowed) {
@@ -245,13 +206,19 @@ void borrow(SettingList& list, Command lender, std::span<const Command> borrower
 std::span<const Setting> settings() {
   static const SettingList list = [] {
     SettingList all;
-    for (const auto add :
-         {add_workloads, add_torus, add_mmu, add_tables, add_pod, add_warm_up_and_check, add_pace,
-          add_mlcc, add_nic, add_jobs, add_network, add_ocs, add_checkpoint, add_replay}) {
+    for (const auto add : {add_workloads, add_torus, add_mmu, add_tables, add_rack, add_pace,
+                           add_mlcc, add_nic, add_ocs, add_checkpoint, add_replay}) {
       add(all);
     }
     const std::size_t first_derived = all.size();
-    add_switches(all);
+    add_declared(
+        all,
+        field(&Scenario::mlcc, &experiments::MlccSettings::network, &packet::Settings::transport),
+        kMlcc);
+    add_declared(
+        all,
+        field(&Scenario::mlcc, &experiments::MlccSettings::network, &packet::Settings::switches),
+        kMlcc);
     add_protocols(all);
     for (Setting& setting : std::span(all).subspan(first_derived)) {
       setting.derived = true;

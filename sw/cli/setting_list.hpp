@@ -10,6 +10,8 @@ namespace weft::cli {
 
 using SettingList = std::vector<Setting>;
 
+inline constexpr std::array kCollective{Command::kCollective};
+inline constexpr std::array kCheckpoint{Command::kCheckpoint};
 inline constexpr std::array kMlcc{Command::kMlcc};
 
 struct Borrowed {
@@ -18,6 +20,9 @@ struct Borrowed {
   std::string_view own_default;
   std::string_view default_note;
 };
+
+/// The last of that name, which there must be.
+Setting& find_in(SettingList& list, std::string_view name);
 
 /// Gives another command settings that are in the list already, with defaults of its own.
 void borrow(SettingList& list, Command lender, std::span<const Command> borrower,
@@ -31,14 +36,11 @@ void add_torus(SettingList& list);
 void add_pace(SettingList& list);
 void add_mlcc(SettingList& list);
 void add_nic(SettingList& list);
-void add_jobs(SettingList& list);
-void add_network(SettingList& list);
 void add_ocs(SettingList& list);
 void add_checkpoint(SettingList& list);
 void add_replay(SettingList& list);
 
 // The defaults of these follow from the settings above.
-void add_switches(SettingList& list);
 void add_protocols(SettingList& list);
 /// Makes those that were not given agree with those that were.
 void fit_protocol_defaults(Scenario& scenario);

@@ -146,7 +146,7 @@ report::Value portable(report::Value value, const Syntax& syntax) {
 }
 
 /// Unless it is given, the jobs together would fill this share of one link.
-double default_duty(std::uint32_t jobs) { return std::max(0.9 / jobs, training::kDutyRange.min); }
+double default_duty(std::uint32_t jobs) { return std::max(0.9 / jobs, periodic::kDutyRange.min); }
 
 }  // namespace
 
@@ -213,9 +213,9 @@ Assignment parse_assignment(Command command, std::string_view text) {
 Scenario make_scenario(Command command, std::span<const Assignment> assignments) {
   Scenario scenario{.command = command};
   apply_stage(scenario, assignments, false);
-  fabric::fit_defaults(scenario.run.edit().pod, {.store_size = scenario.was_given("pod.store_size"),
-                                                 .burst_size = scenario.was_given("pod.burst_size"),
-                                                 .credits = scenario.was_given("pod.credits")});
+  store::fit_defaults(scenario.run.edit().pod, {.store_size = scenario.was_given("pod.store_size"),
+                                                .burst_size = scenario.was_given("pod.burst_size"),
+                                                .credits = scenario.was_given("pod.credits")});
   if (!scenario.was_given("ocs.slots")) {
     ocs::Config& block = scenario.ocs.block.edit();
     block.slots = std::max(block.slots, block.ports);

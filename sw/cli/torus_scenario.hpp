@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/collective/torus/step_model.hpp"
 #include "model/core/tracked.hpp"
-#include "model/torus/step_model.hpp"
 
 namespace weft::cli {
 

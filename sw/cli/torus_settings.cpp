@@ -11,7 +11,6 @@
 namespace weft::cli {
 namespace {
 
-constexpr std::array kCollective{Command::kCollective};
 constexpr std::size_t kMostSizes = 64;
 constexpr std::string_view kAllowedShape = "lengths such as 27, 8x8 or 2x3x4, up to 65536 nodes";
 static_assert(torus::kMostNodes == 65536);
@@ -196,22 +195,22 @@ void add_torus(SettingList& list) {
         stored(own(&TorusScenario::sizes), sizes()), "32B..128MiB, and size if it is given"},
        {"msccl_out", kCollective, "Saves the program as MSCCL XML.",
         stored(field(&Scenario::msccl_out), output_name()), "none"},
-       {"torus.shape", kCollective, "A ring or torus, in place of the pod's switches.",
+       {"torus.shape", kCollective, "A ring or torus, in place of a rack's switches.",
         stored(own(&TorusScenario::shape), shape_kind()), "none"},
        {"torus.link_rate", kCollective,
         "Of the links. LINKS is a dimension from 0, up or down, or both: 400Gbps,1down:100Gbps.",
-        stored(own(&TorusScenario::rates), link_rules(fabric::kLinkRateRange, torus::Link().rate))},
+        stored(own(&TorusScenario::rates), link_rules(store::kLinkRateRange, torus::Link().rate))},
        {"torus.link_latency", kCollective, "Of one hop, with LINKS as for the rate.",
         stored(own(&TorusScenario::latencies),
-               link_rules(fabric::kLatencyRange, torus::Link().latency))},
+               link_rules(store::kLatencyRange, torus::Link().latency))},
        {"torus.step_overhead", kCollective, "What software adds to each step.",
-        stored(own(&TorusScenario::step_overhead), quantity(fabric::kStepOverheadRange))},
+        stored(own(&TorusScenario::step_overhead), quantity(store::kStepOverheadRange))},
        {"torus.endpoint_latency", kCollective,
         "What the two ends of a route add to each step at step fidelity.",
-        stored(own(&TorusScenario::endpoint_latency), quantity(fabric::kLatencyRange))},
+        stored(own(&TorusScenario::endpoint_latency), quantity(store::kLatencyRange))},
        {"torus.buffer_size", kCollective,
         "Of each virtual channel of a link at packet fidelity. 0 fits it to the round trip.",
-        stored(own(&TorusScenario::buffer_size), quantity(fabric::kTorusBufferRange))}});
+        stored(own(&TorusScenario::buffer_size), quantity(store::kTorusBufferRange))}});
 }
 
 }  // namespace weft::cli

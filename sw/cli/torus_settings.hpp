@@ -1,7 +1,7 @@
 // A shape such as 8x8, as the value of a setting.
 #pragma once
 
-#include "model/torus/shape.hpp"
+#include "model/topology/torus_shape.hpp"
 #include "sw/cli/bindings.hpp"
 
 namespace weft::cli {

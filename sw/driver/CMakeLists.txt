@@ -2,3 +2,4 @@
 weft_library(weft_driver
   SOURCES mmu_driver.cpp nic_annealer.cpp nic_driver.cpp nic_encoding.cpp nic_profile.cpp
           nic_settings.cpp ocs_driver.cpp page_table.cpp)
+weft_unity_by_block(weft_driver)

@@ -9,7 +9,7 @@
 
 #include "model/checkpoint/storage.hpp"
 #include "model/core/errors.hpp"
-#include "model/network/network.hpp"
+#include "model/transport/packet/network.hpp"
 #include "sw/experiments/nic_setup.hpp"
 
 namespace weft::experiments {
@@ -19,16 +19,16 @@ using checkpoint::Fleet;
 using checkpoint::of_job;
 using checkpoint::to_doubles;
 
-constexpr driver::JobId kJob{0};
+constexpr driver::JobId kWrites{0};
 constexpr driver::FlowId kFlow{0};
-constexpr double kSecond = 1e12;
+constexpr double kPicosecondsInSecond = 1e12;
 
 bool is_paced(const MlccSettings& nics) { return nics.protocol == nic::Protocol::kFixed; }
 
 /// A fleet's numbers as bytes and rates. The link carries its greatest throughput, or 1.
-class Scale {
+class FleetScale {
  public:
-  Scale(const Fleet& fleet, const PacketSettings& settings)
+  FleetScale(const Fleet& fleet, const PacketSettings& settings)
       : links_(settings.nics.network.links),
         rates_(to_doubles(fleet.throughput, headroom(fleet))),
         volumes_(to_doubles(fleet.write, headroom(fleet))) {
@@ -39,8 +39,8 @@ class Scale {
       rate *= link;
     }
     for (double& volume : volumes_) {
-      volume = std::round(volume * static_cast<double>(settings.unit.value()) / kSecond * link / 8 *
-                          payload / wire);
+      volume = std::round(volume * static_cast<double>(settings.unit.value()) /
+                          kPicosecondsInSecond * link / 8 * payload / wire);
     }
   }
 
@@ -62,7 +62,7 @@ class Scale {
     return std::max(std::ranges::max(fleet.throughput), checkpoint::Fraction(1));
   }
 
-  network::LinkSettings links_;
+  topology::LinkSettings links_;
   std::vector<double> rates_;
   std::vector<double> volumes_;
 };
@@ -75,14 +75,18 @@ class Scale {
 }
 
 driver::FlowSettings flow_of(const MlccSettings& nics) {
-  return flow_settings(nics, kJob, nics.network.links.link_rate);
+  return flow_settings(nics, kWrites, nics.network.links.link_rate);
 }
 
 /// Job i is host i and flow i. The storage is the host after them.
 class StorageLink : public checkpoint::Storage {
  public:
-  StorageLink(const Fleet& fleet, const PacketSettings& settings, network::Network& network)
-      : scale_(fleet, settings), paced_(is_paced(settings.nics)), network_(network) {
+  StorageLink(const Fleet& fleet, const PacketSettings& settings, packet::Network& network,
+              Kernel& kernel)
+      : scale_(fleet, settings),
+        paced_(is_paced(settings.nics)),
+        network_(network),
+        kernel_(kernel) {
     const NicSetup setup(settings.nics);
     for (std::uint32_t job = 0; job < fleet.jobs(); ++job) {
       // Unlike an iteration's traffic, a checkpoint's size is known beforehand.
@@ -90,7 +94,7 @@ class StorageLink : public checkpoint::Storage {
       known.max_bytes = known.max_bytes.value_or(scale_.volume(job));
       driver::NicDriver& block = drivers_.emplace_back(network.registers(job));
       block.apply(setup.profile);
-      block.set_job(kJob, known);
+      block.set_job(kWrites, known);
       block.open_flow(kFlow, flow_of(settings.nics));
       network.open_flow({job, fleet.jobs(), 0, settings.nics.protocol});
     }
@@ -108,11 +112,10 @@ class StorageLink : public checkpoint::Storage {
 
   Picoseconds run_until(Picoseconds limit) override {
     send();
-    collect();
-    if (ended_.empty()) {
-      network_.run_until(origin_ + limit);
-      collect();
+    while (ended_.empty() && kernel_.now() < origin_ + limit) {
+      kernel_.step(origin_ + limit);
     }
+    kernel_.advance_to(kernel_.now());
     now_ = ended_.empty() ? limit : std::min(limit, ended_.front().time - origin_);
     return now_;
   }
@@ -121,7 +124,7 @@ class StorageLink : public checkpoint::Storage {
     if (ended_.empty() || ended_.front().time > origin_ + now_) {
       return std::nullopt;
     }
-    const std::uint32_t job = ended_.front().flow;
+    const std::uint32_t job = ended_.front().job;
     ended_.pop_front();
     std::erase(writers_, job);
     return job;
@@ -144,6 +147,11 @@ class StorageLink : public checkpoint::Storage {
   }
 
  private:
+  struct Ended {
+    std::uint32_t job;
+    Picoseconds time;
+  };
+
   /// A change of rate takes the network a little past the fleet's time.
   void send() {
     if (paced_ && (!starting_.empty() || writers_.size() != paced_writers_)) {
@@ -153,31 +161,28 @@ class StorageLink : public checkpoint::Storage {
       }
     }
     for (const std::uint32_t job : starting_) {
-      network_.send(job, scale_.volume(job));
+      network_.send(job, scale_.volume(job), [this, job] {
+        ended_.push_back({job, kernel_.now()});
+      });
     }
     starting_.clear();
   }
 
-  void collect() {
-    while (const std::optional<network::Delivery> delivery = network_.take_delivery()) {
-      ended_.push_back(*delivery);
-    }
-  }
-
-  Scale scale_;
+  FleetScale scale_;
   bool paced_;
-  network::Network& network_;
+  packet::Network& network_;
+  Kernel& kernel_;
   std::deque<driver::NicDriver> drivers_;
   Picoseconds origin_;  ///< The fleet's time 0 on the network.
   Picoseconds now_;
   std::vector<std::uint32_t> starting_;
   std::vector<std::uint32_t> writers_;
   std::size_t paced_writers_ = 0;
-  std::deque<network::Delivery> ended_;
+  std::deque<Ended> ended_;
   double packets_ = 0;
 };
 
-void check_sharing(const Fleet& fleet, const MlccSettings& nics, const Scale& scale) {
+void check_sharing(const Fleet& fleet, const MlccSettings& nics, const FleetScale& scale) {
   if (!is_paced(nics)) {
     if (std::ranges::any_of(fleet.throughput, [](const auto& total) { return total != 1; })) {
       throw BadInput(
@@ -199,12 +204,12 @@ void check_sharing(const Fleet& fleet, const MlccSettings& nics, const Scale& sc
 }  // namespace
 
 void derive_defaults(MlccSettings& nics, double compute_seconds, double write_seconds) {
-  using training::kDutyRange;
-  using training::kIterationRange;
+  using periodic::kDutyRange;
+  using periodic::kIterationRange;
   const double cycle = compute_seconds + write_seconds;
-  nics.training.iteration = Picoseconds(
-      std::llround(std::clamp(cycle * kSecond, static_cast<double>(kIterationRange.min.value()),
-                              static_cast<double>(kIterationRange.max.value()))));
+  nics.training.iteration = Picoseconds(std::llround(
+      std::clamp(cycle * kPicosecondsInSecond, static_cast<double>(kIterationRange.min.value()),
+                 static_cast<double>(kIterationRange.max.value()))));
   nics.training.duty =
       std::clamp(std::isnormal(cycle) ? write_seconds / cycle : 0, kDutyRange.min, kDutyRange.max);
   derive_defaults(nics);
@@ -220,7 +225,7 @@ void validate(const Fleet& fleet, const PacketSettings& settings) {
     throw BadInput("compute is too short for the packet form; allowed: 1ns or more");
   }
 
-  const Scale scale(fleet, settings);
+  const FleetScale scale(fleet, settings);
   check_sharing(fleet, settings.nics, scale);
   const auto [least, most] = std::ranges::minmax(scale.volumes());
   if (least < 1 || most > static_cast<double>(driver::kPhaseBytesRange.max.value())) {
@@ -244,12 +249,15 @@ PacketResult run_packets(const Fleet& fleet, const PacketSettings& settings,
   for (nic::Port*& block : blocks) {
     block = &simulator.add_nic(settings.nics.nic, {.period = period});
   }
-  const network::Racks rack{1, fleet.jobs(), settings.nics.network.links.link_rate};
+  topology::LinkSettings links = settings.nics.network.links;
+  links.shape = "ocs";  // Of one rack, so it has no circuit.
+  const topology::Topology rack(links, {fleet.jobs(), fleet.jobs(), links.link_rate});
 
   PacketResult result;
   simulator.run([&](Timeline& timeline) {
-    network::Network network(settings.nics.network, rack, blocks, period, timeline);
-    StorageLink link(fleet, settings, network);
+    Kernel kernel(timeline);
+    packet::Network network(settings.nics.network, rack, blocks, period, kernel);
+    StorageLink link(fleet, settings, network, kernel);
     result.outcome = checkpoint::run_on(link, fleet, settings.unit, progress);
     result.totals = link.finish();
   });

@@ -9,7 +9,7 @@
 namespace weft::experiments {
 
 inline constexpr Range kTimeScaleRange{Picoseconds(1000), Picoseconds(3'600'000'000'000'000)};
-inline constexpr std::uint32_t kMostPacketJobs = network::kHostsRange.max - 1;
+inline constexpr std::uint32_t kMostPacketJobs = packet::kHostsRange.max - 1;
 inline constexpr std::uint64_t kMostCheckpointPackets = 1'000'000'000;
 
 struct PacketSettings {
@@ -23,7 +23,7 @@ struct PacketSettings {
 void derive_defaults(MlccSettings& nics, double compute_seconds, double write_seconds);
 
 struct PacketTotals {
-  network::Totals network;
+  packet::Totals network;
   driver::NicCounters counters;  ///< Summed over the jobs.
 };
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "model/circuits/checker.hpp"
+#include "model/core/amounts.hpp"
 #include "model/core/errors.hpp"
 #include "model/core/journal.hpp"
 
@@ -17,8 +18,6 @@ using ocs::Units;
 /// After this many quiet cycles the block is idle, on every engine.
 constexpr Cycles kSettling{16};
 
-std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
-
 }  // namespace
 
 CircuitClock::CircuitClock(Picoseconds clock_period, Picoseconds packet_time, Picoseconds dark_time)
@@ -28,31 +27,38 @@ CircuitClock::CircuitClock(Picoseconds clock_period, Picoseconds packet_time, Pi
       delta(divide_up(dark_time.value(), time_of(Units(1)).value())) {}
 
 CircuitController::CircuitController(ocs::Port& block, cluster::Cluster& cluster,
-                                     const CircuitClock& clock, unsigned switches)
-    : cluster_(cluster), clock_(clock), switches_(switches), host_(block, cluster, clock.period) {
+                                     std::uint32_t racks, const CircuitClock& clock,
+                                     unsigned switches)
+    : cluster_(cluster),
+      kernel_(cluster.kernel),
+      racks_(racks),
+      clock_(clock),
+      switches_(switches),
+      host_(block, kernel_, clock.period) {
   host_.driver().set_up({.switches = switches, .delta = clock.delta, .play = true});
   host_.step(kSettling);
 }
 
-CircuitTotals CircuitController::run(const std::function<bool()>& done) {
-  for (wait_until(cluster_.now()); !done();) {
-    if (cluster_.network().needs_circuits()) {
-      const ocs::UnitProblem problem = demand();
-      const Picoseconds asked = cluster_.now();
-      const OcsHost::Answer answer = host_.solve(problem.demand, switches_);
-      if (Journal* journal = cluster_.journal()) {
-        journal->add({"scheduler"}, "solving", asked, cluster_.now());
-      }
-      ocs::check_schedule(problem, answer.schedule);
-      ++schedules_;
-      totals_.solving_cycles += answer.cycles;
-      play(answer.schedule);
-    } else if (cluster_.racks().network().quiet() && !cluster_.network().busy()) {
-      throw CheckFailed("deadlock: a job has not finished, and nothing is under way in the pod");
-    } else {
-      wait_until(cluster_.next_time());
-    }
+void CircuitController::advance() {
+  wait_until(kernel_.now());
+  if (!cluster_.fabric->needs_circuits()) {
+    const Picoseconds next = kernel_.next_time();
+    wait_until(next == kEndOfTime ? kernel_.now() : next);
+    return;
   }
+  const ocs::UnitProblem problem = demand();
+  const Picoseconds asked = kernel_.now();
+  const OcsHost::Answer answer = host_.solve(problem.demand, switches_);
+  if (Journal* journal = kernel_.journal()) {
+    journal->add({"scheduler"}, "solving", asked, kernel_.now());
+  }
+  ocs::check_schedule(problem, answer.schedule);
+  ++schedules_;
+  totals_.solving_cycles += answer.cycles;
+  play(answer.schedule);
+}
+
+CircuitTotals CircuitController::finish() {
   totals_.solving = clock_.period * totals_.solving_cycles.value();
   const driver::OcsCounters& counted = totals_.counters = host_.driver().counters();
   host_.step(kSettling);
@@ -69,15 +75,14 @@ CircuitTotals CircuitController::run(const std::function<bool()>& done) {
 
 /// Stops at the first clock edge that has not been given and is no earlier, before giving it.
 void CircuitController::wait_until(Picoseconds time) {
-  host_.wait_until(fabric::cycle_at(time, clock_.period));
+  host_.wait_until(Cycle(divide_up(time.value(), clock_.period.value())));
 }
 
 /// An entry that is too wide for the block is cut down, and the rest waits for the next matrix.
 ocs::UnitProblem CircuitController::demand() const {
-  const std::vector<std::uint64_t> packets = cluster_.network().circuit_demand();
+  const std::vector<std::uint64_t> packets = cluster_.fabric->circuit_demand();
   const std::uint64_t widest = (std::uint64_t{1} << host_.driver().config().demand_bits) - 1;
-  ocs::UnitProblem problem{ocs::Matrix<Units>(cluster_.network().topology().racks()), switches_,
-                           clock_.delta};
+  ocs::UnitProblem problem{ocs::Matrix<Units>(racks_), switches_, clock_.delta};
   std::ranges::transform(packets, problem.demand.entries().begin(), [&](std::uint64_t count) {
     return Units(std::min(divide_up(count, clock_.packets_in_tick), widest));
   });
@@ -131,24 +136,23 @@ void CircuitController::follow(unsigned index, Switch& own) {
         "in cycle {} the OCS scheduler's switch {} shows {} ticks left and the outputs {}; its "
         "schedule says {} and {}",
         host_.now().value(), index, shown.remaining.value(),
-        fmt::join(std::span(shown.destinations).first(cluster_.network().topology().racks()), " "),
-        own.left.value(),
-        fmt::join(std::span(promised).first(cluster_.network().topology().racks()), " ")));
+        fmt::join(std::span(shown.destinations).first(racks_), " "), own.left.value(),
+        fmt::join(std::span(promised).first(racks_), " ")));
   }
   if (!begins) {
     return;
   }
   const Picoseconds time = clock_.time_of(shown.remaining);
   (slot != nullptr ? totals_.lit : totals_.dark) += time;
-  if (Journal* journal = cluster_.journal()) {
-    journal->add({"switch", index}, slot != nullptr ? "lit" : "dark", cluster_.now(),
-                 cluster_.now() + time);
+  if (Journal* journal = kernel_.journal()) {
+    journal->add({"switch", index}, slot != nullptr ? "lit" : "dark", kernel_.now(),
+                 kernel_.now() + time);
   }
   lit_spells_ += slot != nullptr ? 1 : 0;
   for (unsigned input = 0; input < shown.destinations.size(); ++input) {
     const auto output = static_cast<unsigned>(shown.destinations[input]);
     if (shown.destinations[input] != ocs::kNoOutput && output != input) {
-      cluster_.light(input, output, cluster_.now() + time);
+      cluster_.light(input, output, kernel_.now() + time);
     }
   }
 }

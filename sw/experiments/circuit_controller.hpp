@@ -42,12 +42,14 @@ struct CircuitTotals {
 class CircuitController {
  public:
   /// The block is just out of reset. It is at rest when this or any other call returns.
-  CircuitController(ocs::Port& block, cluster::Cluster& cluster, const CircuitClock& clock,
-                    unsigned switches);
+  CircuitController(ocs::Port& block, cluster::Cluster& cluster, std::uint32_t racks,
+                    const CircuitClock& clock, unsigned switches);
 
-  /// Runs the cluster until `done`, which is asked between schedules. Throws `CheckFailed` if a
-  /// schedule is wrong, if the block plays or counts something else, or if nothing more can happen.
-  CircuitTotals run(const std::function<bool()>& done);
+  /// Runs the cluster through one schedule if it needs one, and else to its next instant. Throws
+  /// `CheckFailed` if a schedule is wrong, or if the block plays something else.
+  void advance();
+  /// Throws `CheckFailed` if the block has counted something else.
+  CircuitTotals finish();
 
  private:
   /// Dark if it has no slot.
@@ -67,6 +69,8 @@ class CircuitController {
   void follow(unsigned index, Switch& own);
 
   cluster::Cluster& cluster_;
+  Kernel& kernel_;
+  std::uint32_t racks_;
   CircuitClock clock_;
   unsigned switches_;
   OcsHost host_;

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "model/cluster/placement.hpp"
 #include "model/cluster/result.hpp"
-#include "model/cluster/settings.hpp"
 #include "model/core/tracked.hpp"
 #include "model/ocs/config.hpp"
 #include "sw/experiments/circuit_controller.hpp"
@@ -18,19 +18,23 @@
 
 namespace weft::experiments {
 
-inline constexpr Range kDeltaRange{Picoseconds(0), Picoseconds(100'000'000'000)};
-
-/// What only the whole pod has. The comments give the settings' names.
+/// What only a run on several racks has.
 struct ClusterSettings {
-  cluster::Settings pod;  ///< racks, gpus_per_rack, job.NAME.*
+  cluster::Settings pod;
 
-  unsigned switches = 2;           ///< switches
-  Picoseconds delta{10'000'000};   ///< delta
-  Hertz ocs_clock{1'000'000'000};  ///< ocs.clock: `fabric::kClockRange`.
-
-  /// nic.flow_rate_cap: of each flow; else the link rate.
-  Tracked<std::optional<BitsPerSecond>> flow_rate_cap;
-  Tracked<std::optional<BitsPerSecond>> storage_rate;  ///< storage.rate: else the link rate.
+  std::uint32_t switches = declare(&switches, "switches", 2, {1, ocs::kMostSwitches},
+                                   "The circuit switches that work in parallel.");
+  Picoseconds delta = declare(&delta, "delta", Picoseconds(10'000'000),
+                              {Picoseconds(0), Picoseconds(100'000'000'000)},
+                              "How long a switch is dark before each permutation.");
+  Hertz ocs_clock = declare(&ocs_clock, "ocs.clock", Hertz(1'000'000'000), store::kClockRange,
+                            "The OCS scheduler's clock.", "1GHz for paper, else 100MHz");
+  Tracked<std::optional<BitsPerSecond>> flow_rate_cap =
+      declare(&flow_rate_cap, "nic.flow_rate_cap", {}, driver::kRateRange,
+              "The most at which a flow sends.", "network.link_rate");
+  Tracked<std::optional<BitsPerSecond>> storage_rate =
+      declare(&storage_rate, "storage.rate", {}, topology::kLinkRateRange,
+              "Of the link into the storage, which all checkpoints share.", "network.link_rate");
 };
 
 struct ClusterSetup {
@@ -58,7 +62,13 @@ struct ClusterResult {
 
   /// The stores inside racks.
   std::uint64_t requests = 0;
-  network::Totals network;
+  Picoseconds acknowledged;  ///< The last of them.
+  RoundTrips round_trip;
+  double translation_share = 0;
+
+  /// The share of the run for which the fabric's busiest link was sending, from 0 to 1.
+  double link_use = 0;
+  packet::Totals network;
   CircuitClock clock;
   CircuitTotals circuits;
   /// The share of the circuits' lit time, on all ports, in which they carried a packet.
@@ -72,20 +82,8 @@ struct ClusterResult {
 /// How many a run adds to its simulator.
 inline std::uint32_t blocks(const ClusterSettings& settings) { return 2 * settings.pod.gpus() + 1; }
 
-/// All just out of reset. Each GPU has a Link MMU and a NIC rate limiter.
-struct ClusterBlocks {
-  std::vector<mmu::Port*> mmus;
-  std::vector<nic::Port*> nics;
-  ocs::Port* scheduler = nullptr;
-};
-
-/// Checks the settings, adds the blocks to a new simulator in the order of `ClusterBlocks`, and
-/// runs it. Throws `BadInput` before it takes memory, or `CheckFailed`.
-ClusterResult run_cluster(const ClusterSetup& setup, sysc::Simulator& simulator,
+/// Throws `BadInput` before it takes memory, or `CheckFailed`.
+ClusterResult run_cluster(const ClusterSetup& setup, const Platform& platform,
                           const Progress& progress = {});
-
-/// The same on the caller's own blocks.
-ClusterResult run_cluster(const ClusterSetup& setup, const ClusterBlocks& blocks,
-                          Timeline& timeline, const Progress& progress = {});
 
 }  // namespace weft::experiments

@@ -1,4 +1,4 @@
-// Runs a collective on a pod or a torus, and measures what translation costs it.
+// Runs a collective on racks or a torus, and measures what translation costs it.
 #pragma once
 
 #include <array>
@@ -8,17 +8,15 @@
 #include <string_view>
 #include <vector>
 
+#include "model/collective/algorithm.hpp"
 #include "model/core/limits.hpp"
 #include "model/core/progress.hpp"
-#include "model/core/timeline.hpp"
 #include "model/core/tracked.hpp"
-#include "model/fabric/pod_settings.hpp"
-#include "model/fabric/torus_settings.hpp"
 #include "model/mmu/config.hpp"
 #include "model/mmu/counters.hpp"
-#include "model/mmu/port.hpp"
-#include "model/workloads/program.hpp"
-#include "sysc/simulator.hpp"
+#include "model/transport/store/settings.hpp"
+#include "model/transport/store/torus_settings.hpp"
+#include "sw/experiments/platform.hpp"
 
 namespace weft::experiments {
 
@@ -35,33 +33,33 @@ enum class Check : std::uint8_t {
 inline constexpr std::array<std::string_view, 2> kCheckNames{"data", "addresses"};
 
 inline constexpr Range kCollectiveSizeRange{Bytes(0), Bytes(std::uint64_t{1} << 36U)};
-inline constexpr Range kWarmLeadRange{Picoseconds(0), Picoseconds(1'000'000'000'000)};
-inline constexpr Range<std::uint32_t> kWarmPagesRange{1, 64};
-inline constexpr Range kDataLimitRange{Bytes(0), Bytes(std::uint64_t{1} << 30U)};
 
 /// The comments give the settings' names. The program says how many GPUs there are.
 struct CollectiveSettings {
   /// The larger of one GPU's input and output.
   Bytes size{1U << 20U};
-  /// In its place, for the all-pairs All-to-All: what each GPU has for each, row by row.
+  /// Those of an uneven All-to-All, in its place: what each GPU has for each, row by row.
   std::vector<Bytes> uneven;
   /// Chooses the data and where the pages lie. No time depends on it.
   std::uint64_t seed = 1;
   mmu::Config mmu = mmu::named_config("paper");  ///< mmu.*
-  fabric::PodSettings pod;                       ///< pod.*
+  store::RackSettings pod;                       ///< pod.*
   /// Takes the place of the pod's switches and links. It has a node for each rank.
-  std::optional<fabric::TorusSettings> torus;
+  std::optional<store::TorusSettings> torus;
 
   mmu::PageSize page_size = mmu::PageSize::k2MiB;       ///< tables.page_size: up to 1 GiB.
   mmu::TableMode table_mode = mmu::TableMode::kSv57x4;  ///< tables.mode
 
-  WarmUp warm = WarmUp::kNone;
-  Tracked<Picoseconds> warm_lead =
-      Picoseconds(5'000'000);             ///< warm.lead: how long before the first store it starts.
-  Tracked<std::uint32_t> warm_pages = 2;  ///< warm.pages: how many of each message's first pages.
-
-  /// check.data_limit: real data moves if the GPUs hold no more than this.
-  Bytes data_limit{64U << 20U};
+  WarmUp warm = declare(&warm, "warm.kind", WarmUp::kNone, kWarmUpNames,
+                        "How the TLBs are warmed before the first store.");
+  Tracked<Picoseconds> warm_lead = declare(&warm_lead, "warm.lead", Picoseconds(5'000'000),
+                                           {Picoseconds(0), Picoseconds(1'000'000'000'000)},
+                                           "How long before the first store the warm-up starts.");
+  Tracked<std::uint32_t> warm_pages = declare(&warm_pages, "warm.pages", 2, {1, 64},
+                                              "How many of each message's first pages are warmed.");
+  Bytes data_limit =
+      declare(&data_limit, "check.data_limit", Bytes(64U << 20U), {Bytes(0), Bytes(1U << 30U)},
+              "Real data moves only if the GPUs times the size fit in this.");
 
   /// The GPUs times the size, or the sum of the uneven sizes.
   [[nodiscard]] Bytes held(unsigned gpus) const;
@@ -104,19 +102,20 @@ struct CollectiveResult {
   }
 };
 
-/// Only a run's `ideal_time`, which takes no block and no checker. Throws `BadInput` as a run does.
-Picoseconds ideal_time(const workloads::Program& program, const CollectiveSettings& settings);
+struct ClusterSetup;
 
-/// Checks the settings and the program, adds a block for each GPU to a new simulator, and runs it.
+/// Only a run's `ideal_time`, which takes no Link MMU and no checker.
+Picoseconds ideal_time(const collective::AlgorithmPointer& algorithm, const ClusterSetup& setup,
+                       const Platform& platform);
+
 /// Throws `BadInput` before it takes memory, or `CheckFailed`.
-CollectiveResult run_collective(const workloads::Program& program,
-                                const CollectiveSettings& settings, sysc::Simulator& simulator,
+CollectiveResult run_collective(const collective::AlgorithmPointer& algorithm,
+                                const ClusterSetup& setup, const Platform& platform,
                                 const Progress& progress = {});
 
-/// The same on the caller's own blocks: one for each GPU, of `settings.mmu`, just out of reset.
-CollectiveResult run_collective(const workloads::Program& program,
-                                const CollectiveSettings& settings,
-                                std::span<mmu::Port* const> blocks, Timeline& timeline,
+/// The same for a program as it is written, in one rack.
+CollectiveResult run_collective(const collective::Program& program,
+                                const CollectiveSettings& settings, const Platform& platform,
                                 const Progress& progress = {});
 
 }  // namespace weft::experiments

@@ -38,55 +38,37 @@ CollectiveHost::CollectiveHost(unsigned gpu, Bytes extent, const CollectiveSetti
   const std::uint64_t step = split_mix(stream, 0) | 1U;
   std::uint64_t frame = split_mix(stream, 1);
   for (Bytes offset; offset < extent; offset += page, frame += step) {
-    table_.map(fabric::Layout::kBase + offset, kPages + page * (frame % frames), page_size_);
+    table_.map(collective::Layout::kBase + offset, kPages + page * (frame % frames), page_size_);
   }
 }
 
 driver::MmuDriver CollectiveHost::program_block(RegisterBus& registers,
-                                                std::span<const std::uint16_t> peers) const {
+                                                std::span<const std::uint32_t> peers) const {
   driver::MmuDriver block(registers);
   block.set_context(kJobContext, {table_.root(), table_.mode(), page_size_});
   for (const unsigned source : peers) {
-    if (source != gpu_) {
-      block.map_source(static_cast<driver::SourceId>(source), kJobContext);
-    }
+    block.map_source(static_cast<driver::SourceId>(source), kJobContext);
   }
   return block;
 }
 
-std::vector<driver::MmuDriver> program_blocks(const std::deque<CollectiveHost>& hosts,
-                                              fabric::Pod& pod,
-                                              const std::function<void()>& after_each) {
-  std::vector<std::uint16_t> everyone(hosts.size());
-  std::iota(everyone.begin(), everyone.end(), 0);
-  std::vector<driver::MmuDriver> drivers;
-  for (const std::uint16_t gpu : everyone) {
-    drivers.push_back(hosts[gpu].program_block(pod.registers(gpu), everyone));
-    if (after_each) {
-      after_each();
-    }
-  }
-  return drivers;
-}
-
-Picoseconds edge_after(Picoseconds time, const fabric::PodSettings& settings) {
-  return settings.period() * (fabric::cycle_at(time, settings.period()).value() + 1);
-}
-
-void collect_statistics(fabric::Pod& pod, std::span<driver::MmuDriver> drivers,
-                        CollectiveResult& result) {
-  const auto& [trips, total, outward, translating] = pod.round_trips();
-  result.requests = pod.network().totals().stores;
+void collect_statistics(const store::Racks& racks, std::span<driver::MmuDriver> drivers,
+                        ClusterResult& result) {
+  const auto& [trips, total, outward, translating] = racks.round_trips();
   const double per_store = 1e-3 / static_cast<double>(std::max<std::uint64_t>(result.requests, 1));
   result.round_trip = {.outward_ns = outward * per_store,
                        .translating_ns = translating * per_store,
                        .returning_ns = (total - outward - translating) * per_store};
-  for (unsigned percent = 0; percent <= 100; ++percent) {
-    result.round_trip.percentile_ns.at(percent) = trips.percentile(percent);
-  }
+  result.round_trip.percentile_ns = trips.percentiles();
   result.translation_share = total > 0 ? translating / total : 0;
   for (driver::MmuDriver& block : drivers) {
-    result.counters += block.capture_counters();
+    result.mmu += block.capture_counters();
+  }
+  using enum mmu::Counter;
+  const std::uint64_t counted = result.mmu[kL1Hits] + result.mmu[kL1Merges] + result.mmu[kL1Misses];
+  if (counted != result.requests) {
+    throw CheckFailed(fmt::format("the Link MMUs counted {} requests, and the racks saw {}",
+                                  counted, result.requests));
   }
 }
 

@@ -6,12 +6,12 @@
 #include <span>
 #include <vector>
 
-#include "model/fabric/gpu_memory.hpp"
-#include "model/fabric/layout.hpp"
-#include "model/fabric/pod.hpp"
+#include "model/collective/layout.hpp"
+#include "model/transport/store/gpu_memory.hpp"
+#include "model/transport/store/racks.hpp"
 #include "sw/driver/mmu_driver.hpp"
 #include "sw/driver/page_table.hpp"
-#include "sw/experiments/collective.hpp"
+#include "sw/experiments/cluster.hpp"
 #include "sw/experiments/simulated_tables.hpp"
 
 namespace weft::experiments {
@@ -25,31 +25,24 @@ class CollectiveHost {
   /// each GPU.
   CollectiveHost(unsigned gpu, Bytes extent, const CollectiveSettings& settings);
 
-  [[nodiscard]] fabric::GpuMemory& memory() { return memory_; }
+  [[nodiscard]] store::GpuMemory& memory() { return memory_; }
 
-  /// Gives the table to the block, and admits the others of `peers`. The bus must outlive the
+  /// Gives the table to the block, and admits `peers`. The bus must outlive the
   /// driver.
   driver::MmuDriver program_block(RegisterBus& registers,
-                                  std::span<const std::uint16_t> peers) const;
+                                  std::span<const std::uint32_t> peers) const;
 
  private:
   unsigned gpu_;
   mmu::PageSize page_size_;
-  fabric::GpuMemory memory_;
+  store::GpuMemory memory_;
   SimulatedTables tables_;
   driver::PageTable table_;
 };
 
-/// Has each GPU's block admit all the others. Calls `after_each` for each block, if it is given.
-std::vector<driver::MmuDriver> program_blocks(const std::deque<CollectiveHost>& hosts,
-                                              fabric::Pod& pod,
-                                              const std::function<void()>& after_each = {});
-
-/// A run starts on a clock edge, so that its time does not depend on the set-up before it.
-Picoseconds edge_after(Picoseconds time, const fabric::PodSettings& settings);
-
-/// Fills in the requests, their round trips and the blocks' counters.
-void collect_statistics(fabric::Pod& pod, std::span<driver::MmuDriver> drivers,
-                        CollectiveResult& result);
+/// Fills in the stores' round trips and the blocks' counters. Throws `CheckFailed` unless those
+/// count the result's requests.
+void collect_statistics(const store::Racks& racks, std::span<driver::MmuDriver> drivers,
+                        ClusterResult& result);
 
 }  // namespace weft::experiments

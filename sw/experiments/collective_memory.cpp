@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/core/errors.hpp"
-#include "model/fabric/torus_routes.hpp"
+#include "model/topology/torus_routes.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -37,11 +37,11 @@ std::uint64_t most_bursts(const CollectiveSettings& settings, unsigned gpus) {
   std::uint64_t buffered = 0;
   if (const auto& torus = settings.torus) {
     const Bytes burst = settings.pod.burst_size;
-    const fabric::TorusRoutes routes(*torus);
+    const weft::torus::Routes routes = torus->routes();
     stations = std::min<std::uint64_t>(stations, routes.ports().size());
     for (const auto& port : routes.ports()) {
       buffered +=
-          fabric::kVirtualChannels * (torus->buffer(port.dimension, port.down, burst) / burst);
+          weft::torus::kVirtualChannels * (torus->buffer(port.dimension, port.down, burst) / burst);
     }
   }
   return gpus * (stations * settings.pod.credits + buffered);

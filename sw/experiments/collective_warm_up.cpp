@@ -32,22 +32,26 @@ void append(std::vector<driver::Prefetch>& commands, NetworkAddress address,
 
 }  // namespace
 
-WarmUpPlan::WarmUpPlan(const workloads::Program& program, const fabric::Layout& layout,
-                       Bytes page_size, std::uint32_t first_pages, const fabric::Network& network) {
+WarmUpPlan::WarmUpPlan(const collective::Program& program, const collective::Layout& layout,
+                       Bytes page_size, std::uint32_t first_pages, std::uint32_t gpus_per_rack,
+                       const store::Network& network) {
   const std::uint32_t ranks = program.shape().ranks;
   std::vector<std::map<std::pair<mmu::StationMask, NetworkAddress>, Page>> earliest(ranks);
-  fabric::Layout::Inboxes inboxes = layout.inboxes();
+  collective::Layout::Inboxes inboxes = layout.inboxes();
 
-  program.for_each_step([&](workloads::StepId id, const workloads::Step& step) {
+  program.for_each_step([&](collective::StepId id, const collective::Step& step) {
     if (!uses(step.action).sends || layout.chunk_size() == Bytes(0)) {
       return;
     }
-    const bool put = step.action == workloads::Action::kPut;
+    const bool put = step.action == collective::Action::kPut;
     const NetworkAddress first =
         put ? layout.address(step.send_to, step.destination, 0) : inboxes.place(id, step);
     const NetworkAddress last = put ? layout.address(step.send_to, step.destination, step.count - 1)
                                     : first + layout.chunk_size() * (step.count - 1);
-    const mmu::StationMask stations = network.stations(fabric::route_of(id, step));
+    if (id.rank / gpus_per_rack != step.send_to / gpus_per_rack) {
+      return;
+    }
+    const mmu::StationMask stations = network.stations(route_of(id, step));
     NetworkAddress page = first - Bytes(first.value() % page_size.value());
     for (std::uint32_t n = 0; n < first_pages && page < last + layout.chunk_size(); ++n) {
       const Page use{n, (step.send_to + ranks - id.rank) % ranks, page, step.way, stations};
@@ -68,10 +72,10 @@ WarmUpPlan::WarmUpPlan(const workloads::Program& program, const fabric::Layout& 
   }
 }
 
-void WarmUpPlan::pretranslate(fabric::Network& network) const {
+void WarmUpPlan::pretranslate(store::Network& network) const {
   const auto gpus = static_cast<std::uint32_t>(pages_.size());
   std::vector<
-      std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, NetworkAddress, workloads::Way>>
+      std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, NetworkAddress, collective::Way>>
       requests;
   for (std::uint32_t receiver = 0; receiver < gpus; ++receiver) {
     for (const Page& page : pages_[receiver]) {
@@ -80,8 +84,7 @@ void WarmUpPlan::pretranslate(fabric::Network& network) const {
   }
   std::ranges::sort(requests);
   for (const auto& [ordinal, distance, receiver, address, way] : requests) {
-    const auto sender = static_cast<std::uint16_t>((receiver + gpus - distance) % gpus);
-    network.pretranslate({sender, static_cast<std::uint16_t>(receiver), way}, address);
+    network.pretranslate({(receiver + gpus - distance) % gpus, receiver, way}, address);
   }
 }
 

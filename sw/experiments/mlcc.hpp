@@ -5,14 +5,14 @@
 
 #include "model/core/progress.hpp"
 #include "model/core/tracked.hpp"
-#include "model/network/settings.hpp"
-#include "model/network/totals.hpp"
 #include "model/nic/config.hpp"
-#include "model/training/result.hpp"
-#include "model/training/settings.hpp"
+#include "model/transport/packet/settings.hpp"
+#include "model/transport/packet/totals.hpp"
+#include "model/workload/periodic/result.hpp"
+#include "model/workload/periodic/settings.hpp"
 #include "sw/driver/nic_annealer.hpp"
 #include "sw/driver/nic_driver.hpp"
-#include "sysc/simulator.hpp"
+#include "sw/experiments/platform.hpp"
 
 namespace weft::experiments {
 
@@ -29,9 +29,9 @@ struct MlccSettings {
   nic::Config nic = nic::named_config("paper");  ///< nic.*
   Hertz clock{1'000'000'000};                    ///< nic.clock: `kNicClockRange`.
 
-  training::Settings training;
+  periodic::Settings training;
   /// Its `seed` is the setting of that name, and seeds the whole run.
-  network::Settings network;
+  packet::Settings network;
 
   /// Under the names in `driver::nic_constants()`.
   Tracked<driver::NicProfile> profile;
@@ -50,15 +50,15 @@ void derive_defaults(MlccSettings& settings);
 void validate_blocks_and_network(const MlccSettings& settings);
 
 /// Throws `CheckFailed` unless the blocks counted a grant for each packet.
-void check_grants(const driver::NicCounters& counters, const network::Totals& totals);
+void check_grants(const driver::NicCounters& counters, const packet::Totals& totals);
 
 /// Each has one block. Throws `BadInput` if `run_mlcc` would, and reads what that would.
 std::uint32_t hosts(const MlccSettings& settings);
 
 struct MlccResult {
   /// `ideal_iteration_ns` is the longest of the jobs' own.
-  training::Result training;
-  network::Totals network;
+  periodic::Result training;
+  packet::Totals network;
   /// The share of the run for which the busiest link was sending, from 0 to 1.
   double link_use = 0;
   /// How often annealing made a job wait.
@@ -67,9 +67,8 @@ struct MlccResult {
   driver::NicCounters counters;
 };
 
-/// Checks the settings, adds a block for each host to a new simulator, and runs it.
 /// Throws `BadInput` before it takes memory, or `CheckFailed`.
-MlccResult run_mlcc(const MlccSettings& settings, sysc::Simulator& simulator,
+MlccResult run_mlcc(const MlccSettings& settings, const Platform& platform,
                     const Progress& progress = {});
 
 }  // namespace weft::experiments

@@ -9,7 +9,7 @@ namespace {
 using nic::Protocol;
 
 /// The network that the constants were tuned on. Any other gets them in proportion.
-const network::LinkSettings kTuned{};
+const topology::LinkSettings kTuned{};
 constexpr unsigned kTunedWindow = driver::NicProfile().homa_window;
 const Picoseconds kSwiftQueueing = driver::NicProfile().swift_target - kTuned.round_trip;
 /// Deep enough that a protocol which does not rely on drops sees none.
@@ -51,7 +51,7 @@ void set(driver::NicProfile& profile, Value driver::NicProfile::*member, double 
 
 /// A network over the tuned one.
 struct Scale {
-  Scale(const network::LinkSettings& links, const PodPaths& pod)
+  Scale(const topology::LinkSettings& links, const PodPaths& pod)
       : rate(real(links.link_rate) / real(kTuned.link_rate)),
         bytes(std::max(1.0, rate * real(links.round_trip) / real(kTuned.round_trip))),
         time(bytes / rate),
@@ -78,7 +78,7 @@ double scaled(Picoseconds time, double factor) {
 void derive_windows(MlccSettings& settings, const Scale& scale, const PodPaths& pod) {
   using P = driver::NicProfile;
   P& profile = settings.profile.edit();
-  const network::LinkSettings& links = settings.network.links;
+  const topology::LinkSettings& links = settings.network.links;
   const double window = std::ceil(packets_on_path(settings, pod.longest_wait)) + kSparePackets;
   set(profile, &P::homa_window, window);
   // Swift has no slow start, so a flow must start as few packets short as on the tuned network.
@@ -101,7 +101,7 @@ void derive_dcqcn(MlccSettings& settings, const Scale& scale) {
   if (settings.dcqcn_profile != driver::DcqcnProfile::kShortIterations) {
     return;
   }
-  spacing = within(scaled(spacing, scale.time), network::kCnpSpacingRange);
+  spacing = within(scaled(spacing, scale.time), packet::kCnpSpacingRange);
   for (const auto period : {&P::dcqcn_alpha_period, &P::dcqcn_timer}) {
     set(profile, period, scaled(profile.*period, scale.time));
   }
@@ -113,7 +113,7 @@ void derive_dcqcn(MlccSettings& settings, const Scale& scale) {
 }
 
 void derive_transport(MlccSettings& settings, const Scale& scale, const PodPaths& pod) {
-  network::TransportSettings& transport = settings.network.transport = {};
+  packet::TransportSettings& transport = settings.network.transport = {};
   // Where drops are rare a late timeout costs nothing, so it outlasts a whole schedule.
   const double turns =
       needs_drops(settings.protocol)
@@ -121,13 +121,13 @@ void derive_transport(MlccSettings& settings, const Scale& scale, const PodPaths
           : std::ceil(real(pod.scheduled) * 8e9 / real(settings.network.links.link_rate)) * 1000;
   transport.timeout = within(
       scaled(transport.timeout, std::max(1.0, scale.slowest_time)) + real(pod.longest_wait) + turns,
-      network::kTimeoutRange);
+      packet::kTimeoutRange);
   set(settings.profile.edit(), &driver::NicProfile::window_idle_time, real(transport.timeout));
   const double pause =
       kBlockCycles / real(settings.clock) * real(settings.network.links.link_rate) / 8;
   transport.message_size =
       within(std::max(real(*transport.message_size) * scale.bytes, pause * kMessageOverPause),
-             network::kMessageSizeRange);
+             packet::kMessageSizeRange);
   spread_homa_cutoffs(settings);
 }
 
@@ -135,10 +135,10 @@ void derive_switches(MlccSettings& settings, const Scale& scale, const PodPaths&
   const double waiting =
       real(settings.network.links.link_rate) / 8 * real(pod.longest_wait) / kSecond;
   const auto queue = [&](Bytes tuned, std::uint32_t senders) {
-    return within(real(tuned) * scale.bytes + waiting * senders, network::kQueueRange);
+    return within(real(tuned) * scale.bytes + waiting * senders, packet::kQueueRange);
   };
   const Protocol protocol = settings.protocol;
-  network::SwitchSettings& switches = settings.network.switches = {};
+  packet::SwitchSettings& switches = settings.network.switches = {};
   switches.buffer = queue(needs_drops(protocol) ? *switches.buffer : kDeepBuffer, pod.senders);
   if (protocol == Protocol::kDctcp) {
     switches.ecn_min = switches.ecn_max = queue(kDctcpMarking, pod.senders);
@@ -158,18 +158,18 @@ void derive_switches(MlccSettings& settings, const Scale& scale, const PodPaths&
 
 }  // namespace
 
-double packet_time(const network::LinkSettings& links) {
+double packet_time(const topology::LinkSettings& links) {
   return real(links.packet_size + links.overhead) * 8 * kSecond / real(links.link_rate);
 }
 
 double packets_on_path(const MlccSettings& settings, Picoseconds wait) {
-  const network::LinkSettings& links = settings.network.links;
+  const topology::LinkSettings& links = settings.network.links;
   return (real(links.round_trip + wait) + kBlockCycles * kSecond / real(settings.clock)) /
          packet_time(links);
 }
 
 void follow_network(MlccSettings& settings, Rhythm rhythm, const PodPaths& pod) {
-  const network::LinkSettings& links = settings.network.links;
+  const topology::LinkSettings& links = settings.network.links;
   driver::NicProfile& profile = settings.profile.edit();
   profile = driver::short_iteration_profile(rhythm.iteration, links.link_rate);
   // A worker that waits for its peers' packets is silent, and still in its phase.
@@ -188,7 +188,7 @@ void follow_network(MlccSettings& settings, Rhythm rhythm, const PodPaths& pod) 
 void spread_homa_cutoffs(MlccSettings& settings) {
   const std::uint64_t message = settings.network.transport.message_size.peek().value();
   for (std::size_t i = 0; i < settings.profile.edit().homa_cutoffs.size(); ++i) {
-    settings.profile.edit().homa_cutoffs.at(i) = Bytes(message * (i + 1) / network::kPriorities);
+    settings.profile.edit().homa_cutoffs.at(i) = Bytes(message * (i + 1) / packet::kPriorities);
   }
 }
 

@@ -5,14 +5,10 @@
 #include <cstdint>
 #include <optional>
 
+#include "model/core/amounts.hpp"
 #include "sw/experiments/mlcc.hpp"
 
 namespace weft::experiments {
-
-template <typename Tag>
-double real(Amount<Tag> amount) {
-  return static_cast<double>(amount.value());
-}
 
 /// The shortest of each, over all jobs.
 struct Rhythm {
@@ -33,7 +29,7 @@ struct PodPaths {
 };
 
 /// What a full packet takes on a link, in picoseconds.
-double packet_time(const network::LinkSettings& links);
+double packet_time(const topology::LinkSettings& links);
 
 /// The packets in flight with which one flow keeps its link busy across a round trip and `wait`.
 double packets_on_path(const MlccSettings& settings, Picoseconds wait = {});

@@ -16,7 +16,7 @@ namespace {
 /// In an otherwise empty block, by the timing contract.
 constexpr Cycles kDoorbellToGrant{98};
 /// Four times what the largest block takes to clear itself.
-constexpr Cycles kPatience{1U << 16U};
+constexpr Cycles kPacePatience{1U << 16U};
 /// A flow rings again when less than this is left, which lasts for milliseconds at any rate.
 constexpr Bytes kLowBacklog{1U << 30U};
 constexpr std::uint64_t kStepsInAReport = 1U << 16U;
@@ -39,7 +39,7 @@ class PaceRun {
         period_(settings.clock.period),
         duration_((settings.duration + period_ - Picoseconds(1)) / period_),
         line_(settings.line_rate, period_),
-        bus_(block, "the NIC rate limiter", kPatience,
+        bus_(block, "the NIC rate limiter", kPacePatience,
              {.wake = [] {}, .advance = [this] { step(); }}),
         driver_(bus_) {
     driver_.apply({.pacer_credit = settings.credit});
@@ -120,10 +120,10 @@ class PaceRun {
     block_.inputs().doorbell = doorbell;
     if (!block_.outputs().doorbell_ready) {
       waited_ += Cycles(1);
-      if (waited_ == kPatience) {
+      if (waited_ == kPacePatience) {
         throw CheckFailed(fmt::format(
             "deadlock: flow {} has waited {} cycles for the NIC rate limiter to take its doorbell",
-            doorbell.flow, kPatience.value()));
+            doorbell.flow, kPacePatience.value()));
       }
       return;
     }

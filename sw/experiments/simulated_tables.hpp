@@ -3,14 +3,14 @@
 
 #include <cstdint>
 
-#include "model/fabric/sparse_memory.hpp"
+#include "model/transport/store/sparse_memory.hpp"
 #include "sw/driver/page_table.hpp"
 
 namespace weft::experiments {
 
 class SimulatedTables final : public driver::TableMemory {
  public:
-  explicit SimulatedTables(fabric::SparseMemory& memory) : memory_(memory) {}
+  explicit SimulatedTables(store::SparseMemory& memory) : memory_(memory) {}
 
   [[nodiscard]] std::uint64_t read_word(SystemAddress address) const override {
     return memory_.read_word(address);
@@ -20,7 +20,7 @@ class SimulatedTables final : public driver::TableMemory {
   }
 
  private:
-  fabric::SparseMemory& memory_;
+  store::SparseMemory& memory_;
 };
 
 }  // namespace weft::experiments

@@ -54,7 +54,7 @@ class Review {
 
   void check_swift() {
     const driver::NicProfile& profile = given_.profile.peek();
-    const network::LinkSettings& links = given_.network.links;
+    const topology::LinkSettings& links = given_.network.links;
     const Picoseconds empty = links.round_trip + pod_.least_wait;
     if (real(profile.swift_target) <= real(empty) + links.jitter * packet_time_ / 2) {
       warn("swift.target", profile.swift_target,
@@ -93,7 +93,7 @@ class Review {
   }
 
   void check_queues() {
-    const network::SwitchSettings& switches = given_.network.switches;
+    const packet::SwitchSettings& switches = given_.network.switches;
     const Bytes packet = given_.network.links.packet_size;
     if (switches.pfc_threshold > Bytes(0)) {
       return;  // Nothing is lost.
@@ -114,7 +114,7 @@ class Review {
 
   void check_marking() {
     if (const Bytes marking = given_.network.switches.ecn_max; marking > Bytes(0)) {
-      const network::SwitchSettings& fitting = fitting_.network.switches;
+      const packet::SwitchSettings& fitting = fitting_.network.switches;
       check_dark_queue("switch.ecn_max", marking,
                        fitting.ecn_max > Bytes(0) ? fitting.ecn_max : fitting.buffer.peek());
     }

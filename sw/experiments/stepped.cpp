@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "model/workloads/checker.hpp"
+#include "model/collective/checker.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -37,7 +37,7 @@ bool prove_if_small(const torus::Plan& plan) {
   if (!moves || *moves > kMostMovesProved) {
     return false;
   }
-  workloads::check(*plan.program());
+  collective::check(*plan.program());
   return true;
 }
 

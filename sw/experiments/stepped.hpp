@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/torus/choice.hpp"
+#include "model/collective/torus/choice.hpp"
 
 namespace weft::experiments {
 

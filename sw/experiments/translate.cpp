@@ -13,7 +13,7 @@ namespace weft::experiments {
 namespace {
 
 /// What a walk in software says: each response, and the usual page size.
-TranslateResult predict(std::span<const mmu::Request> requests, const fabric::SparseMemory& memory,
+TranslateResult predict(std::span<const mmu::Request> requests, const store::SparseMemory& memory,
                         const TranslateSettings& settings) {
   const driver::ReadWord read = [&](SystemAddress address) { return memory.read_word(address); };
   TranslateResult result;
@@ -48,7 +48,7 @@ void check_response(std::size_t index, const mmu::Request& request, const mmu::R
 }  // namespace
 
 TranslateResult run_translate(std::span<const mmu::Request> requests,
-                              const fabric::SparseMemory& memory, const TranslateSettings& settings,
+                              const store::SparseMemory& memory, const TranslateSettings& settings,
                               sysc::Simulator& simulator, const Progress& progress) {
   mmu::validate(settings.mmu);
   mmu::Port& block = simulator.add_mmu(settings.mmu, settings.bench.period);
@@ -60,16 +60,16 @@ TranslateResult run_translate(std::span<const mmu::Request> requests,
 }
 
 TranslateResult run_translate(std::span<const mmu::Request> requests,
-                              const fabric::SparseMemory& memory, const TranslateSettings& settings,
+                              const store::SparseMemory& memory, const TranslateSettings& settings,
                               mmu::Port& block, Timeline& timeline, const Progress& progress) {
   TranslateResult result = predict(requests, memory, settings);
 
-  fabric::Bench bench(block, timeline, memory, settings.bench);
+  store::Bench bench(block, timeline, memory, settings.bench);
   driver::MmuDriver driver(bench.registers());
   driver.set_context(driver::ContextId{0}, {settings.root, settings.mode, result.merge_size});
   driver.map_source(driver::SourceId{0}, driver::ContextId{0});
 
-  const fabric::Bench::Batch batch = bench.translate(requests, 0, progress);
+  const store::Bench::Batch batch = bench.translate(requests, 0, progress);
   for (std::size_t i = 0; i < requests.size(); ++i) {
     check_response(i, requests[i], batch.responses[i], result.responses[i]);
   }

@@ -6,17 +6,17 @@
 #include <vector>
 
 #include "model/core/progress.hpp"
-#include "model/fabric/bench.hpp"
-#include "model/fabric/sparse_memory.hpp"
 #include "model/mmu/config.hpp"
 #include "model/mmu/counters.hpp"
+#include "model/transport/store/bench.hpp"
+#include "model/transport/store/sparse_memory.hpp"
 #include "sysc/simulator.hpp"
 
 namespace weft::experiments {
 
 struct TranslateSettings {
   mmu::Config mmu = mmu::named_config("paper");
-  fabric::BenchSettings bench;
+  store::BenchSettings bench;
   SystemAddress root;
   mmu::TableMode mode = mmu::TableMode::kSv57x4;
   /// By default, the size of page that most requests land on.
@@ -35,12 +35,12 @@ struct TranslateResult {
 /// Offers demand requests of source 0 back to back on one station of a new block. The table may be
 /// malformed in any way. Throws `CheckFailed` if a response differs from a walk in software.
 TranslateResult run_translate(std::span<const mmu::Request> requests,
-                              const fabric::SparseMemory& memory, const TranslateSettings& settings,
+                              const store::SparseMemory& memory, const TranslateSettings& settings,
                               sysc::Simulator& simulator, const Progress& progress = {});
 
 /// The same on the caller's own block, which is just out of reset.
 TranslateResult run_translate(std::span<const mmu::Request> requests,
-                              const fabric::SparseMemory& memory, const TranslateSettings& settings,
+                              const store::SparseMemory& memory, const TranslateSettings& settings,
                               mmu::Port& block, Timeline& timeline, const Progress& progress = {});
 
 }  // namespace weft::experiments

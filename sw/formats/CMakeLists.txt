@@ -13,6 +13,6 @@ weft_library(weft_formats
           matrix_pairs.cpp matrix_totals.cpp msccl.cpp msccl_blocks.cpp msccl_lowering.cpp
           msccl_parser.cpp msccl_runtime.cpp msccl_writer.cpp names.cpp number.cpp quantity.cpp
           table.cpp text_file.cpp translate_files.cpp xml.cpp
-  PUBLIC weft_checkpoint weft_driver weft_workloads
+  PUBLIC weft_checkpoint weft_driver weft_workload
   PRIVATE Boost::headers Iconv::Iconv pugixml::pugixml tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_include_directories(weft_formats SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})

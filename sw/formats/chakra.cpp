@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "model/core/errors.hpp"
-#include "model/workloads/cycles.hpp"
+#include "model/workload/cycles.hpp"
 #include "sw/formats/chakra_groups.hpp"
 #include "sw/formats/chakra_message.hpp"
 #include "sw/formats/names.hpp"
@@ -24,10 +24,10 @@ using chakra::kMetadata;
 using chakra::kSend;
 using chakra::kStorage;
 using chakra::kUntyped;
-using workloads::Call;
-using workloads::Operation;
-using workloads::Trace;
-using workloads::TraceNode;
+using workload::Call;
+using workload::Operation;
+using workload::Trace;
+using workload::TraceNode;
 using Omitted = Omissions::Kind;
 
 /// By `comm_type`. 8 is a reduce-scatter in blocks.
@@ -135,8 +135,8 @@ class Parser {
   void add_node(std::string_view message) {
     node_.read(message);
     const std::size_t edges = node_.data_dependencies.size() + node_.control_dependencies.size();
-    spend(reading_.dependencies, edges, workloads::kMaxTraceDependencies, "dependencies");
-    spend(reading_.nodes, 1, workloads::kMaxTraceNodes, "nodes");
+    spend(reading_.dependencies, edges, workload::kMaxTraceDependencies, "dependencies");
+    spend(reading_.nodes, 1, workload::kMaxTraceNodes, "nodes");
     // Early converters leave the type out of a node that only labels others.
     if (node_.type > kDataOperation || (node_.type == kUntyped && node_.name.empty())) {
       throw BadInput(fmt::format("its type is {}; allowed: 1 to {}", node_.type, +kDataOperation));
@@ -165,7 +165,7 @@ class Parser {
   }
 
   static void check_duration(std::uint64_t micros) {
-    if (const std::uint64_t most = workloads::kMaxTraceTime / kMicrosecond; micros > most) {
+    if (const std::uint64_t most = workload::kMaxTraceTime / kMicrosecond; micros > most) {
       throw BadInput(fmt::format("its duration is {} us; allowed: at most {}", micros, most));
     }
   }
@@ -211,7 +211,7 @@ class Parser {
   void add_compute(TraceNode& node) {
     if (node_.duration_us == 0 && (node_.number("num_ops") || node_.number("tensor_size"))) {
       node.duration =
-          reading_.gpu.roofline(workloads::Flops(amount("num_ops")), Bytes(amount("tensor_size")));
+          reading_.gpu.roofline(workload::Flops(amount("num_ops")), Bytes(amount("tensor_size")));
       check_duration(node.duration / kMicrosecond);
       ++trace_.rooflines;
     } else if (node_.duration_us == 0) {
@@ -240,7 +240,7 @@ class Parser {
       call.tag = node_.number("comm_tag").value_or(0);
     }
     if (call.operation != Operation::kBarrier) {
-      call.size = Bytes(node_.required("comm_size", workloads::kMaxOperationSize.value()));
+      call.size = Bytes(node_.required("comm_size", workload::kMaxOperationSize.value()));
     }
     // PyTorch's converter records how long a send took, but not where it went.
     const std::string_view key = peer_key(call.operation);

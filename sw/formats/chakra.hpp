@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "model/core/warnings.hpp"
-#include "model/workloads/gpu.hpp"
-#include "model/workloads/trace.hpp"
+#include "model/workload/gpu.hpp"
+#include "model/workload/trace.hpp"
 #include "sw/formats/chakra_omissions.hpp"
 #include "sw/formats/inputs.hpp"
 
@@ -18,20 +18,20 @@ namespace weft::formats {
 /// What the files of one trace share.
 struct TraceReading {
   /// What is left of the limits on all files together.
-  std::uint64_t nodes = workloads::kMaxTraceNodes;
-  std::uint64_t dependencies = workloads::kMaxTraceDependencies;
+  std::uint64_t nodes = workload::kMaxTraceNodes;
+  std::uint64_t dependencies = workload::kMaxTraceDependencies;
   /// Times the GPU's nodes that have no duration.
-  workloads::Gpu gpu;
+  workload::Gpu gpu;
   Omissions omissions;
 };
 
 /// One rank's messages. Throws `BadInput`, which names the file and the node.
-workloads::Trace parse_chakra(std::string file, std::uint32_t rank, std::string_view bytes,
-                              TraceReading& reading);
+workload::Trace parse_chakra(std::string file, std::uint32_t rank, std::string_view bytes,
+                             TraceReading& reading);
 
 /// Takes a folder of files NAME.RANK.et, perhaps gzipped; FOLDER/NAME; or one file. Gives a trace
 /// for each rank from 0 on, or a lone one of any rank.
-std::vector<workloads::Trace> read_chakra(const std::filesystem::path& path, const Inputs& inputs,
-                                          const workloads::Gpu& gpu, Warnings& warnings);
+std::vector<workload::Trace> read_chakra(const std::filesystem::path& path, const Inputs& inputs,
+                                         const workload::Gpu& gpu, Warnings& warnings);
 
 }  // namespace weft::formats

@@ -10,8 +10,8 @@
 #include <optional>
 #include <tuple>
 
+#include "model/collective/program.hpp"
 #include "model/core/errors.hpp"
-#include "model/workloads/program.hpp"
 #include "sw/formats/chakra.hpp"
 #include "sw/formats/names.hpp"
 #include "sw/formats/text_file.hpp"
@@ -50,7 +50,7 @@ std::optional<RankFile> rank_file(const fs::path& path) {
   const std::size_t end = name.find_last_not_of("._-") + 1;
   // The 50 of resnet50.et is a rank only beside a resnet49.et.
   const bool set_apart = end < name.size() || name.empty() || folded(name).ends_with("rank");
-  return RankFile{name.substr(0, end), rank, path, set_apart && rank < workloads::kMaxRanks};
+  return RankFile{name.substr(0, end), rank, path, set_apart && rank < collective::kMaxRanks};
 }
 
 /// By name and then by rank.
@@ -86,9 +86,9 @@ void check_ranks(const std::vector<RankFile>& files) {
                                first.path.string(), files.back().path.string(),
                                (first.path.parent_path() / first.name).string()));
   }
-  if (files.size() > workloads::kMaxRanks) {
+  if (files.size() > collective::kMaxRanks) {
     throw BadInput(fmt::format("{}: the trace has {} files; allowed: at most {}",
-                               first.path.string(), files.size(), workloads::kMaxRanks));
+                               first.path.string(), files.size(), collective::kMaxRanks));
   }
   for (std::uint32_t rank = 0; rank < files.size(); ++rank) {
     const std::string file = files[rank].path.string();
@@ -152,14 +152,14 @@ std::string read_unpacked(const fs::path& path, const Inputs& inputs) {
 
 }  // namespace
 
-std::vector<workloads::Trace> read_chakra(const fs::path& path, const Inputs& inputs,
-                                          const workloads::Gpu& gpu, Warnings& warnings) {
+std::vector<workload::Trace> read_chakra(const fs::path& path, const Inputs& inputs,
+                                         const workload::Gpu& gpu, Warnings& warnings) {
   const std::vector<RankFile> files = list_files(path);
   if (files.size() > 1) {
     check_ranks(files);
   }
   TraceReading reading{.gpu = gpu};
-  std::vector<workloads::Trace> traces;
+  std::vector<workload::Trace> traces;
   traces.reserve(files.size());
   for (const RankFile& file : files) {
     const std::uint32_t rank =
@@ -167,7 +167,7 @@ std::vector<workloads::Trace> read_chakra(const fs::path& path, const Inputs& in
     traces.push_back(
         parse_chakra(file.path.string(), rank, read_unpacked(file.path, inputs), reading));
   }
-  if (reading.nodes == workloads::kMaxTraceNodes) {
+  if (reading.nodes == workload::kMaxTraceNodes) {
     throw BadInput(fmt::format("{}: the trace has no nodes", traces.front().file));
   }
   reading.omissions.report(warnings);

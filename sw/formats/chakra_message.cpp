@@ -7,7 +7,7 @@
 #include <protozero/pbf_reader.hpp>
 
 #include "model/core/errors.hpp"
-#include "model/workloads/trace.hpp"
+#include "model/workload/trace.hpp"
 
 namespace weft::formats::chakra {
 namespace {
@@ -166,10 +166,10 @@ void Message::read(std::string_view bytes) {
         type = varint(field);
         break;
       case kControlDependencies:
-        append_varints(field, control_dependencies, workloads::kMaxTraceDependencies);
+        append_varints(field, control_dependencies, workload::kMaxTraceDependencies);
         break;
       case kDataDependencies:
-        append_varints(field, data_dependencies, workloads::kMaxTraceDependencies);
+        append_varints(field, data_dependencies, workload::kMaxTraceDependencies);
         break;
       case kDuration:
         duration_us = varint(field);

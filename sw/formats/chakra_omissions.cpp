@@ -23,13 +23,13 @@ constexpr std::array<std::string_view, 8> kTexts{
 
 }  // namespace
 
-void Omissions::add(Kind kind, const workloads::Trace& trace, std::uint32_t node) {
+void Omissions::add(Kind kind, const workload::Trace& trace, std::uint32_t node) {
   if (Tally& tally = tallies_.at(static_cast<std::size_t>(kind)); tally.count++ == 0) {
     tally.first = trace.origin(node);
   }
 }
 
-void Omissions::add_unknown(std::string_view attribute, const workloads::Trace& trace,
+void Omissions::add_unknown(std::string_view attribute, const workload::Trace& trace,
                             std::uint32_t node) {
   add(Kind::kUnknownAttribute, trace, node);
   if (unknown_.size() < kMostNamesShown) {

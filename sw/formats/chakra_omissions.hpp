@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "model/core/warnings.hpp"
-#include "model/workloads/trace.hpp"
+#include "model/workload/trace.hpp"
 
 namespace weft::formats {
 
@@ -25,8 +25,8 @@ class Omissions {
     kUnknownAttribute,
   };
 
-  void add(Kind kind, const workloads::Trace& trace, std::uint32_t node);
-  void add_unknown(std::string_view attribute, const workloads::Trace& trace, std::uint32_t node);
+  void add(Kind kind, const workload::Trace& trace, std::uint32_t node);
+  void add_unknown(std::string_view attribute, const workload::Trace& trace, std::uint32_t node);
 
   /// One warning for each kind, with its count and its first node.
   void report(Warnings& warnings) const;

@@ -2,16 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "model/collective/checker.hpp"
 #include "model/core/errors.hpp"
-#include "model/workloads/checker.hpp"
 #include "sw/formats/msccl_parser.hpp"
 #include "sw/formats/msccl_runtime.hpp"
 
 namespace weft::formats {
 namespace {
 
-workloads::StoredProgram program_of(const msccl::Listing& listing, const std::string& file) {
-  workloads::StoredProgram program(file, listing.shape);
+collective::StoredProgram program_of(const msccl::Listing& listing, const std::string& file) {
+  collective::StoredProgram program(file, listing.shape);
   for (std::uint32_t rank = 0; rank < listing.gpus.size(); ++rank) {
     for (const msccl::ThreadBlock& block : listing.gpus[rank]) {
       const std::uint32_t lane = program.add_lane(rank, fmt::format("thread block {}", block.id));
@@ -29,28 +29,28 @@ workloads::StoredProgram program_of(const msccl::Listing& listing, const std::st
       }
     }
   }
-  workloads::validate(program);
+  collective::validate(program);
   return program;
 }
 
 }  // namespace
 
-workloads::StoredProgram read_msccl(const TextFile& file) {
+collective::StoredProgram read_msccl(const TextFile& file) {
   Warnings for_gpus;
   return program_of(msccl::parse(file, for_gpus).listing, file.name());
 }
 
-workloads::StoredProgram read_msccl_for_gpus(const TextFile& file, Warnings& warnings) {
+collective::StoredProgram read_msccl_for_gpus(const TextFile& file, Warnings& warnings) {
   auto [listing, also_out_of_place, room] = msccl::parse(file, warnings);
   msccl::follow_runtime(listing, program_of(listing, file.name()));
-  workloads::StoredProgram program = program_of(listing, file.name());
+  collective::StoredProgram program = program_of(listing, file.name());
   for (const std::string& limit : msccl::limits_passed(listing)) {
     warnings.add(fmt::format("{}: {}", file.name(), limit));
   }
 
-  const std::optional<workloads::StepId> stalled = msccl::stalled_send(listing, room);
+  const std::optional<collective::StepId> stalled = msccl::stalled_send(listing, room);
   if (stalled || also_out_of_place) {
-    workloads::check(program);  // A fault that it shows too is the one to name.
+    collective::check(program);  // A fault that it shows too is the one to name.
   }
   if (stalled) {
     throw CheckFailed(
@@ -61,7 +61,7 @@ workloads::StoredProgram read_msccl_for_gpus(const TextFile& file, Warnings& war
   if (also_out_of_place) {
     listing.shape.in_place = false;
     try {
-      workloads::check(program_of(listing, file.name()));
+      collective::check(program_of(listing, file.name()));
     } catch (const CheckFailed& failure) {
       throw CheckFailed(
           fmt::format("{}; that is out of place, which outofplace=\"1\" declares", failure.what()));

@@ -8,8 +8,8 @@
 
 namespace weft::formats::msccl {
 
-using workloads::Action;
-using workloads::Dependency;
+using collective::Action;
+using collective::Dependency;
 
 void check_elements(const std::string& program, std::uint64_t elements) {
   if (elements > kMostElements) {
@@ -20,16 +20,16 @@ void check_elements(const std::string& program, std::uint64_t elements) {
   }
 }
 
-Blocks::Blocks(std::string name, const workloads::Shape& shape, Ways ways)
+Blocks::Blocks(std::string name, const collective::Shape& shape, Ways ways)
     : name_(std::move(name)), shape_(shape), ways_(ways), gpus_(shape.ranks), ranks_(shape.ranks) {}
 
-void Blocks::add(workloads::StepId origin, const workloads::Step& step) {
+void Blocks::add(collective::StepId origin, const collective::Step& step) {
   const std::uint32_t rank = origin.rank;
   const std::uint32_t block = block_for(origin, step);
   ranks_[rank].last_block[origin.lane] = block;
 
-  const workloads::Uses used = uses(step.action);
-  const auto for_each_chunk = [&](bool is_used, workloads::Chunks chunks, auto visit) {
+  const collective::Uses used = uses(step.action);
+  const auto for_each_chunk = [&](bool is_used, collective::Chunks chunks, auto visit) {
     for (std::uint32_t n = 0; is_used && n < step.count; ++n) {
       visit(chunks_[shape_.number(rank, chunks, n)]);
     }
@@ -65,8 +65,8 @@ void Blocks::add(workloads::StepId origin, const workloads::Step& step) {
 Blocks::Connection& Blocks::connection(std::uint32_t sender, std::uint32_t receiver,
                                        std::uint32_t channel) {
   const auto [entry, is_new] =
-      connections_.try_emplace(workloads::connection(sender, receiver, channel));
-  for (; is_new; channel = (channel + 1) % workloads::kMaxChannels) {
+      connections_.try_emplace(collective::connection(sender, receiver, channel));
+  for (; is_new; channel = (channel + 1) % collective::kMaxChannels) {
     std::vector<std::uint32_t>& sent_to = ranks_[sender].channels[channel].sent_to;
     std::uint32_t& received_from = ranks_[receiver].channels[channel].received_from;
     if (sent_to.size() < kMostPeersOnChannel && received_from < kMostPeersOnChannel &&
@@ -81,11 +81,11 @@ Blocks::Connection& Blocks::connection(std::uint32_t sender, std::uint32_t recei
 }
 
 /// Where it can, a step stays in the thread block of the one before it in its lane.
-std::uint32_t Blocks::block_for(workloads::StepId origin, const workloads::Step& step) {
+std::uint32_t Blocks::block_for(collective::StepId origin, const collective::Step& step) {
   const std::uint32_t rank = origin.rank;
   const auto last = ranks_[rank].last_block.find(origin.lane);
   const bool has_last = last != ranks_[rank].last_block.end();
-  const workloads::Uses used = uses(step.action);
+  const collective::Uses used = uses(step.action);
   if (!used.sends && !used.receives) {
     return has_last ? last->second : new_block(rank);
   }

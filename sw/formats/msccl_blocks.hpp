@@ -26,10 +26,10 @@ enum class Ways : std::uint8_t { kBoth, kOne };
 /// thread block, and a step waits for those in other blocks that used its chunks before it.
 class Blocks {
  public:
-  Blocks(std::string name, const workloads::Shape& shape, Ways ways);
+  Blocks(std::string name, const collective::Shape& shape, Ways ways);
 
   /// `step` only sends, only receives or is local, and its chunks are contiguous.
-  void add(workloads::StepId origin, const workloads::Step& step);
+  void add(collective::StepId origin, const collective::Step& step);
 
   [[nodiscard]] std::vector<Gpu> take() && { return std::move(gpus_); }
 
@@ -43,8 +43,8 @@ class Blocks {
     std::optional<std::uint32_t> receiver;
   };
   struct Chunk {
-    std::optional<workloads::Dependency> writer;
-    std::vector<workloads::Dependency> readers;  ///< Since that write.
+    std::optional<collective::Dependency> writer;
+    std::vector<collective::Dependency> readers;  ///< Since that write.
   };
   struct Peers {
     std::vector<std::uint32_t> sent_to;
@@ -57,12 +57,12 @@ class Blocks {
   };
 
   Connection& connection(std::uint32_t sender, std::uint32_t receiver, std::uint32_t channel);
-  std::uint32_t block_for(workloads::StepId origin, const workloads::Step& step);
+  std::uint32_t block_for(collective::StepId origin, const collective::Step& step);
   std::uint32_t new_block(std::uint32_t rank);
   void append(std::uint32_t rank, std::uint32_t block, Step step, const Latest& needed);
 
   std::string name_;
-  workloads::Shape shape_;
+  collective::Shape shape_;
   Ways ways_;
   std::vector<Gpu> gpus_;
   std::vector<Rank> ranks_;
@@ -73,9 +73,9 @@ class Blocks {
 
 /// Its shape may have more scratch chunks than the program's.
 /// Throws `BadInput` if the result would be too large, and `CheckFailed` if the program is wrong.
-Listing lower(const workloads::Program& program, Ways ways);
+Listing lower(const collective::Program& program, Ways ways);
 
 /// Those that this step of a program becomes.
-std::uint64_t least_elements(const workloads::Step& step);
+std::uint64_t least_elements(const collective::Step& step);
 
 }  // namespace weft::formats::msccl

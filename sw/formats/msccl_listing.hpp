@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/workloads/program.hpp"
+#include "model/collective/program.hpp"
 
 namespace weft::formats::msccl {
 
@@ -15,13 +15,13 @@ inline constexpr std::uint32_t kMostCount = 71;
 inline constexpr std::uint32_t kMostPeersOnChannel = 32;
 
 struct Step {
-  workloads::Action action = workloads::Action::kNothing;
-  workloads::Chunks source;
-  workloads::Chunks destination;
+  collective::Action action = collective::Action::kNothing;
+  collective::Chunks source;
+  collective::Chunks destination;
   std::uint32_t count = 0;
-  std::optional<workloads::Dependency> after;  ///< Its `lane` is a thread block's place.
-  bool awaited = false;                        ///< `hasdep`
-  std::size_t line = 0;                        ///< If it was read.
+  std::optional<collective::Dependency> after;  ///< Its `lane` is a thread block's place.
+  bool awaited = false;                         ///< `hasdep`
+  std::size_t line = 0;                         ///< If it was read.
 };
 
 struct ThreadBlock {
@@ -35,7 +35,7 @@ struct ThreadBlock {
 using Gpu = std::vector<ThreadBlock>;
 
 struct Listing {
-  workloads::Shape shape;
+  collective::Shape shape;
   std::vector<Gpu> gpus;
 };
 

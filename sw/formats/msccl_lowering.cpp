@@ -4,19 +4,19 @@
 
 #include <algorithm>
 
+#include "model/collective/machine.hpp"
 #include "model/core/errors.hpp"
-#include "model/workloads/machine.hpp"
 #include "sw/formats/msccl_blocks.hpp"
 
 namespace weft::formats::msccl {
 namespace {
 
-using workloads::Action;
-using workloads::Chunks;
-using workloads::StepId;
+using collective::Action;
+using collective::Chunks;
+using collective::StepId;
 
-bool is_contiguous(const workloads::Step& step) {
-  const workloads::Uses used = uses(step.action);
+bool is_contiguous(const collective::Step& step) {
+  const collective::Uses used = uses(step.action);
   return (!used.source || step.source.stride == 1) &&
          (!used.destination || step.destination.stride == 1);
 }
@@ -29,12 +29,12 @@ struct Paired {
 };
 
 /// In an order in which they can run.
-std::vector<Paired> paired_steps(const workloads::Program& program) {
+std::vector<Paired> paired_steps(const collective::Program& program) {
   std::vector<Paired> steps;
   std::vector<std::size_t> senders;  // By message.
-  workloads::Machine machine(program);
+  collective::Machine machine(program);
   while (const auto started = machine.start_next()) {
-    const workloads::Uses used = uses(started->step.action);
+    const collective::Uses used = uses(started->step.action);
     steps.push_back({.id = started->id});
     if (used.receives) {
       Paired& sender = steps[senders[started->received]];
@@ -53,8 +53,8 @@ std::vector<Paired> paired_steps(const workloads::Program& program) {
 }
 
 /// Whether cutting the step would make it read what it has just written.
-bool overlaps(const workloads::Shape& shape, std::uint32_t rank, const workloads::Step& step) {
-  const workloads::Uses used = uses(step.action);
+bool overlaps(const collective::Shape& shape, std::uint32_t rank, const collective::Step& step) {
+  const collective::Uses used = uses(step.action);
   if (!used.source || !used.destination || step.action == Action::kPut) {
     return false;
   }
@@ -66,17 +66,17 @@ bool overlaps(const workloads::Shape& shape, std::uint32_t rank, const workloads
 
 class Lowering {
  public:
-  Lowering(const workloads::Program& program, const workloads::Shape& shape, Ways ways)
+  Lowering(const collective::Program& program, const collective::Shape& shape, Ways ways)
       : program_(program),
-        spare_{workloads::Buffer::kScratch, program.shape().scratch_chunks},
+        spare_{collective::Buffer::kScratch, program.shape().scratch_chunks},
         blocks_(program.name(), shape, ways) {}
 
   void add(const Paired& paired) {
-    workloads::Step step = program_.step(paired.id);
-    const workloads::Uses used = uses(step.action);
+    collective::Step step = program_.step(paired.id);
+    const collective::Uses used = uses(step.action);
     const bool contiguous = is_contiguous(step);
     const auto part = [&](Action action, Chunks source, Chunks destination, bool whole) {
-      workloads::Step plain = step;
+      collective::Step plain = step;
       plain.action = action;
       plain.source = source;
       plain.destination = destination;
@@ -88,7 +88,7 @@ class Lowering {
       step.source = spare_;
     }
     if (used.receives) {
-      const workloads::Step sending = program_.step(paired.sender);
+      const collective::Step sending = program_.step(paired.sender);
       if (!used.destination) {
         step.destination = step.action == Action::kAwait ? sending.destination : spare_;
       }
@@ -108,9 +108,9 @@ class Lowering {
   [[nodiscard]] std::vector<Gpu> take() && { return std::move(blocks_).take(); }
 
  private:
-  void add_in_pieces(StepId origin, const workloads::Step& step, std::uint32_t most) {
+  void add_in_pieces(StepId origin, const collective::Step& step, std::uint32_t most) {
     for (std::uint32_t n = 0; n < step.count; n += most) {
-      workloads::Step piece = step;
+      collective::Step piece = step;
       piece.source = {step.source.buffer, step.source[n]};
       piece.destination = {step.destination.buffer, step.destination[n]};
       piece.count = std::min(most, step.count - n);
@@ -119,7 +119,7 @@ class Lowering {
     moves_ += step.count;
   }
 
-  const workloads::Program& program_;
+  const collective::Program& program_;
   Chunks spare_;  ///< Past the program's own scratch chunks.
   Blocks blocks_;
   std::uint64_t moves_ = 0;
@@ -127,17 +127,17 @@ class Lowering {
 
 }  // namespace
 
-std::uint64_t least_elements(const workloads::Step& step) {
+std::uint64_t least_elements(const collective::Step& step) {
   if (step.action == Action::kNothing) {
     return 0;
   }
   return is_contiguous(step) ? (step.count + kMostCount - 1) / kMostCount : step.count;
 }
 
-Listing lower(const workloads::Program& program, Ways ways) {
+Listing lower(const collective::Program& program, Ways ways) {
   std::uint64_t elements = 0;
   std::uint32_t spare_chunks = 0;
-  program.for_each_step([&](StepId id, const workloads::Step& step) {
+  program.for_each_step([&](StepId id, const collective::Step& step) {
     const bool opens_block = id.step == 0 && step.action != Action::kNothing;
     elements += least_elements(step) + (opens_block ? 1 : 0);
     check_elements(program.name(), elements);
@@ -146,7 +146,7 @@ Listing lower(const workloads::Program& program, Ways ways) {
     }
   });
   validate(program);
-  workloads::Shape shape = program.shape();
+  collective::Shape shape = program.shape();
   shape.scratch_chunks += spare_chunks;
   validate(shape, program.name());
 
@@ -154,10 +154,10 @@ Listing lower(const workloads::Program& program, Ways ways) {
   for (const Paired& paired : paired_steps(program)) {
     lowering.add(paired);
   }
-  if (lowering.moves() > workloads::kMaxChunkMoves) {
+  if (lowering.moves() > collective::kMaxChunkMoves) {
     throw BadInput(
         fmt::format("{}: as MSCCL XML its steps move {} chunks in all; allowed: at most {}",
-                    program.name(), lowering.moves(), workloads::kMaxChunkMoves));
+                    program.name(), lowering.moves(), collective::kMaxChunkMoves));
   }
   return {shape, std::move(lowering).take()};
 }

@@ -17,10 +17,10 @@
 namespace weft::formats::msccl {
 namespace {
 
-using workloads::Action;
-using workloads::Buffer;
+using collective::Action;
+using collective::Buffer;
 
-constexpr auto kMaxIndex = static_cast<std::uint32_t>(workloads::kMaxChunks);
+constexpr auto kMaxIndex = static_cast<std::uint32_t>(collective::kMaxChunks);
 
 /// An attribute that RCCL needs, and the words that it may be. With none it is a number.
 struct Needed {
@@ -78,18 +78,18 @@ std::vector<XmlElement> numbered(const std::vector<XmlElement>& elements, const 
   return ordered;
 }
 
-workloads::Shape read_shape(const XmlElement& algo, const std::vector<XmlElement>& gpus) {
-  std::vector<std::string_view> names(workloads::kCollectiveNames.begin(),
-                                      workloads::kCollectiveNames.end());
+collective::Shape read_shape(const XmlElement& algo, const std::vector<XmlElement>& gpus) {
+  std::vector<std::string_view> names(collective::kCollectiveNames.begin(),
+                                      collective::kCollectiveNames.end());
   names.push_back(kCustom);
   const std::size_t collective = algo.choice("coll", names);
   const bool custom = names[collective] == kCustom;
-  workloads::Shape shape{.collective = custom ? workloads::Collective::kAllReduce
-                                              : static_cast<workloads::Collective>(collective),
-                         .ranks = algo.number("ngpus", 1, workloads::kMaxRanks),
-                         .chunks = algo.number("nchunksperloop", 1, kMaxIndex),
-                         .in_place = algo.number("inplace", 0, 1) == 1,
-                         .custom = custom};
+  collective::Shape shape{.collective = custom ? collective::Collective::kAllReduce
+                                               : static_cast<collective::Collective>(collective),
+                          .ranks = algo.number("ngpus", 1, collective::kMaxRanks),
+                          .chunks = algo.number("nchunksperloop", 1, kMaxIndex),
+                          .in_place = algo.number("inplace", 0, 1) == 1,
+                          .custom = custom};
   if (gpus.size() != shape.ranks) {
     algo.fail(fmt::format("ngpus is {}, but the number of <gpu> elements is {}", shape.ranks,
                           gpus.size()));
@@ -97,7 +97,7 @@ workloads::Shape read_shape(const XmlElement& algo, const std::vector<XmlElement
   for (const XmlElement& gpu : gpus) {
     shape.scratch_chunks = std::max(shape.scratch_chunks, gpu.number("s_chunks", 0, kMaxIndex));
   }
-  workloads::validate(shape, algo.place());
+  collective::validate(shape, algo.place());
   return shape;
 }
 
@@ -107,7 +107,7 @@ class Parser {
 
   Parsed parse(const XmlElement& algo) && {
     const std::vector<XmlElement> gpus = algo.children("gpu");
-    workloads::Shape& shape = parsed_.listing.shape;
+    collective::Shape& shape = parsed_.listing.shape;
     shape = read_shape(algo, gpus);
     check_attributes(algo, kOfAlgo);
     parsed_.room = algo.text("proto") == kProtocols[0] ? kRoomOfSimple : kRoomOfLowLatency;
@@ -192,7 +192,7 @@ class Parser {
     if (!block.send_to && !block.receive_from && element.text("chan") == "-1") {
       warn(element, "chan is -1, which RCCL refuses");
     } else {
-      block.channel = element.number("chan", 0, workloads::kMaxChannels - 1);
+      block.channel = element.number("chan", 0, collective::kMaxChannels - 1);
     }
     check_attributes(element, kOfBlock);
     if (block.channel >= channels_ && (block.send_to || block.receive_from)) {
@@ -229,7 +229,7 @@ class Parser {
               .after = read_dependency(element),
               .awaited = is_set(element, "hasdep"),
               .line = element.line()};
-    const workloads::Uses uses = workloads::uses(step.action);
+    const collective::Uses uses = collective::uses(step.action);
     const bool lacks_send = uses.sends && !block.send_to;
     if (lacks_send || (uses.receives && !block.receive_from)) {
       element.fail(fmt::format("type is '{}', but its <tb> has {}=\"-1\"", kTypeNames.at(type),
@@ -252,11 +252,11 @@ class Parser {
     return step;
   }
 
-  workloads::Chunks read_chunks(const XmlElement& element, const char* buffer, const char* offset,
-                                std::uint32_t count) {
+  collective::Chunks read_chunks(const XmlElement& element, const char* buffer, const char* offset,
+                                 std::uint32_t count) {
     const std::size_t index = element.choice(buffer, kBufferLetters);
-    const workloads::Chunks chunks{static_cast<Buffer>(index),
-                                   element.number(offset, 0, kMaxIndex)};
+    const collective::Chunks chunks{static_cast<Buffer>(index),
+                                    element.number(offset, 0, kMaxIndex)};
     // Writers give 0 for a buffer that lies in the other. The program's shape then bounds it.
     if (declared_.at(index) == 0 && chunks.buffer != Buffer::kScratch &&
         parsed_.listing.shape.in_place) {
@@ -269,7 +269,7 @@ class Parser {
     return chunks;
   }
 
-  [[nodiscard]] std::optional<workloads::Dependency> read_dependency(
+  [[nodiscard]] std::optional<collective::Dependency> read_dependency(
       const XmlElement& element) const {
     const std::optional<std::uint32_t> id = element.number_or_none("depid", kMaxIndex);
     if (!id) {
@@ -279,7 +279,7 @@ class Parser {
     if (lane == lane_of_id_.end()) {
       element.fail(fmt::format("depid is {}; allowed: -1, or the id of a <tb> on this GPU", *id));
     }
-    return workloads::Dependency{lane->second, element.number("deps", 0, kMaxIndex)};
+    return collective::Dependency{lane->second, element.number("deps", 0, kMaxIndex)};
   }
 
   /// TACCL and TE-CCL write this element for a GPU's own chunks.
@@ -288,7 +288,7 @@ class Parser {
   Warnings& warnings_;
   std::set<std::string_view> said_;
   Parsed parsed_;
-  std::uint32_t channels_ = workloads::kMaxChannels;
+  std::uint32_t channels_ = collective::kMaxChannels;
   bool has_two_sizes_ = false;  ///< Some GPU's input and output differ in length.
   // Of the GPU in hand.
   std::array<std::uint32_t, kBufferLetters.size()> declared_{};

@@ -13,9 +13,9 @@
 namespace weft::formats::msccl {
 namespace {
 
-using workloads::Action;
-using workloads::Program;
-using workloads::StepId;
+using collective::Action;
+using collective::Program;
+using collective::StepId;
 
 /// The runtime parts a thread block's reductions after this many.
 constexpr std::uint32_t kMostFused = 16;
@@ -77,7 +77,7 @@ void follow_signals(Gpu& gpu, std::uint32_t rank, const Program& named) {
   std::ranges::transform(gpu, signals.begin(), signals_of);
   for (StepId id{rank}; id.lane < gpu.size(); ++id.lane) {
     for (id.step = 0; id.step < gpu[id.lane].steps.size(); ++id.step) {
-      std::optional<workloads::Dependency>& after = gpu[id.lane].steps[id.step].after;
+      std::optional<collective::Dependency>& after = gpu[id.lane].steps[id.step].after;
       if (!after) {
         continue;
       }
@@ -183,9 +183,9 @@ class BoundedRun {
     const ThreadBlock& block = listing_.gpus[id.rank][id.lane];
     const Step& step = block.steps[id.step];
     const auto connection = [&](std::uint32_t sender, std::uint32_t receiver) {
-      return &connections_[workloads::connection(sender, receiver, block.channel)];
+      return &connections_[collective::connection(sender, receiver, block.channel)];
     };
-    const workloads::Uses used = uses(step.action);
+    const collective::Uses used = uses(step.action);
     Connection* in = used.receives ? connection(block.receive_from.value(), id.rank) : nullptr;
     Connection* out = used.sends ? connection(id.rank, block.send_to.value()) : nullptr;
     Waiters* waiters = nullptr;

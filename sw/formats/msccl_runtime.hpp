@@ -20,9 +20,9 @@ std::vector<std::string> limits_passed(const Listing& listing);
 /// Makes each step wait for the one whose signal releases it on a GPU. Throws `CheckFailed` if none
 /// does, or if a GPU would do something else than the steps say. `named` has the same steps, has
 /// passed `validate`, and gives their origins.
-void follow_runtime(Listing& listing, const workloads::Program& named);
+void follow_runtime(Listing& listing, const collective::Program& named);
 
 /// A send that waits for ever if each connection holds `room` messages and each step is one.
-std::optional<workloads::StepId> stalled_send(const Listing& listing, std::uint32_t room);
+std::optional<collective::StepId> stalled_send(const Listing& listing, std::uint32_t room);
 
 }  // namespace weft::formats::msccl

@@ -14,14 +14,14 @@
 namespace weft::formats {
 namespace {
 
-using workloads::Buffer;
+using collective::Buffer;
 
 // An element is one line of ten attributes, or two short lines.
 static_assert(msccl::kMostElements * 200 < kMaxFileBytes.value());
 static_assert(msccl::kMostElements * 3 < kMaxXmlTags);
 static_assert(msccl::kMostElements * 11 < kMaxXmlAttributes);
 
-constexpr std::size_t kLongestName = 63;
+constexpr std::size_t kLongestProgramName = 63;
 /// The runtime uses a program only for the sizes that it names.
 constexpr std::uint64_t kMaxBytes = std::uint64_t{1} << 40U;
 
@@ -38,7 +38,7 @@ std::uint32_t channels_of(const msccl::Listing& listing) {
 std::string plain_name(std::string name) {
   std::ranges::replace_if(
       name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-  return name.substr(0, kLongestName);
+  return name.substr(0, kLongestProgramName);
 }
 
 std::int64_t or_none(std::optional<std::uint32_t> peer) { return peer ? std::int64_t{*peer} : -1; }
@@ -49,10 +49,10 @@ void append_block(std::string& text, const msccl::ThreadBlock& block) {
                  or_none(block.send_to), or_none(block.receive_from), block.channel);
   std::size_t number = 0;
   for (const msccl::Step& step : block.steps) {
-    const auto letter = [](workloads::Chunks chunks) {
+    const auto letter = [](collective::Chunks chunks) {
       return kBufferLetters.at(static_cast<std::size_t>(chunks.buffer));
     };
-    const auto offset = [&](workloads::Chunks chunks) {
+    const auto offset = [&](collective::Chunks chunks) {
       return step.count == 0 ? -1 : std::int64_t{chunks.first};
     };
     fmt::format_to(out,
@@ -69,14 +69,14 @@ void append_block(std::string& text, const msccl::ThreadBlock& block) {
 
 }  // namespace
 
-void MscclSize::add(const workloads::Step& step) {
+void MscclSize::add(const collective::Step& step) {
   elements_ += msccl::least_elements(step);
   msccl::check_elements(program_, elements_);
 }
 
-MscclXml write_msccl(const workloads::Program& program) {
+MscclXml write_msccl(const collective::Program& program) {
   msccl::Listing lowered = msccl::lower(program, msccl::Ways::kBoth);
-  std::optional<workloads::StepId> stalled = stalled_send(lowered, msccl::kRoomOfSimple);
+  std::optional<collective::StepId> stalled = stalled_send(lowered, msccl::kRoomOfSimple);
   if (stalled) {
     lowered = msccl::lower(program, msccl::Ways::kOne);
     stalled = stalled_send(lowered, msccl::kRoomOfSimple);
@@ -89,13 +89,13 @@ MscclXml write_msccl(const workloads::Program& program) {
         stalled->rank, stalled->step, stalled->lane, msccl::kRoomOfSimple));
   }
 
-  const workloads::Shape& shape = lowered.shape;
+  const collective::Shape& shape = lowered.shape;
   std::string text = fmt::format(
       "<algo name=\"{}\" proto=\"Simple\" nchannels=\"{}\" nchunksperloop=\"{}\" ngpus=\"{}\" "
       "coll=\"{}\" inplace=\"{:d}\" outofplace=\"{:d}\" minBytes=\"0\" maxBytes=\"{}\">\n",
       plain_name(program.name()), channels_of(lowered), shape.chunks, shape.ranks,
       shape.custom ? kCustom
-                   : workloads::kCollectiveNames.at(static_cast<std::size_t>(shape.collective)),
+                   : collective::kCollectiveNames.at(static_cast<std::size_t>(shape.collective)),
       shape.in_place, !shape.in_place, kMaxBytes);
   for (std::size_t rank = 0; rank < lowered.gpus.size(); ++rank) {
     text += fmt::format("  <gpu id=\"{}\" i_chunks=\"{}\" o_chunks=\"{}\" s_chunks=\"{}\">\n", rank,

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/workloads/program.hpp"
+#include "model/collective/program.hpp"
 
 namespace weft::formats {
 
@@ -22,7 +22,7 @@ class MscclSize {
   explicit MscclSize(std::string program) : program_(std::move(program)) {}
 
   /// Throws `BadInput` once the steps so far are too many.
-  void add(const workloads::Step& step);
+  void add(const collective::Step& step);
 
  private:
   std::string program_;
@@ -34,6 +34,6 @@ class MscclSize {
 ///
 /// Throws `BadInput` if `read_msccl` could not take so large a file, and `CheckFailed` if the
 /// program is wrong.
-MscclXml write_msccl(const workloads::Program& program);
+MscclXml write_msccl(const collective::Program& program);
 
 }  // namespace weft::formats

@@ -13,15 +13,17 @@ configure_file(html/assets.cpp.in assets.cpp @ONLY)
 set(pages html/checkpoint_pages.cpp html/cluster_page.cpp html/mmu_pages.cpp html/nic_pages.cpp
           html/ocs_page.cpp)
 # They are compiled for a quick build.
-set_source_files_properties(${pages} PROPERTIES COMPILE_OPTIONS -O0)
+weft_library(weft_pages SOURCES ${pages} PRIVATE weft_experiments weft_formats)
+target_compile_options(weft_pages PRIVATE -O0)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES COMPILE_OPTIONS -w)
 
 weft_library(weft_report
   SOURCES collective_table.cpp json.cpp json_document.cpp nic_table.cpp ocs_table.cpp rows.cpp
           table.cpp checkpoint_json.cpp checkpoint_table.cpp replay_report.cpp
-          cluster_json.cpp cluster_table.cpp trace.cpp html/figures.cpp html/page.cpp ${pages}
+          cluster_json.cpp cluster_table.cpp trace.cpp html/figures.cpp html/page.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
-  PUBLIC weft_checkpoint weft_experiments
+  PUBLIC weft_checkpoint weft_experiments weft_pages
   PRIVATE weft_formats Boost::headers)
 set_source_files_properties(json_document.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weft_pages PRIVATE weft_report)

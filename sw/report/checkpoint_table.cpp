@@ -164,7 +164,7 @@ std::string summary(const Outcome& outcome, const checkpoint::Phases& phases) {
          row("share of the jobs' time that is lost", percent(checkpoint::lost_share(outcome)));
 }
 
-std::string packets_rows(const network::Totals& totals) {
+std::string packets_rows(const packet::Totals& totals) {
   return row("packets", grouped(totals.packets)) + row("marks", grouped(totals.marks)) +
          row("drops", grouped(totals.drops));
 }

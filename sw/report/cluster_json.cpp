@@ -24,7 +24,7 @@ js::object job_object(const cluster::JobResult& job) {
           {"compute_ns", nanoseconds(job.compute)},
           {"alltoall", collective_object(job.alltoall)},
           {"allreduce", collective_object(job.allreduce)},
-          {"checkpoint_ns", nanoseconds(job.checkpoint)},
+          {"checkpoint_ns", nanoseconds(job.checkpoint.all())},
           {"in_racks_bytes", job.in_racks.value()},
           {"between_racks_bytes", job.between_racks.value()},
           {"to_storage_bytes", job.to_storage.value()}};

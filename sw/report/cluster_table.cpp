@@ -40,7 +40,7 @@ std::string job_rows(const cluster::JobResult& job) {
          part_row("computing", job.compute, whole) +
          collective_rows("All-to-All", job.alltoall, whole) +
          collective_rows("all-reduce", job.allreduce, whole) +
-         part_row("checkpoints", job.checkpoint, whole);
+         part_row("checkpoints", job.checkpoint.all(), whole);
 }
 
 std::string block_rows(const experiments::ClusterResult& result) {

@@ -25,7 +25,7 @@ js::object comparison_object(const experiments::Comparison& comparison) {
       {"algorithms", std::move(algorithms)}};
 }
 
-js::object job_object(const training::JobResult& job) {
+js::object job_object(const periodic::JobResult& job) {
   js::object object{{"ideal_iteration_ns", nanoseconds(job.ideal_iteration)},
                     {"start_ns", nanoseconds(job.start)}};
   js::array& times = object["iteration_ns"].emplace_array();
@@ -35,7 +35,7 @@ js::object job_object(const training::JobResult& job) {
   return object;
 }
 
-js::object background_object(const training::Summary& times) {
+js::object background_object(const periodic::Summary& times) {
   const auto measured = [&](Picoseconds time) {
     return times.count > 0 ? nanoseconds(time) : js::value();
   };
@@ -45,7 +45,7 @@ js::object background_object(const training::Summary& times) {
 }
 
 js::object mlcc_object(const experiments::MlccResult& result) {
-  const training::Result& training = result.training;
+  const periodic::Result& training = result.training;
   js::object object{{"ideal_iteration_ns", nanoseconds(ideal_iteration(training))},
                     {"mean_iteration_ns", nanoseconds(training.iteration.mean)},
                     {"p99_iteration_ns", nanoseconds(training.iteration.p99)},
@@ -62,7 +62,7 @@ js::object mlcc_object(const experiments::MlccResult& result) {
     object["settled_iteration"] = *training.settled_iteration;
   }
   js::array& jobs = object["jobs"].emplace_array();
-  for (const training::JobResult& job : training.jobs) {
+  for (const periodic::JobResult& job : training.jobs) {
     jobs.push_back(job_object(job));
   }
   return object;

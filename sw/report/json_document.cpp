@@ -98,7 +98,7 @@ js::object counters_object(const driver::NicCounters& counters) {
   return object;
 }
 
-void add_totals(js::object& object, const network::Totals& totals) {
+void add_totals(js::object& object, const packet::Totals& totals) {
   object.insert({{"packets", totals.packets},
                  {"marks", totals.marks},
                  {"drops", totals.drops},

@@ -20,7 +20,7 @@ double to_millionths(double value);
 js::object packets_object(const experiments::CollectiveResult& result);
 js::object counters_object(const mmu::Counters& counters);
 js::object counters_object(const driver::NicCounters& counters);
-void add_totals(js::object& object, const network::Totals& totals);
+void add_totals(js::object& object, const packet::Totals& totals);
 
 js::object settings_object(std::span<const UsedSetting> settings);
 

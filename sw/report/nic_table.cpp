@@ -26,9 +26,9 @@ std::string megabits(double bits_a_second) { return in_thousands(bits_a_second /
 std::string milliseconds(Picoseconds time) { return in_thousands(real(time) / 1e6); }
 
 /// A column for each run, and with two runs their ratio.
-class Comparison {
+class SideBySide {
  public:
-  explicit Comparison(const MlccRuns& runs) : runs_(runs) {}
+  explicit SideBySide(const MlccRuns& runs) : runs_(runs) {}
 
   [[nodiscard]] const std::string& text() const { return text_; }
 
@@ -55,7 +55,7 @@ class Comparison {
              plain > Picoseconds(0) ? ratio(real(plain), real(asked)) : "");
   }
 
-  void add_count(std::string_view label, std::uint64_t network::Totals::*member, bool always) {
+  void add_count(std::string_view label, std::uint64_t packet::Totals::*member, bool always) {
     const std::uint64_t asked = runs_.asked.network.*member;
     const std::uint64_t plain = other().network.*member;
     if (always || asked + plain > 0) {
@@ -75,17 +75,17 @@ class Comparison {
   std::string text_;
 };
 
-Picoseconds mean_iteration(const training::JobResult& job) {
+Picoseconds mean_iteration(const periodic::JobResult& job) {
   return Picoseconds(
       std::accumulate(job.iterations.begin(), job.iterations.end(), Picoseconds(0)).value() /
       job.iterations.size());
 }
 
 /// Jobs of different lengths have no one ideal to hold their mean against, so each gets its rows.
-void add_iteration_times(Comparison& rows, const training::Result& asked) {
+void add_iteration_times(SideBySide& rows, const periodic::Result& asked) {
   using R = const MlccResult&;
   const std::string longest = milliseconds(ideal_iteration(asked));
-  const bool alike = std::ranges::all_of(asked.jobs, [&](const training::JobResult& job) {
+  const bool alike = std::ranges::all_of(asked.jobs, [&](const periodic::JobResult& job) {
     return milliseconds(job.ideal_iteration) == longest;
   });
   if (alike) {
@@ -106,8 +106,8 @@ void add_iteration_times(Comparison& rows, const training::Result& asked) {
 
 }  // namespace
 
-Picoseconds ideal_iteration(const training::Result& result) {
-  return std::ranges::max(result.jobs, {}, &training::JobResult::ideal_iteration).ideal_iteration;
+Picoseconds ideal_iteration(const periodic::Result& result) {
+  return std::ranges::max(result.jobs, {}, &periodic::JobResult::ideal_iteration).ideal_iteration;
 }
 
 std::string table(std::span<const driver::FlowSettings> flows,
@@ -141,9 +141,9 @@ std::string table(std::span<const driver::FlowSettings> flows,
 
 std::string table(std::string_view title, std::string_view heading, const MlccRuns& runs,
                   const RunFacts& run) {
-  using network::Totals;
+  using packet::Totals;
   using R = const MlccResult&;
-  Comparison rows(runs);
+  SideBySide rows(runs);
   rows.add_line("", heading, "plain", "plain / MLCC");
   add_iteration_times(rows, runs.asked.training);
   rows.add("mean over ideal", [](R r) { return fmt::format("{:.3f}", r.training.slowdown); });

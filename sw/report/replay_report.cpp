@@ -12,8 +12,8 @@
 namespace weft::report {
 namespace {
 
-using replay::Activity;
-using replay::Ledger;
+using cluster::Activity;
+using cluster::Ledger;
 
 constexpr std::size_t kMostRanksShown = 16;
 

@@ -65,7 +65,7 @@ std::string table(std::string_view title, const OcsRuns& runs, const RunFacts& r
 double nanoseconds_for(double bytes, BitsPerSecond rate);
 
 /// The longest of the jobs' own.
-Picoseconds ideal_iteration(const training::Result& result);
+Picoseconds ideal_iteration(const periodic::Result& result);
 
 /// "0x…" or "page_fault".
 std::string response_text(const std::optional<SystemAddress>& response);

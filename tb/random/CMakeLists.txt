@@ -8,3 +8,4 @@ weft_library(weft_random
   PRIVATE weft_circuits)
 
 weft_library(weft_soak SOURCES soak.cpp PUBLIC weft_random weft_tb)
+weft_unity_by_block(weft_random)

@@ -1,4 +1,4 @@
-// The vectors and claims of docs/reference/checkpoint.md.
+// The vectors and claims of docs/studies/checkpoint.md.
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// How near the bound the schedulers come. docs/reference/ocs-algorithms.md has the full
+// How near the bound the schedulers come. docs/studies/ocs.md has the full
 // measurement.
 #include <gtest/gtest.h>
 

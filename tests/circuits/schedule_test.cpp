@@ -93,11 +93,11 @@ TEST_P(EveryAlgorithm, PaysNoSpareDeltaWhenItIsFarAboveTheDemand) {
 }
 
 TEST_P(EveryAlgorithm, CoversTheLargestAndTheSmallestEntries) {
-  constexpr double kTiniest = std::numeric_limits<double>::denorm_min();
+  constexpr double kLeast = std::numeric_limits<double>::denorm_min();
   EXPECT_EQ(makespan({filled(4, kMostDemand), 1, 0}), 4 * kMostDemand);
-  EXPECT_EQ(makespan({filled(4, kTiniest), 1, 0}), 4 * kTiniest);
-  EXPECT_LT(makespan({filled(2, kTiniest), 1, 1}), 2.001);
-  EXPECT_LT(makespan({matrix({{kMostDemand - 1, kTiniest}, {1, 0.1}}), 3, 1}), 0.34 * kMostDemand);
+  EXPECT_EQ(makespan({filled(4, kLeast), 1, 0}), 4 * kLeast);
+  EXPECT_LT(makespan({filled(2, kLeast), 1, 1}), 2.001);
+  EXPECT_LT(makespan({matrix({{kMostDemand - 1, kLeast}, {1, 0.1}}), 3, 1}), 0.34 * kMostDemand);
 }
 
 TEST_P(EveryAlgorithm, RefusesABadProblem) {

@@ -8,16 +8,16 @@
 #include <numeric>
 
 #include "model/circuits/bounds.hpp"
-#include "model/workloads/all_pairs.hpp"
+#include "model/collective/all_pairs.hpp"
 #include "tests/circuits/oracles.hpp"
 #include "tests/refusal.hpp"
 
 namespace weft::ocs {
 namespace {
 
+using collective::AllPairs;
+using collective::Collective;
 using testing::HasSubstr;
-using workloads::AllPairs;
-using workloads::Collective;
 
 TEST(Workloads, DependOnTheSeedAlone) {
   for (const Workload workload : kWorkloads) {

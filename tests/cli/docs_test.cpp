@@ -5,6 +5,7 @@
 
 #include <sstream>
 
+#include <fstream>
 #include "sw/cli/settings.hpp"
 #include "tests/cli/manual.hpp"
 #include "tests/cli/shell.hpp"
@@ -44,13 +45,26 @@ TEST_F(Docs, TheSettingsTableIsTheList) {
       ocs::named_configs().size() > 3) {
     GTEST_SKIP() << "this build added configurations";
   }
-  for (const std::string& table :
-       {settings_table(Command::kTranslate, Command::kCollective),
-        settings_table(Command::kPace, Command::kMlcc),
-        settings_table(Command::kOcs, Command::kOcs), settings_table(Command::kPod, Command::kPod),
-        settings_table(Command::kCheckpoint, Command::kCheckpoint)}) {
-    EXPECT_TRUE(manual().find(table + '\n') != std::string::npos) << "it should be:\n" << table;
+  using enum Command;
+  const std::string path = WEFT_SOURCE_DIR "/docs/reference/settings.md";
+  const std::string page = contents(path);
+  std::string current;
+  std::size_t at = 0;
+  for (const auto& [one, other] : {std::pair(kTranslate, kCollective),
+                                   {kPace, kMlcc},
+                                   {kOcs, kOcs},
+                                   {kCheckpoint, kCheckpoint},
+                                   {kReplay, kReplay},
+                                   {kPod, kPod}}) {
+    const std::size_t table = page.find("| setting |", at);
+    current += page.substr(at, table - at) + settings_table(one, other);
+    at = std::min(page.find("\n\n", table), page.size() - 1) + 1;
   }
+  current += page.substr(at);
+  if (std::getenv("WEFT_UPDATE_DOCS") != nullptr) {
+    std::ofstream(path) << current;
+  }
+  EXPECT_TRUE(contents(path) == current) << "run this test with WEFT_UPDATE_DOCS=1";
 }
 
 TEST_F(Docs, TheManualNamesEveryFlagAndEveryKeyOfTheResult) {

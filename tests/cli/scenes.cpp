@@ -71,7 +71,7 @@ const Reason kNoDiagonal{"The matrix has nothing there.", {"diagonal"}};
 const Reason kRoomInTheOcs{"The schedule fits the table, and a tick carries a unit at any width.",
                            {"ocs.slots", "ocs.link_bits"}};
 
-const std::string kPod =
+const std::string kSmallPod =
     "pod gpus_per_rack=2 job.a.gpus_per_rack=2 job.a.iterations=2 job.a.compute=10us "
     "job.a.alltoall_size=32KiB job.a.allreduce_size=32KiB job.a.checkpoint_size=16KiB "
     "tables.page_size=4KiB check.data_limit=1KiB";
@@ -154,7 +154,7 @@ const std::vector<Scene> kScenes{
      "checkpoint compute=0.2 write=0.1 start=0,0.01 cycles=2 form=packet",
      {kRoomInTheNic, kFixedRate, kCredit, kNoTimeout, kDeepBuffer}},
     {"Pod",
-     kPod + " racks=3",
+     kSmallPod + " racks=3",
      {kOneContext,
       kWalkCaches,
       kL1,
@@ -171,7 +171,7 @@ const std::vector<Scene> kScenes{
       {"No queue grows long enough to pause a link.", {"switch.pfc_threshold"}},
       {"Every phase waits longer for its circuits. In one rack they count.",
        {"mmu.l1_latency_cycles", "mmu.l2_latency_cycles", "pod.memory_latency"}}}},
-    {"PodOfOneRack", kPod + " racks=1", {}, "mmu.l._latency_cycles|pod.memory_latency"},
+    {"PodOfOneRack", kSmallPod + " racks=1", {}, "mmu.l._latency_cycles|pod.memory_latency"},
     {"Replay",
      "replay traces=examples/trace",
      {kSeed,

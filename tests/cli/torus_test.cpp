@@ -4,7 +4,7 @@
 
 #include <boost/json/serialize.hpp>
 
-#include "model/torus/algorithm.hpp"
+#include "model/collective/torus/algorithm.hpp"
 #include "tests/cli/shell.hpp"
 
 namespace weft::cli {

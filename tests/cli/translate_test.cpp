@@ -82,15 +82,15 @@ TEST_F(Translate, ReadsAPipeAndKeepsAnOddFileNameAsText) {
 }
 
 TEST(TranslateCheck, CatchesAResponseThatTheTableDoesNotGive) {
-  fabric::SparseMemory memory;
+  store::SparseMemory memory;
   memory.write_word(SystemAddress(0), 0xd7);
   /// Moves the page as soon as the block starts, which is after the walk in software.
   struct Meddler final : Timeline {
-    explicit Meddler(fabric::SparseMemory& table) : memory(table) {}
+    explicit Meddler(store::SparseMemory& table) : memory(table) {}
     void advance_to(Picoseconds /*time*/) override {
       memory.write_word(SystemAddress(0), 0x100000d7);
     }
-    fabric::SparseMemory& memory;
+    store::SparseMemory& memory;
   } timeline(memory);
   const experiments::TranslateSettings settings{.mode = mmu::TableMode::kSv39x4};
   const std::vector<mmu::Request> requests(1);

@@ -6,9 +6,9 @@
 #include <map>
 #include <random>
 
-#include "model/fabric/bench.hpp"
 #include "model/mmu/model.hpp"
 #include "model/mmu/registers.hpp"
+#include "model/transport/store/bench.hpp"
 #include "tests/driver/test_memory.hpp"
 #include "tests/refusal.hpp"
 
@@ -70,7 +70,7 @@ class Driver : public testing::Test {
     }
     bench.wait(Cycles(20));
     change({next.root(), next.mode()});
-    return std::ranges::count_if(bench.drain(), [](const fabric::Bench::Answer& answer) {
+    return std::ranges::count_if(bench.drain(), [](const store::Bench::Answer& answer) {
       return answer.response.address >= kNew;
     });
   }
@@ -80,7 +80,7 @@ class Driver : public testing::Test {
                   Bytes(1U << 20U)};
   Timeline timeline;
   std::unique_ptr<mmu::Port> block = mmu::make_model(mmu::named_config("fpga"));
-  fabric::Bench bench{*block, timeline, memory.words};
+  store::Bench bench{*block, timeline, memory.words};
   MmuDriver driver{bench.registers()};
 };
 

@@ -1,7 +1,7 @@
 // A sparse memory that the page-table builder can write.
 #pragma once
 
-#include "model/fabric/sparse_memory.hpp"
+#include "model/transport/store/sparse_memory.hpp"
 #include "sw/driver/page_table.hpp"
 
 namespace weft::driver {
@@ -14,7 +14,7 @@ struct TestMemory final : TableMemory {
     words.write_word(address, value);
   }
 
-  fabric::SparseMemory words;
+  store::SparseMemory words;
 };
 
 }  // namespace weft::driver

@@ -7,10 +7,10 @@
 #include <numeric>
 #include <random>
 
+#include "model/collective/all_pairs.hpp"
 #include "model/mmu/model.hpp"
 #include "model/nic/model.hpp"
 #include "model/ocs/registers.hpp"
-#include "model/workloads/all_pairs.hpp"
 #include "tests/ocs/altered.hpp"
 #include "tests/refusal.hpp"
 
@@ -18,9 +18,9 @@ namespace weft::experiments {
 namespace {
 
 using cluster::JobResult;
-using cluster::JobSettings;
 using testing::ElementsAre;
 using testing::HasSubstr;
+using workload::JobSettings;
 
 constexpr Picoseconds kUs = driver::kMicrosecond;
 constexpr Bytes kKiB{1024};
@@ -31,6 +31,7 @@ ClusterSetup pod_of(std::map<std::string, JobSettings> jobs,
   ClusterSetup setup{.cluster = {.pod = {.jobs = std::move(jobs)}}};
   setup.racks.page_size = mmu::PageSize::k4KiB;
   setup.nics.protocol = protocol;
+  setup.nics.network.links.shape = "ocs";
   derive_defaults(setup.cluster, setup.nics);
   return setup;
 }
@@ -53,7 +54,7 @@ void expect_sound(const ClusterResult& result) {
   EXPECT_TRUE(result.verified);
   for (const JobResult& job : result.jobs) {
     const Picoseconds whole = job.end - job.start;
-    EXPECT_EQ(job.compute + job.alltoall.all() + job.allreduce.all() + job.checkpoint, whole);
+    EXPECT_EQ(job.compute + job.alltoall.all() + job.allreduce.all() + job.checkpoint.all(), whole);
     EXPECT_EQ(std::accumulate(job.iterations.begin(), job.iterations.end(), Picoseconds()), whole);
   }
   EXPECT_LE(result.circuit_use, 1);
@@ -74,13 +75,13 @@ TEST(Pod, AJobInOneRackTakesWhatItsCollectiveTakesAlone) {
                                        .iterations = 1,
                                        .compute = kUs,
                                        .allreduce_size = kKiB * 64,
-                                       .algorithm = {std::nullopt}}}});
+                                       .algorithm = {"all-pairs"}}}});
   const ClusterResult result = run(setup);
   CollectiveSettings alone = setup.racks;
   alone.size = kKiB * 64;
   sysc::Simulator simulator({});
   const CollectiveResult expected =
-      run_collective(workloads::AllPairs(workloads::Collective::kAllReduce, 4), alone, simulator);
+      run_collective(collective::AllPairs(collective::Collective::kAllReduce, 4), alone, simulator);
   EXPECT_EQ(result.requests, expected.requests);
   EXPECT_EQ(result.mmu, expected.counters);
   EXPECT_EQ(result.network.packets, 0);
@@ -116,7 +117,9 @@ TEST(Pod, CheckpointsShareTheStoragesRate) {
   const JobSettings writer{.iterations = 2, .checkpoint_size = kKiB * 1000, .checkpoint_every = 2};
   ClusterSetup setup = pod_of({{"a", writer}});
   setup.cluster.storage_rate.edit() = kGbps * 8;
-  const auto written_in = [&] { return static_cast<double>(run(setup).jobs[0].checkpoint / kUs); };
+  const auto written_in = [&] {
+    return static_cast<double>(run(setup).jobs[0].checkpoint.all() / kUs);
+  };
   EXPECT_NEAR(written_in(), 3 * 1024 + 12, 2);
   setup.cluster.pod.jobs["b"] = writer;
   EXPECT_NEAR(written_in(), 6 * 1024 + 12, 30);
@@ -175,14 +178,15 @@ TEST(Pod, RandomPodsVerifyAndAccountForAllTheirTime) {
     SCOPED_TRACE(trial);
     std::map<std::string, JobSettings> jobs;
     for (const char* name : {"a", "b"}) {
-      jobs[name] = {.gpus_per_rack = 1 + below(2),
-                    .iterations = 1 + below(2),
-                    .start = Picoseconds(below(5'000'000)),
-                    .compute = Picoseconds(below(30'000'000)),
-                    .alltoall_size = Bytes(below(3) * below(50'000)),
-                    .allreduce_size = Bytes(below(3) * below(50'000)),
-                    .algorithm = {torus::kAlgorithms.at(below(torus::kAlgorithms.size()))},
-                    .checkpoint_size = Bytes(below(2) * below(100'000))};
+      jobs[name] = {
+          .gpus_per_rack = 1 + below(2),
+          .iterations = 1 + below(2),
+          .start = Picoseconds(below(5'000'000)),
+          .compute = Picoseconds(below(30'000'000)),
+          .alltoall_size = Bytes(below(3) * below(50'000)),
+          .allreduce_size = Bytes(below(3) * below(50'000)),
+          .algorithm = std::string(torus::kAlgorithmNames.at(below(torus::kAlgorithms.size()))),
+          .checkpoint_size = Bytes(below(2) * below(100'000))};
     }
     ClusterSetup setup = pod_of(jobs, static_cast<nic::Protocol>(trial % 7));
     setup.cluster.pod.racks = 1 + below(5);
@@ -208,7 +212,7 @@ struct Planted {
 
   [[nodiscard]] std::string outcome() const {
     Timeline timeline;
-    return refusal<CheckFailed>([&] { run_cluster(setup, blocks, timeline); });
+    return refusal<CheckFailed>([&] { run_cluster(setup, {blocks, timeline}); });
   }
   std::string outcome_with(const ocs_test::Altered::Change& change) {
     scheduler = std::make_unique<ocs_test::Altered>(setup.scheduler, change);
@@ -224,7 +228,7 @@ struct Planted {
   std::vector<std::unique_ptr<mmu::Port>> mmus;
   std::vector<std::unique_ptr<nic::Port>> nics;
   std::unique_ptr<ocs::Port> scheduler = ocs::make_model(setup.scheduler);
-  ClusterBlocks blocks;
+  Blocks blocks;
 };
 
 /// Flips one bit of one translation.

@@ -9,28 +9,28 @@
 #include <tuple>
 #include <vector>
 
+#include "model/collective/all_pairs.hpp"
 #include "model/core/errors.hpp"
 #include "model/mmu/model.hpp"
-#include "model/workloads/all_pairs.hpp"
 #include "sw/experiments/collective_memory.hpp"
+#include "tests/collective/programs.hpp"
 #include "tests/experiments/faulty_block.hpp"
-#include "tests/workloads/programs.hpp"
 
 namespace weft::experiments {
 namespace {
 
+using collective::AllPairs;
+using collective::Collective;
 using mmu::Counter;
 using testing::AllOf;
 using testing::Ge;
 using testing::HasSubstr;
 using testing::Le;
 using testing::ThrowsMessage;
-using workloads::AllPairs;
-using workloads::Collective;
 
 constexpr Bytes kMiB{1U << 20U};
 
-CollectiveResult run(const workloads::Program& program, const CollectiveSettings& settings,
+CollectiveResult run(const collective::Program& program, const CollectiveSettings& settings,
                      sysc::Engine engine = sysc::Engine::kModel) {
   sysc::Simulator simulator({.engine = engine});
   return run_collective(program, settings, simulator);
@@ -125,7 +125,7 @@ TEST_P(Warm, GainsOnlyWhatItsLeadAllows) {
 
 TEST_P(Warm, FindsTheInboxesOfSendsAndReceives) {
   const CollectiveResult result =
-      run(workloads::ring_all_reduce(4), {.size = kMiB * 4, .warm = GetParam()});
+      run(collective::ring_all_reduce(4), {.size = kMiB * 4, .warm = GetParam()});
   EXPECT_EQ(result.counters[Counter::kL1Hits], result.requests);
 }
 
@@ -135,7 +135,7 @@ INSTANTIATE_TEST_SUITE_P(Both, Warm, testing::Values(WarmUp::kPretranslate, Warm
                          });
 
 TEST(Collective, MovesTheRightBytesAtAwkwardSizes) {
-  for (const Collective collective : workloads::kCollectives) {
+  for (const Collective collective : collective::kCollectives) {
     for (const unsigned gpus : {1, 2, 5}) {
       for (const std::uint64_t size : {0, 1, 3, 7, 4099, 100'003}) {
         const CollectiveResult result = run(AllPairs(collective, gpus), {.size = Bytes(size)});
@@ -156,7 +156,7 @@ TEST(Collective, CountsEveryStoreOfAChunkAbove4GiB) {
 }
 
 TEST(Collective, HasTheSameTimesWithEitherCheckAndAnySeed) {
-  const workloads::StoredProgram ring = workloads::ring_all_reduce(5);
+  const collective::StoredProgram ring = collective::ring_all_reduce(5);
   const CollectiveResult data = run(ring, {.size = Bytes(300'001)});
   const CollectiveResult addresses =
       run(ring, {.size = Bytes(300'001), .seed = 9, .data_limit = Bytes(0)});
@@ -176,7 +176,7 @@ CollectiveSettings random_settings(std::mt19937& random, const char* config) {
                               .warm_lead = Picoseconds(below(2'000'000)),
                               .warm_pages = static_cast<std::uint32_t>(1 + below(8)),
                               .data_limit = kMiB * below(2)};
-  fabric::PodSettings& pod = settings.pod;
+  store::RackSettings& pod = settings.pod;
   pod.clock = Hertz(100'000'000 + below(1'000'000'000));
   pod.link_rate = BitsPerSecond(25'000'000'000 * (1 + below(64)));
   for (Picoseconds* latency :
@@ -190,12 +190,12 @@ CollectiveSettings random_settings(std::mt19937& random, const char* config) {
   return settings;
 }
 
-std::unique_ptr<workloads::Program> random_program(std::mt19937& random) {
+std::unique_ptr<collective::Program> random_program(std::mt19937& random) {
   const auto gpus = static_cast<unsigned>(2 + random() % 4);
   if (random() % 3 == 0) {
-    return std::make_unique<workloads::StoredProgram>(workloads::ring_all_reduce(gpus));
+    return std::make_unique<collective::StoredProgram>(collective::ring_all_reduce(gpus));
   }
-  return std::make_unique<AllPairs>(workloads::kCollectives.at(random() % 4), gpus);
+  return std::make_unique<AllPairs>(collective::kCollectives.at(random() % 4), gpus);
 }
 
 TEST(Collective, TranslatesEachStoreOnceUnderRandomSettings) {
@@ -283,7 +283,7 @@ TEST(Collective, RefusesWhatIsTooLargeBeforeTakingMemory) {
 
 TEST(Collective, DoesNotRunAProgramThatIsWrong) {
   const AllPairs right(Collective::kAllToAll, 3);
-  const workloads::Edited wrong(right, {0, 1, 0}, [](auto& step) { step.source.first = 2; });
+  const collective::Edited wrong(right, {0, 1, 0}, [](auto& step) { step.source.first = 2; });
   EXPECT_THAT([&] { run(wrong, {}); }, ThrowsMessage<CheckFailed>(HasSubstr("must hold")));
 }
 
@@ -292,10 +292,10 @@ std::string outcome(Check check, const FaultyBlock::Fault& fault) {
   const CollectiveSettings settings{.data_limit = kMiB * (check == Check::kData ? 2 : 0)};
   const auto good = mmu::make_model(settings.mmu);
   FaultyBlock faulty(settings.mmu, fault);
-  const std::array<mmu::Port*, 2> blocks{good.get(), &faulty};
   Timeline timeline;
   try {
-    run_collective(AllPairs(Collective::kAllToAll, 2), settings, blocks, timeline);
+    run_collective(AllPairs(Collective::kAllToAll, 2), settings,
+                   {{.mmus = {good.get(), &faulty}}, timeline});
   } catch (const CheckFailed& failure) {
     return failure.what();
   }

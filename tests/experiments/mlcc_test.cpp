@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/training/plan.hpp"
+#include "model/workload/periodic/plan.hpp"
 #include "tb/nic_rtl.hpp"
 #include "tests/refusal.hpp"
 
@@ -14,12 +14,11 @@ namespace {
 using driver::kMicrosecond;
 using driver::kMillisecond;
 using nic::Protocol;
+using periodic::Parallelism;
 using testing::HasSubstr;
-using training::Parallelism;
-using training::ratio;
 
-MlccSettings scenario(Protocol protocol, const training::Settings& jobs,
-                      const network::LinkSettings& links = {}) {
+MlccSettings scenario(Protocol protocol, const periodic::Settings& jobs,
+                      const topology::LinkSettings& links = {}) {
   MlccSettings settings{.protocol = protocol, .training = jobs, .network = {.links = links}};
   derive_defaults(settings);
   return settings;
@@ -121,7 +120,7 @@ TEST(Mlcc, MovesTwoJobsApartAsTheFluidModelSays) {
                                                         .jitter = 0});
     settings.mlcc.edit().max_bytes = Bytes(562'500'000);
     const auto shift = [](const MlccSettings& chosen) {
-      const std::vector<training::JobResult> jobs = run(chosen).training.jobs;
+      const std::vector<periodic::JobResult> jobs = run(chosen).training.jobs;
       return ratio(jobs[1].iterations[0], kMillisecond) -
              ratio(jobs[0].iterations[0], kMillisecond);
     };
@@ -195,14 +194,14 @@ TEST(Jobs, AnnealingShakesOnlyJobsThatAreSlow) {
 }
 
 TEST(Baselines, BothInterleaveJobsWithoutMlcc) {
-  const auto slowdown = [](training::Baseline baseline) {
+  const auto slowdown = [](periodic::Baseline baseline) {
     return run(plain(scenario(Protocol::kSwift,
                               {.jobs = 3, .duty = 0.3, .iterations = 4, .baseline = baseline})))
         .training.slowdown;
   };
-  EXPECT_GT(slowdown(training::Baseline::kNone), 1.25);
-  EXPECT_LT(slowdown(training::Baseline::kCassini), 1.005);
-  EXPECT_LT(slowdown(training::Baseline::kCrux), 1.15);
+  EXPECT_GT(slowdown(periodic::Baseline::kNone), 1.25);
+  EXPECT_LT(slowdown(periodic::Baseline::kCassini), 1.005);
+  EXPECT_LT(slowdown(periodic::Baseline::kCrux), 1.15);
 }
 
 TEST(Mlcc, RunsOnAFatTreeAndRepeatsItselfForASeed) {
@@ -213,7 +212,7 @@ TEST(Mlcc, RunsOnAFatTreeAndRepeatsItselfForASeed) {
                                     .iterations = 1,
                                     .parallelism = {Parallelism::kData},
                                     .workers = 8},
-                                   {.shape = network::Shape::kFatTree, .oversubscription = 4});
+                                   {.shape = "fat-tree", .oversubscription = 4});
   const MlccResult result = run(settings);
   EXPECT_EQ(result.network.packets, 288 * 306);
   EXPECT_GT(result.training.slowdown, 1.5);
@@ -245,7 +244,7 @@ TEST(Mlcc, RefusesWhatCannotRun) {
   EXPECT_THAT(refused({.nic = nic::named_config("tiny"), .training = {.flows = 4}}),
               HasSubstr("nic.flows, which is 3"));
   EXPECT_THAT(
-      refused({.protocol = Protocol::kHoma, .training = {.baseline = training::Baseline::kCrux}}),
+      refused({.protocol = Protocol::kHoma, .training = {.baseline = periodic::Baseline::kCrux}}),
       HasSubstr("its own priorities"));
 }
 

@@ -11,8 +11,8 @@ namespace {
 
 using driver::kGigabit;
 using driver::kMicrosecond;
-using network::LinkSettings;
 using nic::Protocol;
+using topology::LinkSettings;
 
 constexpr double kMostSlowdown = 1.15;
 
@@ -104,13 +104,13 @@ TEST(NetworkDefaults, AreTheTunedConstantsOnTheDefaultNetwork) {
 }
 
 TEST(NetworkDefaults, StayInRangeOnTheMostExtremeNetworks) {
-  for (const BitsPerSecond rate : {network::kLinkRateRange.min, network::kLinkRateRange.max}) {
-    for (const Picoseconds trip : {network::kRoundTripRange.min, network::kRoundTripRange.max}) {
-      for (const Bytes packet : {network::kPacketSizeRange.min, network::kPacketSizeRange.max}) {
+  for (const BitsPerSecond rate : {topology::kLinkRateRange.min, topology::kLinkRateRange.max}) {
+    for (const Picoseconds trip : {topology::kRoundTripRange.min, topology::kRoundTripRange.max}) {
+      for (const Bytes packet : {topology::kPacketSizeRange.min, topology::kPacketSizeRange.max}) {
         for (const PodPaths& pod : {PodPaths{},
                                     {.longest_wait = driver::kMillisecond * 100'000,
                                     .senders = 1024,
-                                    .storage_rate = network::kLinkRateRange.min}}) {
+                                    .storage_rate = topology::kLinkRateRange.min}}) {
           MlccSettings settings{
               .protocol = Protocol::kDcqcn,
               .network = {.links = {.link_rate = rate, .round_trip = trip, .packet_size = packet}}};

@@ -6,36 +6,36 @@
 #include <tuple>
 #include <vector>
 
+#include "model/cluster/executor.hpp"
+#include "model/collective/all_pairs.hpp"
+#include "model/collective/torus/plan.hpp"
 #include "model/core/errors.hpp"
-#include "model/fabric/executor.hpp"
-#include "model/fabric/torus_network.hpp"
-#include "model/torus/plan.hpp"
-#include "model/workloads/all_pairs.hpp"
+#include "model/transport/store/torus_network.hpp"
 #include "sw/experiments/collective.hpp"
+#include "tests/collective/programs.hpp"
 #include "tests/refusal.hpp"
-#include "tests/workloads/programs.hpp"
 
 namespace weft::experiments {
 namespace {
 
+using collective::AllPairs;
+using collective::Collective;
 using mmu::Counter;
 using testing::HasSubstr;
 using torus::Algorithm;
 using torus::Form;
 using torus::Plan;
 using torus::Shape;
-using workloads::AllPairs;
-using workloads::Collective;
 
 using Shapes = std::vector<std::vector<std::uint64_t>>;
 
 CollectiveSettings on(const Shape& shape, std::uint64_t size, const char* config = "paper") {
   return {.size = Bytes(size),
           .mmu = mmu::named_config(config),
-          .torus = fabric::TorusSettings{.shape = shape}};
+          .torus = store::TorusSettings{.shape = shape}};
 }
 
-CollectiveResult run(const workloads::Program& program, const CollectiveSettings& settings,
+CollectiveResult run(const collective::Program& program, const CollectiveSettings& settings,
                      sysc::Engine engine = sysc::Engine::kModel) {
   sysc::Simulator simulator({.engine = engine});
   return run_collective(program, settings, simulator);
@@ -122,7 +122,7 @@ TEST(TorusCollective, CountsEveryStoreOfAMessageAbove4GiB) {
 
 TEST(TorusCollective, ReportsADeadlockAndNeverATime) {
   CollectiveSettings settings = on(Shape({8}), 1U << 18U);
-  fabric::TorusSettings& torus = settings.torus.value();
+  store::TorusSettings& torus = settings.torus.value();
   torus.buffer_size = settings.pod.burst_size;
   const AllPairs program(Collective::kAllToAll, 8);
   EXPECT_TRUE(run(program, settings).verified);
@@ -137,14 +137,17 @@ TEST(TorusCollective, LoadsItsBusiestLinksAsTheStepModelDoes) {
       const Shape& shape = plan.shape();
       const auto program = plan.program();
       const Bytes size(program->shape().chunks * std::uint64_t{8});
-      const fabric::TorusSettings settings{.shape = shape};
-      const fabric::Layout layout(*program, size, Bytes(4096));
-      EventQueue events;
-      fabric::TorusNetwork network(events, {}, settings, 1);
-      fabric::Executor executor(*program, layout, {}, events, network);
-      executor.start_at(Picoseconds(0));
+      const store::TorusSettings settings{.shape = shape};
+      const collective::Layout layout(*program, size, Bytes(4096));
+      Timeline timeline;
+      Kernel kernel(timeline);
+      store::TorusNetwork network(kernel.events(), {}, settings, 1);
+      const cluster::Cluster cluster{.kernel = kernel,
+                                     .local_rate = store::RackSettings().local_rate};
+      cluster::Executor executor(*program, layout, cluster, network, {});
+      executor.start([](std::uint32_t /*rank*/) {});
       while (!network.quiet()) {
-        events.run_next();
+        kernel.step();
       }
 
       // By port and coordinate: the most on any of the parallel rings.
@@ -164,7 +167,7 @@ TEST(TorusCollective, LoadsItsBusiestLinksAsTheStepModelDoes) {
         }
       }
       decltype(planned) carried;
-      const fabric::TorusRoutes routes(settings);
+      const torus::Routes routes = settings.routes();
       for (std::uint32_t node = 0; node < shape.nodes(); ++node) {
         for (std::uint32_t port = 0; port < routes.ports().size(); ++port) {
           double& most = carried[{port, shape.coordinate(node, port / 2)}];
@@ -209,7 +212,7 @@ TEST(TorusCollective, TranslatesEachStoreOnceUnderRandomSettings) {
     settings.pod.store_size = Bytes(256U >> below(3));
     settings.pod.burst_size = settings.pod.store_size * (1U << below(5));
     settings.pod.credits = static_cast<std::uint32_t>(1 + below(32));
-    fabric::TorusSettings& torus = settings.torus.value();
+    store::TorusSettings& torus = settings.torus.value();
     torus.buffer_size = settings.pod.burst_size * below(3);
     torus.step_overhead = Picoseconds(below(2) * below(100'000));
     for (auto& both_ways : torus.links) {
@@ -221,7 +224,7 @@ TEST(TorusCollective, TranslatesEachStoreOnceUnderRandomSettings) {
     const CollectiveResult result =
         below(2) == 0
             ? run(torus::kAlgorithms.at(below(torus::kAlgorithms.size())), settings)
-            : run(AllPairs(workloads::kCollectives.at(below(4)), shape.nodes()), settings);
+            : run(AllPairs(collective::kCollectives.at(below(4)), shape.nodes()), settings);
     EXPECT_EQ(result.counters[Counter::kL1Hits] + result.counters[Counter::kL1Merges] +
                   result.counters[Counter::kL1Misses],
               result.requests);
@@ -232,7 +235,7 @@ TEST(TorusCollective, TranslatesEachStoreOnceUnderRandomSettings) {
 
 TEST(TorusCollective, RefusesWhatIsTooLargeBeforeTakingMemory) {
   CollectiveSettings settings = on(Shape({8, 8}), kCollectiveSizeRange.max.value());
-  settings.torus.value().buffer_size = fabric::kTorusBufferRange.max;
+  settings.torus.value().buffer_size = store::kTorusBufferRange.max;
   const auto why = [&](std::uint32_t ranks) {
     return weft::refusal([&] { run(AllPairs(Collective::kAllToAll, ranks), settings); });
   };

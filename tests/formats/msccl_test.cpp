@@ -6,7 +6,7 @@
 #include <fstream>
 #include <random>
 
-#include "model/workloads/checker.hpp"
+#include "model/collective/checker.hpp"
 #include "tests/refusal.hpp"
 
 namespace weft::formats {
@@ -33,7 +33,7 @@ constexpr std::string_view kProgram = R"(<?xml version="1.0"?><!-- two GPUs -->
 </algo>
 )";
 
-workloads::StoredProgram read(std::string_view text) {
+collective::StoredProgram read(std::string_view text) {
   return read_msccl(TextFile("p.xml", std::string(text)));
 }
 
@@ -46,9 +46,9 @@ void expect_refused(std::string_view text, const std::string& message) {
 }
 
 TEST(Msccl, PutsGpusInTheOrderOfTheirNumbers) {
-  const workloads::StoredProgram program = read(kProgram);
-  EXPECT_EQ(refusal<CheckFailed>([&] { workloads::check(program); }), "accepted");
-  EXPECT_EQ(program.step({1, 1, 1}).action, workloads::Action::kCopy);
+  const collective::StoredProgram program = read(kProgram);
+  EXPECT_EQ(refusal<CheckFailed>([&] { collective::check(program); }), "accepted");
+  EXPECT_EQ(program.step({1, 1, 1}).action, collective::Action::kCopy);
   EXPECT_EQ(program.step({1, 1, 2}).channel, 2);
   EXPECT_EQ(program.origin({1, 1, 0}), "p.xml:8: rank 1, thread block 3, step 0");
 }

@@ -6,25 +6,25 @@
 #include <pugixml.hpp>
 #include <set>
 
-#include "model/torus/plan.hpp"
-#include "model/workloads/all_pairs.hpp"
-#include "model/workloads/checker.hpp"
+#include "model/collective/all_pairs.hpp"
+#include "model/collective/checker.hpp"
+#include "model/collective/torus/plan.hpp"
 #include "sw/formats/msccl.hpp"
+#include "tests/collective/programs.hpp"
 #include "tests/refusal.hpp"
-#include "tests/workloads/programs.hpp"
 
 namespace weft::formats {
 namespace {
 
+using collective::Action;
+using collective::AllPairs;
+using collective::Buffer;
+using collective::Collective;
+using collective::StoredProgram;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using workloads::Action;
-using workloads::AllPairs;
-using workloads::Buffer;
-using workloads::Collective;
-using workloads::StoredProgram;
 
 int number(pugi::xml_node node, const char* key) { return node.attribute(key).as_int(); }
 
@@ -81,9 +81,9 @@ std::string broken_rule(const std::string& text) {
 
 using Traffic = std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint64_t>;
 
-Traffic chunks_sent(const workloads::Program& program) {
+Traffic chunks_sent(const collective::Program& program) {
   Traffic traffic;
-  program.for_each_step([&](workloads::StepId id, const workloads::Step& step) {
+  program.for_each_step([&](collective::StepId id, const collective::Step& step) {
     if (uses(step.action).sends) {
       traffic[{id.rank, step.send_to}] += step.count;
     }
@@ -91,13 +91,13 @@ Traffic chunks_sent(const workloads::Program& program) {
   return traffic;
 }
 
-MscclXml expect_round_trip(const workloads::Program& program) {
+MscclXml expect_round_trip(const collective::Program& program) {
   SCOPED_TRACE(program.name() + " on " + std::to_string(program.shape().ranks));
   MscclXml xml = write_msccl(program);
   Warnings warnings;
   const StoredProgram read = read_msccl_for_gpus(TextFile("out.xml", xml.text), warnings);
   EXPECT_EQ(warnings.all().size(), xml.warnings.size()) << testing::PrintToString(warnings.all());
-  EXPECT_EQ(refusal<CheckFailed>([&] { workloads::check(read); }), "accepted");
+  EXPECT_EQ(refusal<CheckFailed>([&] { collective::check(read); }), "accepted");
   EXPECT_EQ(read.shape().collective, program.shape().collective);
   EXPECT_EQ(chunks_sent(read), chunks_sent(program));
   EXPECT_EQ(broken_rule(xml.text), "");
@@ -130,7 +130,7 @@ StoredProgram swap(std::uint32_t lanes, std::uint32_t messages, std::uint32_t co
 }
 
 TEST(MscclWriter, AllPairsComesBackProved) {
-  for (const Collective collective : workloads::kCollectives) {
+  for (const Collective collective : collective::kCollectives) {
     for (const std::uint32_t ranks : {1, 2, 3, 8, 20}) {
       EXPECT_THAT(expect_round_trip(AllPairs(collective, ranks)).warnings, IsEmpty());
     }
@@ -142,7 +142,7 @@ TEST(MscclWriter, EveryFormOfEveryTorusAlgorithmComesBackProved) {
   for (const Lengths& lengths : {Lengths{1}, {2}, {7}, {8}, {14}, {3, 4}, {2, 3, 2}}) {
     const torus::Shape shape(lengths);
     for (const torus::Algorithm algorithm : torus::kAlgorithms) {
-      for (const Collective collective : workloads::kCollectives) {
+      for (const Collective collective : collective::kCollectives) {
         for (const torus::Form form : forms(algorithm, shape, collective)) {
           expect_round_trip(*torus::Plan(algorithm, form, shape, collective).program());
         }
@@ -158,7 +158,7 @@ TEST(MscclWriter, SpreadsMoreThan32PeersOverChannels) {
 }
 
 TEST(MscclWriter, CutsStridedFusedAndLongSteps) {
-  expect_round_trip(workloads::ring_all_reduce(5));
+  expect_round_trip(collective::ring_all_reduce(5));
   EXPECT_THAT(expect_round_trip(swap(1, 1, 150)).text, HasSubstr("dstoff=\"142\" cnt=\"8\""));
 }
 
@@ -172,11 +172,11 @@ TEST(MscclWriter, CutsAStepThatWritesOverItsSource) {
       "shifts",
       {.collective = Collective::kAllReduce, .ranks = 1, .chunks = 100, .scratch_chunks = 101});
   shifts.add_lane(0, "lane");
-  const workloads::Chunks low{Buffer::kScratch, 0};
-  const workloads::Chunks high{Buffer::kScratch, 1};
+  const collective::Chunks low{Buffer::kScratch, 0};
+  const collective::Chunks high{Buffer::kScratch, 1};
   for (const auto& [from, to] :
-       {std::pair{workloads::Chunks{Buffer::kInput}, low}, std::pair{low, high},
-        std::pair{high, workloads::Chunks{Buffer::kOutput}}}) {
+       {std::pair{collective::Chunks{Buffer::kInput}, low}, std::pair{low, high},
+        std::pair{high, collective::Chunks{Buffer::kOutput}}}) {
     shifts.add_step(0, 0,
                     {.action = Action::kCopy, .source = from, .destination = to, .count = 100}, 0);
   }
@@ -225,7 +225,7 @@ TEST(MscclWriter, RefusesATorusProgramBeforeItIsWhole) {
   MscclSize size("bucket");
   std::uint64_t made = 0;
   EXPECT_THAT(refusal([&] {
-                return plan.program([&](const workloads::Step& step) {
+                return plan.program([&](const collective::Step& step) {
                   ++made;
                   size.add(step);
                 });
@@ -236,7 +236,7 @@ TEST(MscclWriter, RefusesATorusProgramBeforeItIsWhole) {
 
 TEST(MscclWriter, RefusesAWrongProgram) {
   const AllPairs right(Collective::kAllReduce, 3);
-  const workloads::Edited wrong(right, {0, 0, 1}, [](auto& step) { step.action = Action::kCopy; });
+  const collective::Edited wrong(right, {0, 0, 1}, [](auto& step) { step.action = Action::kCopy; });
   EXPECT_THAT(refusal<CheckFailed>([&] { write_msccl(wrong); }), HasSubstr("must hold"));
 }
 

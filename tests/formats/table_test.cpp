@@ -13,7 +13,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr std::string_view kClean = "address,access\n0x3e8,read\n0x2000,write\n";
+constexpr std::string_view kCleanRequests = "address,access\n0x3e8,read\n0x2000,write\n";
 
 std::vector<Access> requests(std::string_view text) {
   Warnings ignored;
@@ -34,7 +34,7 @@ void expect_as_clean(std::initializer_list<std::string_view> forms) {
   }
 }
 
-void expect_refused(std::string_view text, const std::string& message) {
+void expect_requests_refused(std::string_view text, const std::string& message) {
   EXPECT_THAT(refusal([&] { requests(text); }), StartsWith(message)) << text;
 }
 
@@ -46,7 +46,7 @@ TEST(Table, TooManyLinesAreRefusedBeforeAnyRowIsRead) {
 }
 
 TEST(Table, ReadsEverySeparator) {
-  expect_as_clean({kClean, "address;access\n1000,0;read\n8192;write\n",
+  expect_as_clean({kCleanRequests, "address;access\n1000,0;read\n8192;write\n",
                    "address\taccess\n0x3e8\tread\n0x2000\twrite\n",
                    "  address   access\n 0x3e8 \t read\n0x2000 write  \n",
                    "address, access,\n0x3e8 , read,\n0x2000, write,,\n",
@@ -77,8 +77,10 @@ TEST(Table, FindsColumnsByNameOrElseByPlace) {
 
 TEST(Table, PassesOverAnIndexOnlyWhereItCanBeNothingElse) {
   expect_as_clean({"0,0x3e8,read\n1,0x2000,write\n", "1 0X3E8 r\n2 8192 w\n"});
-  expect_refused("1,000,read\n", "r.csv:1: found '1,000,read', whose first number may be an index");
-  expect_refused("0x10,0x40,read\n", "r.csv:1: found '0x10,0x40,read', whose first number");
+  expect_requests_refused("1,000,read\n",
+                          "r.csv:1: found '1,000,read', whose first number may be an index");
+  expect_requests_refused("0x10,0x40,read\n",
+                          "r.csv:1: found '0x10,0x40,read', whose first number");
   EXPECT_THAT(refusal([] { memory("0,0x8,0x1\n"); }),
               HasSubstr("may be an index or the address; add a header"));
 }
@@ -92,38 +94,45 @@ TEST(Table, ReadsQuotedCells) {
 TEST(Table, AHeaderAloneIsAnEmptyTable) { EXPECT_TRUE(requests("address,access\n").empty()); }
 
 TEST(Table, NamesTheLineOfABadCell) {
-  expect_refused("# a\r\naddress,access\r\n\r\n-5,read\r\n", "r.csv:4: address is '-5'; allowed:");
-  expect_refused("address,access\nNaN,read\n", "r.csv:2: address is 'NaN'");
-  expect_refused("address,access\n#N/A,read\n", "r.csv:2: address is '#N/A'");
-  expect_refused("address,access\n,read\n", "r.csv:2: address is empty");
-  expect_refused("address,access\n0x200000000000000,read\n", "r.csv:2: address is '0x2");
-  expect_refused("address,access\n0,wirte\n",
-                 "r.csv:2: access is 'wirte'; allowed: read, write (did you mean 'write'?)");
+  expect_requests_refused("# a\r\naddress,access\r\n\r\n-5,read\r\n",
+                          "r.csv:4: address is '-5'; allowed:");
+  expect_requests_refused("address,access\nNaN,read\n", "r.csv:2: address is 'NaN'");
+  expect_requests_refused("address,access\n#N/A,read\n", "r.csv:2: address is '#N/A'");
+  expect_requests_refused("address,access\n,read\n", "r.csv:2: address is empty");
+  expect_requests_refused("address,access\n0x200000000000000,read\n", "r.csv:2: address is '0x2");
+  expect_requests_refused(
+      "address,access\n0,wirte\n",
+      "r.csv:2: access is 'wirte'; allowed: read, write (did you mean 'write'?)");
 }
 
 TEST(Table, RefusesRaggedAndTruncatedRows) {
-  expect_refused("address,access\n0,read\n0x20", "r.csv:3: the row '0x20' has 1 cell; allowed: 2");
-  expect_refused("address,access\n1,000,read\n", "r.csv:2: the row '1,000,read' has 3 cells");
-  expect_refused("address,access\n0,\"read\n8,read\n", "r.csv:2: access is '\"read'");
-  expect_refused("address,access\n\"1\"0,read\n", "r.csv:2: address is '\"1\"0'");
-  expect_refused("address,access\n" + std::string(20000, ','), "r.csv:2: the row has too many");
+  expect_requests_refused("address,access\n0,read\n0x20",
+                          "r.csv:3: the row '0x20' has 1 cell; allowed: 2");
+  expect_requests_refused("address,access\n1,000,read\n",
+                          "r.csv:2: the row '1,000,read' has 3 cells");
+  expect_requests_refused("address,access\n0,\"read\n8,read\n", "r.csv:2: access is '\"read'");
+  expect_requests_refused("address,access\n\"1\"0,read\n", "r.csv:2: address is '\"1\"0'");
+  expect_requests_refused("address,access\n" + std::string(20000, ','),
+                          "r.csv:2: the row has too many");
 }
 
 TEST(Table, NeverTakesADamagedRowForATitle) {
-  expect_refused("nan,read\n8,read\n", "r.csv:1: found 'nan,read'");
-  expect_refused("0x10\n8,read\n", "r.csv:1: found '0x10'");
-  expect_refused("0x10,read,7\n8,read\n", "r.csv:1: found '0x10,read,7'");
-  expect_refused("0x10,read\naddress,access\n8,read\n", "r.csv:1: found a row above the header");
+  expect_requests_refused("nan,read\n8,read\n", "r.csv:1: found 'nan,read'");
+  expect_requests_refused("0x10\n8,read\n", "r.csv:1: found '0x10'");
+  expect_requests_refused("0x10,read,7\n8,read\n", "r.csv:1: found '0x10,read,7'");
+  expect_requests_refused("0x10,read\naddress,access\n8,read\n",
+                          "r.csv:1: found a row above the header");
 }
 
 TEST(Table, ExplainsABadHeader) {
-  expect_refused("adress,access\n8,read\n",
-                 "r.csv:1: the header has no column 'address'; found 'adress' (did you mean");
-  expect_refused("address\n8\n", "r.csv:1: the header has no column 'access'");
-  expect_refused("address,access,Address\n", "r.csv:1: two columns are named 'address'");
-  expect_refused("", "r.csv:1: found no table");
-  expect_refused(std::string("address\n\0\1", 10), "r.csv:2: found the byte 0x00");
-  expect_refused("PK\x03\x04", "r.csv: the file is a workbook");
+  expect_requests_refused(
+      "adress,access\n8,read\n",
+      "r.csv:1: the header has no column 'address'; found 'adress' (did you mean");
+  expect_requests_refused("address\n8\n", "r.csv:1: the header has no column 'access'");
+  expect_requests_refused("address,access,Address\n", "r.csv:1: two columns are named 'address'");
+  expect_requests_refused("", "r.csv:1: found no table");
+  expect_requests_refused(std::string("address\n\0\1", 10), "r.csv:2: found the byte 0x00");
+  expect_requests_refused("PK\x03\x04", "r.csv: the file is a workbook");
 }
 
 TEST(Table, AnyDamageGivesRowsOrOneLineThatNamesTheFile) {
@@ -131,7 +140,7 @@ TEST(Table, AnyDamageGivesRowsOrOneLineThatNamesTheFile) {
   std::seed_seq seed{2};
   std::mt19937 random(seed);
   for (int i = 0; i < 20000; ++i) {
-    std::string text(kClean.substr(i % 2 == 0 ? 0 : kClean.find('0')));
+    std::string text(kCleanRequests.substr(i % 2 == 0 ? 0 : kCleanRequests.find('0')));
     for (int edit = 0; edit <= i % 6; ++edit) {
       text.replace(random() % text.size(), random() % 3, 1, kNoise[random() % kNoise.size()]);
     }

@@ -5,7 +5,7 @@
 #include <random>
 #include <set>
 
-#include "model/replay/plan.hpp"
+#include "model/workload/traced.hpp"
 #include "sw/formats/chakra_groups.hpp"
 #include "tests/refusal.hpp"
 #include "tests/replay/trace_writer.hpp"
@@ -16,8 +16,8 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
-using workloads::Trace;
-using Kind = workloads::TraceNode::Kind;
+using workload::Trace;
+using Kind = workload::TraceNode::Kind;
 
 Trace parse(std::string_view bytes, formats::TraceReading room = {}) {
   return formats::parse_chakra("t.0.et", 0, bytes, room);
@@ -74,7 +74,7 @@ TEST(Chakra, DropsOnlyControlDependenciesOnCyclesAndLeavesNoCycle) {
       }
     }
     const Trace trace = parse(encode(nodes));
-    ASSERT_NO_THROW(replay::Graph{trace});
+    ASSERT_NO_THROW(workload::Graph{trace});
     for (std::uint32_t id = 0; id < 12; ++id) {
       const std::span kept = trace.dependencies_of(id);
       if (kept.size() < all[id].size()) {
@@ -160,7 +160,8 @@ TEST(Chakra, TakesOrRefusesADamagedFileAndNothingElse) {
     }
     const std::string outcome = refusal([&] {
       const Trace trace = parse(damaged);
-      const replay::Plan plan({&trace, 1}, 4, {Bytes(1U << 21U), Bytes(4096)});
+      workload::traced({&trace, 1}, 4, {Bytes(1U << 21U), Bytes(4096)})
+          .lay_out_buffers(Bytes(1U << 21U));
     });
     if (outcome != "accepted") {
       ++refused;

@@ -5,8 +5,8 @@
 
 #include <random>
 
-#include "model/workloads/checker.hpp"
-#include "model/workloads/rooted.hpp"
+#include "model/collective/checker.hpp"
+#include "model/collective/rooted.hpp"
 #include "sw/formats/chakra.hpp"
 #include "tb/mmu_rtl.hpp"
 #include "tests/experiments/faulty_block.hpp"
@@ -16,14 +16,14 @@
 namespace weft::test {
 namespace {
 
+using cluster::Activity;
+using collective::Collective;
 using experiments::Check;
 using experiments::ReplayResult;
 using experiments::ReplaySettings;
-using replay::Activity;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using workloads::Collective;
-using workloads::Trace;
+using workload::Trace;
 using Ranks = std::vector<Nodes>;
 
 // In picoseconds, from the latencies of docs/reference/rack.md and docs/blocks/mmu-timing.md.
@@ -63,7 +63,7 @@ std::uint64_t time_of(const Ranks& ranks, const ReplaySettings& settings = {}) {
 }
 
 /// Compute, communication, waiting and host.
-std::vector<std::uint64_t> spent(const replay::Ledger& rank) {
+std::vector<std::uint64_t> spent(const cluster::Ledger& rank) {
   return {rank.spent(Activity::kCompute).value(), rank.spent(Activity::kCommunication).value(),
           rank.spent(Activity::kWaiting).value(), rank.spent(Activity::kHost).value()};
 }
@@ -72,14 +72,14 @@ TEST(Replay, ComputeTakesItsLongestPath) {
   const Ranks diamond{{compute(4, 1, {2, 3}), compute(2, 10, {1}),
                        compute(3, 7, {1}).with({"stream", 1}), compute(1, 5)}};
   EXPECT_EQ(time_of(diamond), 16 * kUs);
-  EXPECT_EQ(time_of(diamond, {.turns = replay::Turns::kSerial}), 23 * kUs);
+  EXPECT_EQ(time_of(diamond, {.turns = workload::Turns::kSerial}), 23 * kUs);
 }
 
 TEST(Replay, KernelsOfOneStreamTakeTurnsBesideTheHost) {
   const Ranks ranks{{compute(1, 10).with({"stream", 7}), compute(2, 5).with({"stream", 7}),
                      compute(3, 12).with({"stream", 20}), compute(4, 18).with({"is_cpu_op", 1})}};
   EXPECT_THAT(spent(play(ranks).ranks[0]), ElementsAre(15 * kUs, 0, 0, 3 * kUs));
-  EXPECT_EQ(time_of(ranks, {.turns = replay::Turns::kSerial}), 27 * kUs);
+  EXPECT_EQ(time_of(ranks, {.turns = workload::Turns::kSerial}), 27 * kUs);
 }
 
 TEST(Replay, AReceiveEndsAsItsMessageLands) {
@@ -148,7 +148,7 @@ TEST(Replay, ALoneCollectiveTakesWhatItTakesByItself) {
     sysc::Simulator simulator({});
     EXPECT_EQ(
         time_of(Ranks(4, {collective(1, type, type == kAllGather ? kMiB / 4 : kMiB)})),
-        run_collective(workloads::AllPairs(same, 4), experiments::CollectiveSettings(), simulator)
+        run_collective(collective::AllPairs(same, 4), experiments::CollectiveSettings(), simulator)
             .time.value());
   }
 }
@@ -185,9 +185,9 @@ TEST(Replay, TheRootIsTheRankThatTheNodeNames) {
 }
 
 /// Another program, but for one step that does nothing.
-class Lacking final : public workloads::Program {
+class Lacking final : public collective::Program {
  public:
-  Lacking(const Program& whole, workloads::StepId lost)
+  Lacking(const Program& whole, collective::StepId lost)
       : Program(whole.shape()), whole_(whole), lost_(lost) {}
 
   [[nodiscard]] std::uint32_t lanes(std::uint32_t rank) const override {
@@ -196,30 +196,30 @@ class Lacking final : public workloads::Program {
   [[nodiscard]] std::uint32_t steps(std::uint32_t rank, std::uint32_t lane) const override {
     return whole_.steps(rank, lane);
   }
-  [[nodiscard]] workloads::Step step(workloads::StepId id) const override {
-    return id == lost_ ? workloads::Step() : whole_.step(id);
+  [[nodiscard]] collective::Step step(collective::StepId id) const override {
+    return id == lost_ ? collective::Step() : whole_.step(id);
   }
   [[nodiscard]] std::string name() const override { return "lacking"; }
 
  private:
   const Program& whole_;
-  workloads::StepId lost_;
+  collective::StepId lost_;
 };
 
 TEST(Rooted, TheCheckerProvesEachAndMissesAnyOfItsSteps) {
-  const auto prove = [](const workloads::Program& program) {
-    EXPECT_NO_THROW(workloads::check(program)) << program.name();
-    program.for_each_step([&](workloads::StepId id, const workloads::Step& step) {
-      if (step.action != workloads::Action::kNothing) {
-        EXPECT_THROW(workloads::check(Lacking(program, id)), CheckFailed) << program.origin(id);
+  const auto prove = [](const collective::Program& program) {
+    EXPECT_NO_THROW(collective::check(program)) << program.name();
+    program.for_each_step([&](collective::StepId id, const collective::Step& step) {
+      if (step.action != collective::Action::kNothing) {
+        EXPECT_THROW(collective::check(Lacking(program, id)), CheckFailed) << program.origin(id);
       }
     });
   };
   for (std::uint32_t ranks = 1; ranks <= 6; ++ranks) {
-    prove(workloads::ToRoot(Collective::kAllReduce, ranks));
-    prove(workloads::ToRoot(Collective::kAllGather, ranks));
-    prove(workloads::FromRoot(Collective::kAllReduce, ranks));
-    prove(workloads::FromRoot(Collective::kReduceScatter, ranks));
+    prove(collective::ToRoot(Collective::kAllReduce, ranks));
+    prove(collective::ToRoot(Collective::kAllGather, ranks));
+    prove(collective::FromRoot(Collective::kAllReduce, ranks));
+    prove(collective::FromRoot(Collective::kReduceScatter, ranks));
   }
 }
 
@@ -363,15 +363,16 @@ TEST(PlantedFault, AWrongAddressFailsEveryOperationUnderBothChecks) {
   for (const Ranks& ranks : cases) {
     for (const Check check : {Check::kData, Check::kAddresses}) {
       const ReplaySettings settings{.gpus = 2, .check = check};
-      const auto good = mmu::make_model(settings.fabric.mmu);
-      experiments::FaultyBlock faulty(settings.fabric.mmu, [](mmu::Outputs& out) {
+      const auto good = mmu::make_model(settings.setup.racks.mmu);
+      experiments::FaultyBlock faulty(settings.setup.racks.mmu, [](mmu::Outputs& out) {
         out.response[0].address += Bytes(std::uint64_t{1} << 30U);
       });
       Timeline timeline;
-      const std::array<mmu::Port*, 2> blocks{good.get(), &faulty};
-      EXPECT_THAT(
-          refusal<CheckFailed>([&] { run_replay(traces_of(ranks), settings, blocks, timeline); }),
-          HasSubstr(check == Check::kData ? "wrong data" : "the page table gives"));
+      const experiments::Blocks blocks{.mmus = {good.get(), &faulty}};
+      EXPECT_THAT(refusal<CheckFailed>([&] {
+                    run_replay(traces_of(ranks), settings, {blocks, timeline});
+                  }),
+                  HasSubstr(check == Check::kData ? "wrong data" : "the page table gives"));
     }
   }
 }
@@ -409,7 +410,7 @@ TEST(RandomTraces, FinishAndNeitherTheCheckNorTheSeedChangesATime) {
   for (std::uint32_t seed = 0; seed < 40; ++seed) {
     const ReplayResult data = play(random_ranks(seed));
     const ReplayResult addresses =
-        play(random_ranks(seed), {.fabric = {.seed = 9}, .check = Check::kAddresses});
+        play(random_ranks(seed), {.setup = {.racks = {.seed = 9}}, .check = Check::kAddresses});
     EXPECT_EQ(data.collectives + data.messages, 30);
     for (std::size_t rank = 0; rank < data.ranks.size(); ++rank) {
       EXPECT_EQ(spent(data.ranks[rank]), spent(addresses.ranks[rank])) << seed;
@@ -418,8 +419,8 @@ TEST(RandomTraces, FinishAndNeitherTheCheckNorTheSeedChangesATime) {
 }
 
 TEST(RandomTraces, TakeTheSameTimeInLockstep) {
-  const ReplaySettings settings{.fabric = {.mmu = mmu::named_config("tiny")}};
-  if (!tb::mmu_rtl_is_built(settings.fabric.mmu)) {
+  const ReplaySettings settings{.setup = {.racks = {.mmu = mmu::named_config("tiny")}}};
+  if (!tb::mmu_rtl_is_built(settings.setup.racks.mmu)) {
     GTEST_SKIP() << "the tiny RTL was not built";
   }
   const ReplayResult model = play(random_ranks(1), settings);

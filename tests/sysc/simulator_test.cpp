@@ -83,10 +83,19 @@ TEST_F(Engines, TheKernelRefusesToSkipACycleOfBusyRtl) {
   EXPECT_THAT([&] { simulator.run(body); }, ThrowsMessage<CheckFailed>(HasSubstr("out of turn")));
 }
 
-TEST(Simulator, OnlyOneOwnsTheKernel) {
-  const Simulator first({.engine = Engine::kRtl});
-  EXPECT_THROW(Simulator({.engine = Engine::kLockstep}), std::logic_error);
-  EXPECT_NO_THROW(Simulator({.engine = Engine::kModel}));
+TEST_F(Engines, OnlyOneOwnsTheKernel) {
+  Simulator first({.engine = Engine::kRtl});
+  first.add_mmu(config, kPeriod);
+  EXPECT_THROW(Simulator({.engine = Engine::kLockstep}).add_mmu(config, kPeriod), std::logic_error);
+  EXPECT_NO_THROW(Simulator({.engine = Engine::kModel}).add_mmu(config, kPeriod));
+}
+
+TEST_F(Engines, ARunAsideIsOnTheSameEngineAndCounts) {
+  Simulator simulator({.engine = Engine::kLockstep});
+  Picoseconds time;
+  simulator.aside([&](Simulator& other) { time = first_response(other); });
+  EXPECT_EQ(first_response(simulator), time);
+  EXPECT_EQ(simulator.cycles_compared(), 2 * config.l1_latency_cycles);
 }
 
 TEST(Simulator, TheModelHasNoWaves) {

@@ -9,8 +9,8 @@
 #include <cstdlib>
 #include <vector>
 
+#include "model/collective/torus/plan.hpp"
 #include "model/core/draws.hpp"
-#include "model/torus/plan.hpp"
 
 namespace weft::torus {
 
@@ -47,7 +47,7 @@ inline std::vector<Shape> small_shapes(std::uint32_t longest) {
 /// Calls `visit(form, plan)`.
 template <typename Visit>
 void for_each_form(Algorithm algorithm, const Shape& shape, Visit visit,
-                   workloads::Collective collective = workloads::Collective::kAllReduce) {
+                   collective::Collective collective = collective::Collective::kAllReduce) {
   for (const Form form : forms(algorithm, shape, collective)) {
     SCOPED_TRACE(fmt::format("{} ({}) on {}", name(algorithm), name(form), shape.name()));
     visit(form, Plan(algorithm, form, shape, collective));

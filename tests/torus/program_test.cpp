@@ -5,25 +5,25 @@
 #include <map>
 #include <set>
 
+#include "model/collective/checker.hpp"
+#include "model/collective/stored_program.hpp"
 #include "model/core/errors.hpp"
-#include "model/workloads/checker.hpp"
-#include "model/workloads/stored_program.hpp"
 #include "tests/refusal.hpp"
 #include "tests/torus/plans.hpp"
 
 namespace weft::torus {
 namespace {
 
+using collective::Action;
+using collective::Buffer;
+using collective::Collective;
+using collective::Program;
+using collective::Step;
+using collective::StepId;
 using testing::HasSubstr;
-using workloads::Action;
-using workloads::Buffer;
-using workloads::Collective;
-using workloads::Program;
-using workloads::Step;
-using workloads::StepId;
 
 std::string verdict(const Program& program) {
-  return weft::refusal<CheckFailed>([&] { workloads::check(program); });
+  return weft::refusal<CheckFailed>([&] { collective::check(program); });
 }
 
 void prove(Algorithm algorithm, const Shape& shape, Collective collective) {
@@ -83,11 +83,11 @@ TEST_P(EachAlgorithm, GivesEachEndOfAConnectionALaneOfItsOwn) {
     std::map<Lane, std::uint64_t> ends;
     std::map<std::uint64_t, Lane> lanes;
     plan.program()->for_each_step([&](StepId id, const Step& step) {
-      const workloads::Uses used = uses(step.action);
+      const collective::Uses used = uses(step.action);
       if (used.sends || used.receives) {
         const std::uint64_t end =
-            used.sends ? 2 * workloads::connection(id.rank, step.send_to, step.channel)
-                       : 2 * workloads::connection(step.receive_from, id.rank, step.channel) + 1;
+            used.sends ? 2 * collective::connection(id.rank, step.send_to, step.channel)
+                       : 2 * collective::connection(step.receive_from, id.rank, step.channel) + 1;
         const Lane lane{id.rank, id.lane};
         EXPECT_EQ(ends.try_emplace(lane, end).first->second, end);
         EXPECT_EQ(lanes.try_emplace(end, lane).first->second, lane);
@@ -164,16 +164,16 @@ TEST(BandwidthForms, SendEachMessageInOnePieceAtPowersOfTheirRadix) {
 
 /// Runs an all-reduce on random floats. Returns how many different vectors the ranks end with.
 std::size_t distinct_results(const Program& program) {
-  const workloads::Shape& shape = program.shape();
+  const collective::Shape& shape = program.shape();
   std::vector<float> cells(shape.chunks_in_all());
   Draws draws(1, 0);
   std::ranges::generate(cells, [&] { return static_cast<float>(draws.uniform() - 0.5); });
 
   std::map<std::uint32_t, std::vector<float>> messages;
-  workloads::Machine machine(program);
+  collective::Machine machine(program);
   while (const auto started = machine.start_next()) {
     const Step& step = started->step;
-    const workloads::Uses used = uses(step.action);
+    const collective::Uses used = uses(step.action);
     std::vector<float> sums =
         used.receives ? messages[started->received] : std::vector<float>(step.count);
     for (std::uint32_t n = 0; n < step.count; ++n) {
@@ -216,8 +216,8 @@ TEST(LatencyForms, RoundDifferentlyOnDifferentRanks) {
 }
 
 /// In step k each node adds the vectors of both nodes at distance 3^k.
-workloads::StoredProgram plain_rule(std::uint32_t length) {
-  workloads::StoredProgram program(
+collective::StoredProgram plain_rule(std::uint32_t length) {
+  collective::StoredProgram program(
       "plain",
       {.collective = Collective::kAllReduce, .ranks = length, .chunks = 1, .in_place = true});
   for (std::uint32_t rank = 0; rank < length; ++rank) {

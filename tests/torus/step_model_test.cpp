@@ -1,18 +1,18 @@
-#include "model/torus/step_model.hpp"
+#include "model/collective/torus/step_model.hpp"
 
 #include <gmock/gmock.h>
 
 #include <map>
 #include <random>
 
-#include "model/torus/choice.hpp"
+#include "model/collective/torus/choice.hpp"
 
 namespace weft::torus {
 namespace {
 
+using collective::Collective;
 using testing::DoubleNear;
 using testing::Pointwise;
-using workloads::Collective;
 
 constexpr BitsPerSecond gigabits(std::uint64_t n) { return BitsPerSecond(n * 1'000'000'000); }
 

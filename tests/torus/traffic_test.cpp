@@ -1,16 +1,16 @@
 // What plans say that their steps send.
 #include <gmock/gmock.h>
 
-#include "model/torus/program_writer.hpp"
+#include "model/collective/torus/program_writer.hpp"
 #include "tests/refusal.hpp"
 #include "tests/torus/plans.hpp"
 
 namespace weft::torus {
 namespace {
 
+using collective::Collective;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using workloads::Collective;
 
 std::vector<double> busiest_links(Algorithm algorithm, Form form, const Shape& shape) {
   const Plan plan(algorithm, form, shape);
@@ -43,12 +43,12 @@ std::uint32_t sum_of_logarithms(const Shape& shape, std::uint32_t base) {
   return sum;
 }
 
-LinkLoads route_sends(const workloads::Program& program, const Shape& shape) {
+LinkLoads route_sends(const collective::Program& program, const Shape& shape) {
   LinkLoads loads(shape);
-  program.for_each_step([&](workloads::StepId id, const workloads::Step& step) {
+  program.for_each_step([&](collective::StepId id, const collective::Step& step) {
     for (std::uint32_t dimension = 0; uses(step.action).sends && dimension < shape.dimensions();
          ++dimension) {
-      const std::int32_t way = step.way == workloads::Way::kUp ? 1 : -1;
+      const std::int32_t way = step.way == collective::Way::kUp ? 1 : -1;
       std::int32_t hops = 0;
       while (shape.coordinate(shape.moved(id.rank, dimension, hops), dimension) !=
              shape.coordinate(step.send_to, dimension)) {

@@ -12,6 +12,8 @@
 
 namespace weft::mmu::golden {
 
+inline constexpr Cycles kOne{1};
+
 /// One register for each station, holding a question until it is granted.
 struct QuestionRegisters {
   RoundRobin full;

@@ -7,8 +7,7 @@
 namespace weft::mmu::golden {
 namespace {
 
-constexpr Cycles kOne{1};
-constexpr Cycles kRestart{6};
+constexpr Cycles kSharedRestart{6};
 constexpr unsigned kLongestStreak = 16;
 
 }  // namespace
@@ -52,7 +51,7 @@ void SharedPart::step(Cycle now, const Inputs& inputs) {
   }
   prefetcher_.step(now);
   if (walkers_.restarts(now)) {
-    lookups_from_ = now + kRestart;
+    lookups_from_ = now + kSharedRestart;
   }
   if (now >= next_lookup()) {
     look_up(now);
@@ -137,7 +136,7 @@ Cycle SharedPart::next_lookup() const {
 }
 
 void SharedPart::look_up(Cycle now) {
-  lookups_from_ = now + kRestart;
+  lookups_from_ = now + kSharedRestart;
   // The last place is kept for a walk.
   if (results_.size() + (walkers_.any_finishing() ? 1 : 0) >= ResultQueue::kPlaces - 1) {
     return;
@@ -196,12 +195,12 @@ void SharedPart::catch_up_on_probes(Cycle now) {
   if (!std::exchange(stalled_, false) || now < lookups_from_) {
     return;
   }
-  const std::uint64_t probes = (now - lookups_from_) / kRestart + 1;
+  const std::uint64_t probes = (now - lookups_from_) / kSharedRestart + 1;
   const auto round = std::popcount(l2_.present() | size_bit(lookups_.front().question.span));
   for (std::uint64_t i = 0; i < probes % round; ++i) {
     choose_next_probe();
   }
-  lookups_from_ += kRestart * probes;
+  lookups_from_ += kSharedRestart * probes;
 }
 
 void SharedPart::finish_walk(Cycle now) {

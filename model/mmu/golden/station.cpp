@@ -6,7 +6,6 @@
 namespace weft::mmu::golden {
 namespace {
 
-constexpr Cycles kOne{1};
 constexpr Cycles kRestart{5};
 constexpr Cycles kTakeToDue{5};
 constexpr Cycles kAnswerToFaultReport{3};

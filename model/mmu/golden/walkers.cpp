@@ -9,7 +9,6 @@
 namespace weft::mmu::golden {
 namespace {
 
-constexpr Cycles kOne{1};
 /// From a walk's start, or from a reply, until the next read joins the queue.
 constexpr Cycles kHandling{3};
 constexpr Cycles kBetweenFinishes{8};

@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, 5> kParts{"computing", "collectives insid
 std::array<Picoseconds, kParts.size()> parts_of(const cluster::JobResult& job) {
   return {job.compute, job.alltoall.in_racks + job.allreduce.in_racks,
           job.alltoall.on_circuits + job.allreduce.on_circuits,
-          job.alltoall.without_circuits + job.allreduce.without_circuits, job.checkpoint};
+          job.alltoall.without_circuits + job.allreduce.without_circuits, job.checkpoint.all()};
 }
 
 }  // namespace

@@ -187,7 +187,7 @@ Page page(const CollectiveRuns& runs, const Journal& journal) {
 }
 
 Page page(const experiments::ReplayResult& result, const Journal& journal) {
-  using replay::Activity;
+  using cluster::Activity;
   Page page{slowdown_text(fmt::format("The replay of {}", count_text(result.nodes, "node")),
                           result.fabric)};
   const TimeScale scale(result.fabric.time);

@@ -19,16 +19,16 @@ double gigabits(Amount<Tag> bits_a_second) {
 }
 
 /// The mean over the jobs that ran that many.
-Series slowdowns(std::string_view name, const training::Result& result) {
+Series slowdowns(std::string_view name, const periodic::Result& result) {
   std::size_t most = 0;
-  for (const training::JobResult& job : result.jobs) {
+  for (const periodic::JobResult& job : result.jobs) {
     most = std::max(most, job.iterations.size());
   }
   Series series{std::string(name)};
   for (std::size_t iteration = 0; iteration < most; iteration += stride_for(most)) {
     double sum = 0;
     double jobs = 0;
-    for (const training::JobResult& job : result.jobs) {
+    for (const periodic::JobResult& job : result.jobs) {
       if (iteration < job.iterations.size()) {
         sum += in_ns(job.iterations[iteration]) / in_ns(job.ideal_iteration);
         ++jobs;
@@ -39,7 +39,7 @@ Series slowdowns(std::string_view name, const training::Result& result) {
   return series;
 }
 
-std::vector<double> iteration_ends(const training::JobResult& job) {
+std::vector<double> iteration_ends(const periodic::JobResult& job) {
   std::vector<double> ends;
   ends.reserve(job.iterations.size());
   Picoseconds end = job.start;
@@ -49,7 +49,7 @@ std::vector<double> iteration_ends(const training::JobResult& job) {
   return ends;
 }
 
-Figure offsets(const training::Result& result) {
+Figure offsets(const periodic::Result& result) {
   Figure figure{.kind = Figure::Kind::kPoints,
                 .title = "Jobs sliding apart",
                 .caption =
@@ -75,7 +75,7 @@ Figure offsets(const training::Result& result) {
 }
 
 std::string conclusion_of(std::string_view heading, const MlccRuns& runs) {
-  const training::Result& asked = runs.asked.training;
+  const periodic::Result& asked = runs.asked.training;
   std::string text = fmt::format("{} MLCC, the last iterations took {:.3f} times their ideal. ",
                                  heading == "MLCC" ? "With" : "Without", asked.final_slowdown);
   text += asked.settled_iteration
@@ -83,7 +83,7 @@ std::string conclusion_of(std::string_view heading, const MlccRuns& runs) {
                             *asked.settled_iteration)
               : "The jobs did not settle within 5% of it.";
   if (runs.plain) {
-    const training::Result& plain = runs.plain->training;
+    const periodic::Result& plain = runs.plain->training;
     text += fmt::format(
         " Without MLCC they ended at {:.3f}. Over the whole run, its speed-up is {:.2f}.",
         plain.final_slowdown, in_ns(plain.iteration.mean) / in_ns(asked.iteration.mean));
@@ -121,7 +121,7 @@ Page page(std::span<const driver::FlowSettings> flows, const experiments::PaceSe
 }
 
 Page page(std::string_view heading, const MlccRuns& runs, const Journal& journal) {
-  const training::Result& asked = runs.asked.training;
+  const periodic::Result& asked = runs.asked.training;
   Figure times{.title = "Iteration time",
                .caption = "The mean over the jobs.",
                .x = {"iteration"},

@@ -1,0 +1,38 @@
+// Carries one job's transfers, inside a rack or between racks, and accounts for their time.
+#pragma once
+
+#include <map>
+
+#include "model/cluster/cluster.hpp"
+#include "model/cluster/job.hpp"
+#include "model/cluster/result.hpp"
+
+namespace weft::cluster {
+
+/// Its routes join the job's ranks. A transfer between racks has left once the NIC has been rung
+/// for it, and lands at the addresses that the receiver's page table gives.
+class JobTransport final : public Transport {
+ public:
+  /// It adds the bytes that it carries to `result`.
+  JobTransport(Cluster& cluster, const Job& job, JobResult& result);
+
+  void send(Transfer transfer) override;
+
+  /// Adds the time until now to the last account that was given, and goes on with this one, if any.
+  void charge_to(CollectiveTime* account);
+
+ private:
+  void note(Transfer& transfer);
+  void begin_crossing(RackPair racks);
+  void end_crossing(RackPair racks);
+
+  Cluster& cluster_;
+  const Job& job_;
+  JobResult& result_;
+  /// Transfers; never 0. Without circuits, all count under one pair.
+  std::map<RackPair, std::uint64_t> under_way_;
+  CollectiveTime* account_ = nullptr;
+  Picoseconds charged_until_;
+};
+
+}  // namespace weft::cluster

@@ -1,0 +1,21 @@
+weft_library(weft_torus
+  SOURCES
+    algorithm.cpp
+    choice.cpp
+    lane_writer.cpp
+    packed_program.cpp
+    plan.cpp
+    program_writer.cpp
+    rings/bruck.cpp
+    rings/bucket.cpp
+    rings/doubling.cpp
+    rings/fold.cpp
+    rings/ring.cpp
+    rings/swing.cpp
+    rings/trivance.cpp
+    schedule.cpp
+    step_model.cpp
+  PUBLIC weft_collective weft_topology)
+
+weft_library(weft_algorithms SOURCES ../algorithm.cpp PUBLIC weft_torus)
+weft_registry(weft_algorithms ../algorithms)

@@ -1,0 +1,65 @@
+// A training job: it computes, exchanges, reduces and writes a checkpoint, again and again.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/circuits/problem.hpp"
+#include "model/core/setting.hpp"
+#include "model/workload/workload.hpp"
+
+namespace weft::workload {
+
+inline constexpr Range<std::uint32_t> kRacksRange{1, 512};
+inline constexpr Range<std::uint32_t> kGpusRange{1, 1024};
+inline constexpr Range<std::uint32_t> kIterationsRange{1, 10'000};
+inline constexpr Range kSpanRange{Picoseconds(0), Picoseconds(100'000'000'000'000)};
+inline constexpr Range kSizeRange{Bytes(0), Bytes(std::uint64_t{1} << 36U)};
+inline constexpr Range kRateCapRange{BitsPerSecond(1'000'000), BitsPerSecond(1'000'000'000'000)};
+
+struct JobSettings {
+  std::vector<std::uint32_t> rack_ids =
+      declare(&rack_ids, "job.*.rack_ids", {}, {0, kRacksRange.max - 1},
+              "The racks that the job runs in, from 0.", "all");
+  std::uint32_t gpus_per_rack =
+      declare(&gpus_per_rack, "job.*.gpus_per_rack", 1, kGpusRange, "How many it takes in each.");
+  std::uint32_t iterations =
+      declare(&iterations, "job.*.iterations", 3, kIterationsRange, "How many it runs.");
+  Picoseconds start = declare(&start, "job.*.start", {}, kSpanRange, "Of its first iteration.");
+  Picoseconds compute = declare(&compute, "job.*.compute", Picoseconds(100'000'000), kSpanRange,
+                                "The computation with which each iteration begins.");
+
+  std::optional<Bytes> alltoall_size =
+      declare(&alltoall_size, "job.*.alltoall_size", {}, kSizeRange,
+              "The most that one GPU sends or receives in its All-to-All.",
+              "the matrix's, or no All-to-All");
+  std::optional<std::string> alltoall_matrix;  ///< A file, which the caller reads into `shares`.
+  /// What each rank has for each other.
+  /// Without it the traffic is that of a mixture of experts, drawn from the seed.
+  std::optional<ocs::Demand> shares;
+
+  Bytes allreduce_size = declare(&allreduce_size, "job.*.allreduce_size", {}, kSizeRange,
+                                 "Of each GPU's vector; 0 leaves the all-reduce out.");
+  Tracked<std::string> algorithm = std::string("trivance-bandwidth");
+
+  Bytes checkpoint_size = declare(&checkpoint_size, "job.*.checkpoint_size", {}, kSizeRange,
+                                  "What each GPU writes; 0 leaves checkpoints out.");
+  Tracked<std::uint32_t> checkpoint_every =
+      declare(&checkpoint_every, "job.*.checkpoint_every", 1, kIterationsRange,
+              "The iterations for each checkpoint.");
+
+  Tracked<std::optional<BitsPerSecond>> flow_rate_cap =
+      declare(&flow_rate_cap, "job.*.flow_rate_cap", {}, kRateCapRange,
+              "The most at which one of its flows sends.", "nic.flow_rate_cap");
+
+  [[nodiscard]] bool writes_checkpoints() const {
+    return checkpoint_size > Bytes(0) && *checkpoint_every <= iterations;
+  }
+};
+
+/// On this many racks. Throws `BadInput`, naming the setting and what is allowed.
+Workload training(const std::string& name, const JobSettings& settings, std::uint32_t racks,
+                  Bytes page_size, std::uint64_t seed);
+
+}  // namespace weft::workload

@@ -1,0 +1,108 @@
+#include "model/workload/workload.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "model/core/amounts.hpp"
+#include "model/core/errors.hpp"
+
+namespace weft::workload {
+
+std::vector<std::uint32_t> Workload::ranks_of(const Exchange& exchange) const {
+  std::vector<std::uint32_t> all(in_step() ? ranks : exchange.parties.size());
+  if (in_step()) {
+    std::iota(all.begin(), all.end(), 0);
+  } else {
+    std::ranges::transform(exchange.parties, all.begin(), &Party::rank);
+  }
+  return all;
+}
+
+std::uint64_t Workload::nodes() const {
+  std::uint64_t count = 0;
+  for (std::uint32_t rank = 0; rank < players(); ++rank) {
+    count += trace(rank).nodes.size();
+  }
+  return count;
+}
+
+std::string Workload::origin(Party party) const {
+  return trace(party.rank).origin(party.node) +
+         (traces.size() == 1 && ranks > 1 ? fmt::format(" on GPU {}", party.rank) : "");
+}
+
+void Workload::lay_out_buffers(Bytes page_size) {
+  constexpr Bytes kMaxExtent{std::uint64_t{1} << 40U};
+  extents.assign(ranks, Bytes(0));
+  for (Exchange& exchange : exchanges) {
+    if (!exchange.writes.empty()) {
+      continue;
+    }
+    const std::vector<std::uint32_t> all = ranks_of(exchange);
+    const std::size_t first_holder = exchange.is_message() ? 1 : 0;
+    const auto holders = std::span(all).subspan(first_holder);
+    Bytes offset;
+    for (const std::uint32_t rank : holders) {
+      offset = std::max(offset, round_up(extents[rank], exchange.alignment));
+    }
+    exchange.base = collective::Layout::kBase + offset;
+    const Bytes end = offset + (exchange.is_message() ? exchange.size : exchange.layout().extent());
+    if (end > kMaxExtent && !in_step()) {
+      throw BadInput(
+          fmt::format("{}: with it, one GPU's buffers take {} bytes; allowed: at most {}",
+                      origin(exchange.parties[first_holder]), end.value(), kMaxExtent.value()));
+    }
+    for (const std::uint32_t rank : holders) {
+      extents[rank] = end;
+    }
+  }
+  for (Bytes& extent : extents) {
+    extent = round_up(extent, page_size);
+  }
+}
+
+Phases::Phases(std::uint32_t ranks) : workload_{.ranks = ranks} {
+  workload_.exchange_numbers.emplace_back();
+}
+
+void Phases::compute(std::string_view activity, Picoseconds duration) {
+  add(activity, {.duration = duration});
+}
+
+void Phases::exchange(std::string_view activity, Exchange exchange) {
+  const auto number = static_cast<std::uint32_t>(workload_.exchanges.size());
+  exchange.parties = {{0, static_cast<std::uint32_t>(trace_->nodes.size())}};
+  workload_.exchanges.push_back(std::move(exchange));
+  workload_.exchange_numbers[0].push_back(number);
+  trace_->calls.emplace_back();
+  add(activity, {.call = number, .kind = TraceNode::Kind::kCall});
+}
+
+void Phases::add(std::string_view activity, TraceNode node) {
+  if (!trace_->nodes.empty()) {
+    node.first_dependency = static_cast<std::uint32_t>(trace_->dependencies.size());
+    node.dependencies = 1;
+    trace_->dependencies.push_back(node.first_dependency);
+  }
+  trace_->nodes.push_back(node);
+  workload_.activities.push_back(activity);
+}
+
+Workload Phases::finish(std::uint32_t iterations) {
+  workload_.iterations = iterations;
+  workload_.traces = {trace_.get(), 1};
+  workload_.graphs.emplace_back(*trace_);
+  workload_.owner = std::move(trace_);
+  return std::move(workload_);
+}
+
+Workload lone_collective(collective::AlgorithmPointer algorithm, Bytes size, Bytes page_size) {
+  Phases phases(algorithm->ranks());
+  phases.exchange("collective",
+                  {.size = size, .algorithm = std::move(algorithm), .alignment = page_size});
+  return phases.finish(1);
+}
+
+}  // namespace weft::workload

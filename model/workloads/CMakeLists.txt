@@ -1,6 +1,0 @@
-find_package(Boost 1.81 REQUIRED)
-
-weft_library(weft_workloads
-  SOURCES all_pairs.cpp checker.cpp cycles.cpp gpu.cpp machine.cpp program.cpp races.cpp
-          rooted.cpp stored_program.cpp symbols.cpp uneven.cpp
-  PUBLIC $<BUILD_INTERFACE:Boost::headers>)

@@ -1,0 +1,224 @@
+// `weft collective`
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <numeric>
+#include <ostream>
+
+#include "model/core/errors.hpp"
+#include "sw/cli/collective_auto.hpp"
+#include "sw/cli/collective_choice.hpp"
+#include "sw/cli/commands.hpp"
+#include "sw/cli/output_file.hpp"
+#include "sw/cli/present.hpp"
+#include "sw/cli/simulate.hpp"
+#include "sw/formats/msccl_writer.hpp"
+#include "sw/formats/quantity.hpp"
+#include "sw/report/html/pages.hpp"
+
+namespace weft::cli {
+namespace {
+
+using experiments::Check;
+using experiments::CollectiveResult;
+using torus::Candidate;
+
+constexpr std::string_view kPackets = "packet fidelity, but not for --fidelity step";
+
+/// The experiment chooses its check by the limit alone.
+experiments::CollectiveSettings with_chosen_check(const Scenario& scenario, std::uint32_t gpus) {
+  experiments::CollectiveSettings settings = scenario.fabric();
+  if (*scenario.check == Check::kAddresses) {
+    settings.data_limit = Bytes(0);
+  } else if (*scenario.check == Check::kData && settings.held(gpus) > settings.data_limit) {
+    throw BadInput(
+        fmt::format("check.kind is data, but the GPUs hold {} and check.data_limit is {}",
+                    formats::format_quantity(settings.held(gpus)),
+                    formats::format_quantity(settings.data_limit)));
+  }
+  return settings;
+}
+
+CollectiveResult run_packets(const collective::AlgorithmPointer& program, const Scenario& scenario,
+                             const RunOptions& options, report::RunFacts& facts) {
+  const std::uint32_t gpus = program->ranks();
+  const experiments::CollectiveSettings settings = with_chosen_check(scenario, gpus);
+  CollectiveResult result;
+  facts +=
+      simulate(scenario, options, gpus, [&](sysc::Simulator& simulator, const Progress& progress) {
+        result = experiments::run_collective(program, {.racks = settings}, simulator, progress);
+      });
+  return result;
+}
+
+/// Step fidelity times every form. Packet fidelity runs the one that step fidelity finds fastest.
+experiments::Comparison compare(const CollectiveChoice& choice, Scenario scenario, Bytes size,
+                                const RunOptions& options, report::RunFacts& facts) {
+  scenario.size = size;
+  experiments::Comparison comparison{size};
+  for (const std::vector<Candidate>& forms : choice.compared) {
+    if (scenario.torus.fidelity == Fidelity::kStep) {
+      for (const Candidate& each : forms) {
+        comparison.forms.push_back(
+            {each.algorithm, each.form, each.model.time(size, choice.network)});
+      }
+    } else {
+      const Candidate& best = torus::fastest(forms, size, choice.network);
+      const double part = 1.0 / static_cast<double>(choice.compared.size());
+      const double done = part * static_cast<double>(comparison.forms.size());
+      const CollectiveResult result = run_packets(
+          collective::on_torus(best.plan), scenario,
+          {.engine = options.engine, .progress = part_of(options.progress, done, done + part)},
+          facts);
+      comparison.forms.push_back({best.algorithm, best.form, torus::in_nanoseconds(result.time)});
+    }
+  }
+  return comparison;
+}
+
+void check_fidelity(const Scenario& scenario, const CollectiveChoice& choice,
+                    const RunOptions& options) {
+  if (scenario.torus.fidelity == Fidelity::kStep) {
+    if (!options.waves.empty()) {
+      throw BadInput("--waves records the RTL, which runs only at --fidelity packet");
+    }
+  } else {
+    if (choice.stepped) {
+      check_has_program(*choice.stepped, kPackets);
+    }
+    for (const std::vector<Candidate>& forms : choice.compared) {
+      for (const Bytes size : scenario.torus.sizes) {
+        check_has_program(torus::fastest(forms, size, choice.network), kPackets);
+      }
+    }
+  }
+}
+
+/// Before the run, so that what cannot be written is refused at once.
+formats::MscclXml prepare_msccl(const CollectiveChoice& choice) {
+  if (!choice.stepped) {
+    return formats::write_msccl(choice.program->program());
+  }
+  check_has_program(*choice.stepped, "--msccl-out");
+  const torus::Plan& plan = choice.stepped->plan;
+  formats::MscclSize size(
+      fmt::format("{} on the torus {}", name(choice.stepped->algorithm), plan.shape().name()));
+  return formats::write_msccl(*plan.program([&](const collective::Step& step) { size.add(step); }));
+}
+
+std::string title_of(const Scenario& scenario) {
+  const std::optional<torus::Shape>& shape = scenario.torus.shape;
+  const std::uint32_t gpus = scenario.gpus.value_or(0);
+  std::string network = fmt::format("{} GPU{}", gpus, gpus == 1 ? "" : "s");
+  if (shape) {
+    network = fmt::format("a {} of {}", shape->dimensions() == 1 ? "ring" : "torus", shape->name());
+  }
+  return fmt::format("{} of {} on {}, {}", scenario.program,
+                     scenario.matrix.value_or(formats::format_quantity(scenario.size)), network,
+                     scenario.torus.fidelity == Fidelity::kStep
+                         ? "step fidelity"
+                         : fmt::format("configuration {}, warm-up {}", scenario.config,
+                                       experiments::kWarmUpNames.at(
+                                           static_cast<std::size_t>(scenario.run->warm))));
+}
+
+report::CollectiveRuns run(const CollectiveChoice& choice, const Scenario& scenario,
+                           const RunOptions& options, report::RunFacts& facts) {
+  report::CollectiveRuns runs;
+  const auto time_steps = [&](Journal* journal) {
+    runs.steps = experiments::run_steps(*choice.stepped, scenario.size, choice.network, journal);
+  };
+  if (scenario.torus.fidelity == Fidelity::kStep) {
+    facts += in_software(options, [&] {
+      time_steps(options.journal);
+      runs.proved = experiments::prove_if_small(choice.stepped->plan);
+    });
+  } else if (choice.stepped) {
+    time_steps(nullptr);
+    runs.packets =
+        run_packets(collective::on_torus(choice.stepped->plan), scenario, options, facts);
+  } else {
+    runs.packets = run_packets(choice.program, scenario, options, facts);
+  }
+  // The work grows with the size.
+  const std::vector<Bytes>& sizes = scenario.torus.sizes;
+  const auto all =
+      static_cast<double>(std::accumulate(sizes.begin(), sizes.end(), Bytes(1)).value());
+  double done = 0;
+  for (const Bytes size : sizes) {
+    const double from = std::exchange(done, done + static_cast<double>(size.value()) / all);
+    runs.compared.push_back(compare(choice, scenario, size, for_part(options, from, done), facts));
+  }
+  return runs;
+}
+
+std::string run_collective(Scenario& scenario, const RunOptions& options) {
+  CollectiveChoice choice = choose_collective(scenario, options);
+  if (const TorusScenario& own = scenario.torus; own.shape && own.fidelity == Fidelity::kPacket) {
+    scenario.run.edit().torus = {*own.shape, choice.network.links, own.step_overhead,
+                                 *own.buffer_size};
+  }
+  if (scenario.algorithm == Algorithm::kAuto && scenario.torus.fidelity == Fidelity::kPacket) {
+    choose_auto_for_packets(scenario, choice);
+  }
+  check_fidelity(scenario, choice, options);
+  const formats::MscclXml xml = scenario.msccl_out ? prepare_msccl(choice) : formats::MscclXml();
+
+  for (const std::string& warning : xml.warnings) {
+    options.warnings->add(warning);
+  }
+
+  report::RunFacts facts;
+  const report::CollectiveRuns runs = run(choice, scenario, options, facts);
+  if (!runs.packets) {
+    if (options.engine != sysc::Engine::kModel) {
+      choice.notes.emplace_back("No RTL ran: step fidelity has no Link MMU.");
+    }
+  } else if (!scenario.compare) {  // There each size has its own.
+    scenario.check.edit() = runs.packets->check;
+  }
+  facts.note = fmt::to_string(fmt::join(choice.notes, " "));
+
+  if (scenario.msccl_out) {
+    save(*scenario.msccl_out, xml.text);
+  }
+  if (!choice.fall_back.empty() && options.errors != nullptr) {
+    *options.errors << "weft: note: " << choice.fall_back << '\n';
+  }
+  return present(options, facts,
+                 {.settings = settings_in_effect(scenario),
+                  .json = [&](auto used) { return report::json(used, runs, facts); },
+                  .table = [&] { return report::table(title_of(scenario), runs, facts); },
+                  .page = [&](const Journal& journal) { return report::page(runs, journal); }});
+}
+
+constexpr std::array kCollectiveFlags{Flag{"PROGRAM", "", "program", true},
+                                      Flag{"--size", "SIZE", "size"},
+                                      Flag{"--gpus", "N", "gpus"},
+                                      Flag{"--matrix", "FILE", "matrix"},
+                                      Flag{"--torus", "SHAPE", "torus.shape"},
+                                      Flag{"--algorithm", "NAME", "algorithm"},
+                                      Flag{"--form", "NAME", "form"},
+                                      Flag{"--fidelity", "NAME", "fidelity"},
+                                      Flag{"--warm", "KIND", "warm.kind"},
+                                      Flag{"--compare", "", "compare"},
+                                      Flag{"--sizes", "SIZES", "sizes"},
+                                      Flag{"--msccl-out", "FILE.xml", "msccl_out"},
+                                      Flag{"--config", "NAME", "config"},
+                                      Flag{"--seed", "N", "seed"}};
+
+}  // namespace
+
+const Description kCollectiveCommand{
+    kCollectiveFlags, "Run a collective on racks or a torus, and time it.",
+    "  weft collective alltoall --gpus 16 --size 1MiB\n"
+    "  weft collective alltoall --matrix examples/demand.csv\n"
+    "  weft collective allreduce --warm prefetch --set mmu.l2_entries=64 --json\n"
+    "  weft collective allreduce --torus 3x4 --algorithm trivance-bandwidth --size 64KiB\n"
+    "  weft collective allreduce --torus 8x8 --compare\n"
+    "  weft collective examples/ring_allreduce.xml --size 64KiB --config fpga --engine "
+    "lockstep\n",
+    run_collective};
+
+}  // namespace weft::cli

@@ -1,0 +1,25 @@
+#include "sw/experiments/meter.hpp"
+
+#include "model/core/amounts.hpp"
+
+namespace weft::experiments {
+
+Meter::Meter(const ClusterSetup& setup, const Plan& plan, bool ideal, Progress progress)
+    : progress_(std::move(progress)) {
+  for (const cluster::Job& job : plan.jobs) {
+    const workload::Workload& own = job.workload;
+    double steps = 0;
+    for (const workload::Exchange& exchange : own.exchanges) {
+      steps += exchange.algorithm ? static_cast<double>(exchange.algorithm->tally().steps) : 0;
+    }
+    const double stores = bytes_sent(own) / real(setup.racks.pod.store_size);
+    const double rest = kStep * steps + static_cast<double>(own.nodes());
+    all_ += own.iterations * (stores + rest + (ideal ? kFreeStore * stores + rest : 0));
+    all_ += own.in_step() ? kStep * steps : 0;
+    for (const Bytes extent : own.extents) {
+      all_ += kSetUp * (ratio(extent, page_bytes(setup.racks.page_size)) + plan.gpus_per_rack);
+    }
+  }
+}
+
+}  // namespace weft::experiments

@@ -1,0 +1,175 @@
+#include "sw/experiments/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include <set>
+#include "model/core/amounts.hpp"
+#include "model/core/errors.hpp"
+#include "sw/experiments/collective_memory.hpp"
+#include "sw/experiments/nic_setup.hpp"
+
+namespace weft::experiments {
+namespace {
+
+/// Those that leave their rack.
+std::vector<Route> flows_of(const cluster::Job& job, std::uint32_t gpus_per_rack) {
+  std::set<Route> flows;
+  const auto add = [&](std::uint32_t from, std::uint32_t to) {
+    const Route route{job.gpu_of(from), job.gpu_of(to)};
+    if (to == kStorage || route.source / gpus_per_rack != route.destination / gpus_per_rack) {
+      flows.insert(route);
+    }
+  };
+  std::set<std::tuple<const void*, std::uint32_t, std::uint32_t>> seen;
+  for (const workload::Exchange& exchange : job.workload.exchanges) {
+    for (const Route& route : exchange.writes) {
+      add(route.source, route.destination);
+    }
+    if (exchange.is_message()) {
+      add(exchange.parties[0].rank, exchange.parties[1].rank);
+    } else if (exchange.algorithm &&
+               seen.emplace(exchange.algorithm.get(), exchange.group, exchange.parties[0].rank)
+                   .second) {
+      const std::vector<std::uint32_t> ranks = job.workload.ranks_of(exchange);
+      exchange.algorithm->program().for_each_step(
+          [&](collective::StepId id, const collective::Step& step) {
+            if (uses(step.action).sends) {
+              add(ranks[id.rank], ranks[step.send_to]);
+            }
+          });
+    }
+  }
+  return {flows.begin(), flows.end()};
+}
+
+bool writes_checkpoints(const cluster::Job& job) {
+  return std::ranges::count(job.workload.exchanges, workload::Account::kCheckpoint,
+                            &workload::Exchange::account) > 0;
+}
+
+void check_flows(const ClusterSetup& setup, const cluster::Job& job, std::span<const Route> flows) {
+  const nic::Config& block = setup.nics.nic;
+  const unsigned jobs = writes_checkpoints(job) ? 2 : 1;
+  std::map<std::uint32_t, unsigned> counts;
+  unsigned most = 0;
+  for (const Route& flow : flows) {
+    most = std::max(most, ++counts[flow.source]);
+  }
+  if (most > block.flows || jobs > block.jobs) {
+    throw BadInput(fmt::format(
+        "a GPU{}{} needs {} flows and {} jobs of its NIC rate limiter, which has {} and {}; "
+        "allowed: a larger config, or nic.flows and nic.jobs",
+        job.name.empty() ? "" : " of job ", job.name, most, jobs, block.flows, block.jobs));
+  }
+  if (most > 0) {
+    driver::validate(flow_settings(setup, job, {}), block);
+  }
+}
+
+CircuitClock checked_clock(const ClusterSetup& setup, const topology::Topology& topology) {
+  const ClusterSettings& own = setup.cluster;
+  ocs::validate(setup.scheduler);
+  const std::uint32_t racks = topology.circuit_ports();
+  if (racks > setup.scheduler.ports || own.switches < 1 ||
+      own.switches > setup.scheduler.switches) {
+    throw BadInput(fmt::format(
+        "racks is {} and switches is {}; allowed with this OCS scheduler: up to {} racks "
+        "(ocs.ports) and 1 to {} switches (ocs.switches)",
+        racks, own.switches, setup.scheduler.ports, setup.scheduler.switches));
+  }
+  const auto packet = static_cast<std::uint32_t>(setup.nics.network.links.packet_size.value());
+  const CircuitClock clock(period_of(own.ocs_clock), topology.wire_time(packet), own.delta);
+  const ocs::Units widest((std::uint64_t{1} << setup.scheduler.demand_bits) - 1);
+  if (clock.delta > widest) {
+    throw BadInput(fmt::format(
+        "delta is {}, or {} ticks; allowed: at most {}, the {} ticks that fit in ocs.demand_bits",
+        to_text(own.delta), clock.delta.value(), to_text(clock.time_of(widest)), widest.value()));
+  }
+  return clock;
+}
+
+void check_network(const ClusterSetup& setup) {
+  const packet::Settings& network = setup.nics.network;
+  if (network.switches.pfc_threshold == Bytes(0) &&
+      *network.switches.buffer < network.links.packet_size) {
+    throw BadInput(fmt::format(
+        "switch.buffer is {}; allowed: at least a packet of {}, which must wait for its circuit",
+        to_text(*network.switches.buffer), to_text(network.links.packet_size)));
+  }
+}
+
+void lay_out_buffers(const ClusterSetup& setup, Plan& plan) {
+  const Bytes page = page_bytes(setup.racks.page_size);
+  std::uint64_t pages = 0;
+  double sent = 0;
+  for (cluster::Job& job : plan.jobs) {
+    workload::Workload& own = job.workload;
+    own.lay_out_buffers(page);
+    for (const Bytes extent : own.extents) {
+      pages += extent / page;
+    }
+    const std::string name = !job.name.empty() ? "job " + job.name
+                             : own.in_step()   ? own.exchanges[0].algorithm->program().name()
+                                               : own.traces[0].file;
+    check_buffers(name, std::ranges::max(own.extents), pages);
+    sent += bytes_sent(own);
+  }
+  check_pod_memory(setup.racks, plan.gpus, Bytes(std::llround(std::min(sent, 1e18))));
+}
+
+void add_fabric(const ClusterSetup& setup, std::uint32_t racks, Plan& plan) {
+  const topology::LinkSettings& links = setup.nics.network.links;
+  check_declared(setup.cluster);
+  validate_blocks_and_network(setup.nics);
+  check_network(setup);
+  plan.gpus_per_rack = setup.cluster.pod.gpus_per_rack;
+  topology::Hosts hosts{racks * plan.gpus_per_rack, plan.gpus_per_rack, links.link_rate};
+  if (std::ranges::any_of(plan.jobs, writes_checkpoints)) {
+    hosts.storage_rate = setup.cluster.storage_rate->value_or(links.link_rate);
+  }
+  plan.topology.emplace(links, hosts);
+  for (const cluster::Job& job : plan.jobs) {
+    check_flows(setup, job, plan.flows.emplace_back(flows_of(job, plan.gpus_per_rack)));
+  }
+  if (plan.has_circuits()) {
+    plan.clock = checked_clock(setup, *plan.topology);
+  }
+}
+
+}  // namespace
+
+double bytes_sent(const workload::Workload& workload) {
+  double bytes = 0;
+  for (const workload::Exchange& exchange : workload.exchanges) {
+    const auto sends = static_cast<double>(exchange.is_message() ? 1 : exchange.writes.size());
+    bytes += exchange.algorithm ? exchange.algorithm->bytes_sent(exchange.size)
+                                : real(exchange.size) * sends / exchange.every;
+  }
+  return bytes;
+}
+
+driver::FlowSettings flow_settings(const ClusterSetup& setup, const cluster::Job& job,
+                                   driver::JobId kind) {
+  const topology::LinkSettings& links = setup.nics.network.links;
+  const std::optional<BitsPerSecond>& cap = *job.flow_rate_cap;
+  return flow_settings(setup.nics, kind,
+                       cap ? *cap : setup.cluster.flow_rate_cap->value_or(links.link_rate));
+}
+
+Plan make_plan(const ClusterSetup& setup, std::vector<cluster::Job> jobs, std::uint32_t gpus,
+               std::uint32_t racks) {
+  Plan plan{.jobs = std::move(jobs), .gpus = gpus, .gpus_per_rack = gpus};
+  if (setup.racks.torus) {
+    store::validate(*setup.racks.torus, setup.racks.pod, gpus);
+  }
+  if (racks > 0) {
+    add_fabric(setup, racks, plan);
+  }
+  lay_out_buffers(setup, plan);
+  return plan;
+}
+
+}  // namespace weft::experiments

@@ -1,3 +1,0 @@
-weft_test(network_test
-  SOURCES circuits_test.cpp feedback_test.cpp parts_test.cpp switch_test.cpp transport_test.cpp
-  LIBRARIES weft_driver weft_network weft_nic_model)

@@ -1,0 +1,1 @@
+weft_test(periodic_test SOURCES plan_test.cpp LIBRARIES weft_workload)

@@ -1,0 +1,2 @@
+weft_test(store_test SOURCES store_test.cpp LIBRARIES weft_collective weft_store weft_mmu_model)
+weft_test(torus_network_test SOURCES torus_network_test.cpp LIBRARIES weft_store)

@@ -1,1 +1,0 @@
-weft_test(workloads_test SOURCES checker_test.cpp LIBRARIES weft_workloads)
