@@ -37,7 +37,8 @@ weft_read_configs(ocs ${WEFT_OCS_CONFIGS})
 set(folders model/core model/mmu model/nic model/collective model/circuits model/ocs sw/driver)
 if(WEFT_PROGRAMS)
   list(APPEND folders model/topology model/collective/torus model/workload model/checkpoint
-              model/transport/store model/transport/packet model/cluster
+              model/transport/store model/transport/packet model/transport/flow
+              model/cluster
               tb tb/random sysc sw/formats sw/experiments sw/report
               sw/sweep sw/repro sw/cli)
 endif()
@@ -51,6 +52,7 @@ if(WEFT_TESTS AND WEFT_PROGRAMS)
   add_subdirectory(bench/checkpoint EXCLUDE_FROM_ALL)
   add_subdirectory(bench/ns3 EXCLUDE_FROM_ALL)
   add_subdirectory(bench/ocs EXCLUDE_FROM_ALL)
+  add_subdirectory(bench/simgrid EXCLUDE_FROM_ALL)
   add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

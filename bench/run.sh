@@ -36,11 +36,16 @@ Checkpoints, in the fast form:
 The whole pod:
   pod           the CPU time of examples/pod.toml on each engine, and a check of their results
 
+Flow fidelity:
+  simgrid       flows a CPU second beside SimGrid's, and a check that both simulate the same time
+  large         the CPU time and peak memory of an all-reduce on 131,072 GPUs, and on a tenth of them
+
 Every main path:
   scaling       how time and memory grow with about ten times the work
+  release       the CPU time of packet fidelity beside that of the build WEFT_OTHER; only when named
 
-WEFT names the program to measure; the default is build/bin/weft. weft-crosscheck and
-weft-spectra-speed stand beside it, and ./run synth's summary is in ../synth from there.
+WEFT names the program to measure; the default is build/bin/weft. The other programs of the
+benchmarks stand beside it, and ./run synth's summary is in ../synth from there.
 The status is 1 if the engines disagree, or if instructions or memory are over their budgets. A time
 depends on the machine, so it is shown beside its goal and decides nothing.
 END
@@ -52,10 +57,10 @@ readonly large_run=(collective alltoall --gpus 64 --size 256MiB --json)
 readonly fat_tree_run=(mlcc --protocol dcqcn --jobs 36 --duty 0.2 --iterations 3 --set job.workers=8
   --set job.parallelism=data --set network.topology=fat-tree --set network.oversubscription=4)
 readonly parts=(speed instructions memory packets flows fat-tree nic-engines ocs torus checkpoint pod
-  scaling)
-readonly ocs_parts=(ocs-speed ocs-best ocs-memory)
+  simgrid large scaling)
+readonly other_parts=(ocs-speed ocs-best ocs-memory release)
 readonly instruction_budget=600 memory_budget_mib=1024 ocs_memory_budget_mib=256
-readonly torus_memory_budget_mib=2048 checkpoint_memory_budget_mib=256
+readonly torus_memory_budget_mib=2048 checkpoint_memory_budget_mib=256 flow_memory_budget_mib=2048
 status=0
 
 # value KEY FILE prints the number under that key of weft's JSON.
@@ -287,13 +292,45 @@ pod() {
   done
 }
 
+simgrid() {
+  local pattern
+  echo "Flows a CPU second (goal: 3 times SimGrid's on rings, 100 times on the All-to-All)"
+  printf '  %-16s%10s%10s%10s%11s\n' pattern Weft SimGrid times 'time apart'
+  for pattern in ring-128 ring-1024 alltoall-128; do
+    "$(dirname "$weft")/weft-simgrid" "$pattern" || status=1
+  done
+}
+
+# allreduce_cost GPUS FLAG... prints the least CPU seconds of five runs, and that run's peak KiB.
+allreduce_cost() {
+  local TIMEFORMAT='%U %S'
+  for _ in 1 2 3 4 5; do
+    { time env time -f %M -o "$scratch/peak" "$weft" collective allreduce --size 1GiB --gpus "$1" \
+      --gpus-per-rack 8 --fidelity flow "${@:2}" >/dev/null; } 2>"$scratch/time"
+    awk -v kib="$(<"$scratch/peak")" '{ print $1 + $2, kib }' "$scratch/time"
+  done | sort -n | sed -n 1p
+}
+
+large() {
+  local fabric few many
+  echo "An all-reduce of 1 GiB on 131,072 GPUs in racks of 8"
+  for fabric in rail fat-tree; do
+    few=$(allreduce_cost 13104 --fabric "$fabric")
+    many=$(allreduce_cost 131072 --fabric "$fabric")
+    awk -v label="$fabric" -v few="${few% *}" -v many="${many% *}" 'BEGIN {
+      printf "%s: %.2f CPU seconds, %.1f times those of 13,104 GPUs (goal: 12)\n",
+        label, many, many / few }'
+    against_budget "  Peak memory in MiB" $(((${many#* } + 1023) / 1024)) "$flow_memory_budget_mib"
+  done
+}
+
 (($# > 0)) || set -- "${parts[@]}"
 for part; do
   if [[ $part == -h || $part == --help ]]; then
     usage
     exit 0
-  elif [[ " ${parts[*]} ${ocs_parts[*]} " != *" $part "* || $part == *' '* ]]; then
-    echo "bench: found '$part'; allowed: ${parts[*]} ${ocs_parts[*]}" >&2
+  elif [[ " ${parts[*]} ${other_parts[*]} " != *" $part "* || $part == *' '* ]]; then
+    echo "bench: found '$part'; allowed: ${parts[*]} ${other_parts[*]}" >&2
     exit 2
   fi
 done
@@ -320,6 +357,9 @@ for part; do
     torus) torus ;;
     checkpoint) checkpoint ;;
     pod) pod ;;
+    simgrid) simgrid ;;
+    large) large ;;
+    release) "$(dirname "$0")/release.sh" "$weft" "${WEFT_OTHER:?names the other build of weft}" ;;
     scaling) "$(dirname "$0")/scaling.sh" "$weft" ;;
   esac
 done

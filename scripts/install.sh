@@ -95,3 +95,16 @@ install_conda_tools() {
     touch "$folder/installed"
   done
 }
+
+# Debian's libsimgrid-dev would replace Boost by the default version, so it is only unpacked.
+unpack_simgrid() {
+  [[ ! -d build/simgrid/usr ]] || return 0
+  local library package
+  library=$(apt-cache depends libsimgrid-dev | grep -om1 'libsimgrid[0-9][^ ]*')
+  install_packages "$library"
+  mkdir -p build/simgrid
+  (cd build/simgrid && apt-get download -qq libsimgrid-dev "$library" >&2)
+  for package in build/simgrid/*.deb; do
+    dpkg --extract "$package" build/simgrid
+  done
+}

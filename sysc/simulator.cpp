@@ -97,6 +97,12 @@ void Simulator::aside(const std::function<void(Simulator&)>& body) {
   state_->cycles_compared.emplace_back([cycles = other.cycles_compared()] { return cycles; });
 }
 
+Journal* Simulator::journal() const { return state_->options.journal; }
+
+std::size_t Simulator::blocks() const {
+  return state_->mmus.size() + state_->nics.size() + state_->schedulers.size();
+}
+
 std::uint64_t Simulator::cycles_compared() const {
   std::uint64_t cycles = 0;
   for (const auto& of_one_block : state_->cycles_compared) {

@@ -28,8 +28,8 @@ struct SimulatorOptions {
   Journal* journal = nullptr;
 };
 
-/// Add the blocks, then call `run` once. One simulator on `kRtl` or `kLockstep` exists at a time,
-/// because it owns the SystemC kernel.
+/// Add the blocks, then call `run` once. One simulator on `kRtl` or `kLockstep` has blocks at a
+/// time, because it owns the SystemC kernel.
 class Simulator {
  public:
   explicit Simulator(SimulatorOptions options);
@@ -48,6 +48,9 @@ class Simulator {
   /// Gives `body` another simulator on this engine, with no waves or journal. Call it before adding
   /// a block.
   void aside(const std::function<void(Simulator&)>& body);
+
+  [[nodiscard]] Journal* journal() const;
+  [[nodiscard]] std::size_t blocks() const;
 
   /// The busy cycles that lockstep compared, summed over the blocks.
   [[nodiscard]] std::uint64_t cycles_compared() const;

@@ -1,4 +1,4 @@
 weft_library(weft_cluster
   SOURCES data_check.cpp exchanges.cpp executor.cpp job_transport.cpp ledger.cpp placement.cpp
-          runner.cpp streams.cpp
-  PUBLIC weft_store weft_workload)
+          rounds.cpp runner.cpp streams.cpp
+  PUBLIC weft_flow weft_workload)

@@ -11,6 +11,11 @@
 #include "model/transport/store/gpu_memory.hpp"
 #include "model/transport/transport.hpp"
 
+namespace weft::flow {
+class Racks;
+class Network;
+}  // namespace weft::flow
+
 namespace weft::cluster {
 
 using RackPair = std::pair<std::uint32_t, std::uint32_t>;
@@ -23,6 +28,13 @@ struct Cluster {
   /// One for all racks: their switches never block, so that is the same as one for each.
   Transport* racks = nullptr;
   Fabric* fabric = nullptr;
+  /// At flow fidelity, the same two.
+  flow::Racks* flow_racks = nullptr;
+  flow::Network* flow_fabric = nullptr;
+  /// A NIC then stores what has arrived through its GPU's Link MMU.
+  bool translates_between_racks = false;
+  /// Of each GPU. If it is empty, GPU n is host n.
+  std::span<const std::uint32_t> hosts;
   std::uint32_t storage = 0;  ///< Among the fabric's hosts.
   /// With one for each GPU real bytes move; with none, only their addresses.
   std::span<store::GpuMemory* const> memories;
@@ -36,10 +48,10 @@ struct Cluster {
 
   [[nodiscard]] EventQueue& events() const { return kernel.events(); }
   [[nodiscard]] std::uint32_t host_of(std::uint32_t gpu) const {
-    return gpu == kStorage ? storage : gpu;
+    return gpu == kStorage ? storage : hosts.empty() ? gpu : hosts[gpu];
   }
   [[nodiscard]] std::uint32_t rack_of(std::uint32_t gpu) const {
-    return gpu == kStorage ? kStorage : gpu / gpus_per_rack;
+    return gpu == kStorage ? kStorage : host_of(gpu) / gpus_per_rack;
   }
 
   /// Joins two racks by one more circuit, from now on.

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
 
+#include <array>
+#include <vector>
+#include "model/cluster/slices.hpp"
 #include "model/core/errors.hpp"
 #include "model/core/hash.hpp"
 
@@ -21,76 +23,90 @@ DataCheck::DataCheck(const collective::Shape& shape, const collective::Layout& l
 void DataCheck::fill_inputs() const {
   for (std::uint32_t rank = 0; rank < shape_.ranks; ++rank) {
     for (std::uint32_t n = 0; n < shape_.chunks_in(Buffer::kInput); ++n) {
-      memories_[rank]->write(layout_.address(rank, {Buffer::kInput}, n),
-                             input(rank, shape_.input_start(rank) + n));
+      const std::uint32_t chunk = shape_.input_start(rank) + n;
+      const NetworkAddress start = layout_.address(rank, {Buffer::kInput}, n);
+      for_each_slice(layout_.size_of(rank, chunk).value(), [&](std::size_t at, Slice bytes) {
+        make_input(rank, chunk, at, bytes);
+        memories_[rank]->write(start + Bytes(at), bytes);
+      });
     }
   }
 }
 
 void DataCheck::check_outputs() const {
   const std::uint32_t part = shape_.chunks / shape_.ranks;
-  const auto compare_everywhere = [&](std::uint32_t chunk, const Chunk& expected) {
-    for (std::uint32_t rank = 0; rank < shape_.recipients(); ++rank) {
-      compare(rank, chunk, expected);
-    }
-  };
   for (std::uint32_t chunk = 0; chunk < shape_.chunks; ++chunk) {
+    const auto one = [](std::uint32_t rank) { return Ranks{rank, rank + 1}; };
+    const Ranks contributors{0, shape_.contributors()};
+    const Ranks recipients{0, shape_.recipients()};
     switch (shape_.collective) {
       case Collective::kAllToAll:
         for (std::uint32_t sender = 0; sender < shape_.ranks; ++sender) {
-          compare(chunk / part, sender * part + chunk % part, input(sender, chunk));
+          compare(one(sender), chunk, one(chunk / part), sender * part + chunk % part);
         }
         break;
       case Collective::kAllReduce:
-        compare_everywhere(chunk, sum_over_ranks(chunk));
+        compare(contributors, chunk, recipients, chunk);
         break;
       case Collective::kAllGather:
-        compare_everywhere(chunk, input(chunk / part, chunk));
+        compare(one(chunk / part), chunk, recipients, chunk);
         break;
       case Collective::kReduceScatter:
-        compare(chunk / part, chunk % part, sum_over_ranks(chunk));
+        compare(contributors, chunk, one(chunk / part), chunk % part);
         break;
     }
   }
 }
 
 /// Every byte is odd, so that losing even one of them changes an output.
-DataCheck::Chunk DataCheck::input(std::uint32_t rank, std::uint32_t vector_chunk) const {
-  const std::uint64_t stream = split_mix(split_mix(seed_, rank), vector_chunk);
-  const std::size_t size = layout_.size_of(rank, vector_chunk).value();
-  Chunk bytes(size + sizeof(std::uint64_t));
-  for (std::size_t at = 0; at < size; at += sizeof(std::uint64_t)) {
-    const std::uint64_t word = split_mix(stream, at) | 0x0101010101010101U;
-    std::memcpy(&bytes[at], &word, sizeof(word));
+void DataCheck::make_input(std::uint32_t rank, std::uint32_t vector_chunk, std::size_t offset,
+                           Slice bytes) const {
+  constexpr std::size_t kWord = sizeof(std::uint64_t);
+  // One random slice, with another random word added for each place where it is used.
+  static const auto kPattern = [] {
+    std::array<std::uint64_t, kSliceBytes / kWord + 1> words{};
+    std::ranges::generate(words, [n = 0U]() mutable { return split_mix(0, n++); });
+    return words;
+  }();
+  const std::uint64_t key = split_mix(split_mix(split_mix(seed_, rank), vector_chunk), offset);
+  std::uint8_t* const out = bytes.data();
+  const auto put = [=](std::size_t n, std::size_t size) {
+    const std::uint64_t word = (kPattern[n] + key) | 0x0101010101010101U;
+    std::memcpy(out + n * kWord, &word, size);
+  };
+  const std::size_t words = bytes.size() / kWord;
+  for (std::size_t n = 0; n < words; ++n) {
+    put(n, kWord);
   }
-  bytes.resize(size);
-  return bytes;
+  put(words, bytes.size() % kWord);
 }
 
-DataCheck::Chunk DataCheck::sum_over_ranks(std::uint32_t vector_chunk) const {
-  Chunk sum(layout_.size_of(0, vector_chunk).value());
-  for (std::uint32_t rank = 0; rank < shape_.contributors(); ++rank) {
-    const Chunk part = input(rank, vector_chunk);
-    std::transform(sum.begin(), sum.end(), part.begin(), sum.begin(), std::plus<std::uint8_t>());
-  }
-  return sum;
-}
-
-void DataCheck::compare(std::uint32_t rank, std::uint32_t output_chunk,
-                        const Chunk& expected) const {
-  const NetworkAddress start = layout_.address(rank, {Buffer::kOutput}, output_chunk);
-  Chunk found(expected.size());
-  memories_[rank]->read(start, found);
-  if (found == expected) {
-    return;
-  }
-  const auto [wrong, right] = std::ranges::mismatch(found, expected);
-  const Bytes offset(wrong - found.begin());
-  throw CheckFailed(fmt::format(
-      "wrong data on GPU {}: byte {} of output chunk {} (NPA {:#x}, SPA {:#x}) is {:#04x} and must "
-      "be {:#04x}",
-      rank, offset.value(), output_chunk, (start + offset).value(),
-      memories_[rank]->translate(start + offset).value(), *wrong, *right));
+void DataCheck::compare(Ranks summed, std::uint32_t vector_chunk, Ranks holders,
+                        std::uint32_t output_chunk) const {
+  const Bytes size = layout_.size_of(summed.first, vector_chunk);
+  std::vector<std::uint8_t> room(std::min<std::size_t>(size.value(), kSliceBytes));
+  for_each_slice(size.value(), [&](std::size_t at, Slice expected) {
+    const Slice other = std::span(room).first(expected.size());
+    make_input(summed.first, vector_chunk, at, expected);
+    for (std::uint32_t rank = summed.first + 1; rank < summed.end; ++rank) {
+      make_input(rank, vector_chunk, at, other);
+      add_bytes(other, expected.data());
+    }
+    for (std::uint32_t rank = holders.first; rank < holders.end; ++rank) {
+      const NetworkAddress start = layout_.address(rank, {Buffer::kOutput}, output_chunk);
+      memories_[rank]->read(start + Bytes(at), other);
+      if (std::memcmp(other.data(), expected.data(), other.size()) == 0) {
+        continue;
+      }
+      const auto [wrong, right] = std::ranges::mismatch(other, expected);
+      const Bytes offset = Bytes(at) + Bytes(wrong - other.begin());
+      throw CheckFailed(fmt::format(
+          "wrong data on GPU {}: byte {} of output chunk {} (NPA {:#x}, SPA {:#x}) is {:#04x} and "
+          "must be {:#04x}",
+          rank, offset.value(), output_chunk, (start + offset).value(),
+          memories_[rank]->translate(start + offset).value(), *wrong, *right));
+    }
+  });
 }
 
 }  // namespace weft::cluster

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "model/collective/layout.hpp"
 #include "model/collective/program.hpp"
@@ -23,11 +22,17 @@ class DataCheck {
   void check_outputs() const;
 
  private:
-  using Chunk = std::vector<std::uint8_t>;
+  using Slice = std::span<std::uint8_t>;
+  struct Ranks {
+    std::uint32_t first;
+    std::uint32_t end;
+  };
 
-  [[nodiscard]] Chunk input(std::uint32_t rank, std::uint32_t vector_chunk) const;
-  [[nodiscard]] Chunk sum_over_ranks(std::uint32_t vector_chunk) const;
-  void compare(std::uint32_t rank, std::uint32_t output_chunk, const Chunk& expected) const;
+  void make_input(std::uint32_t rank, std::uint32_t vector_chunk, std::size_t offset,
+                  Slice bytes) const;
+  /// Each holder's output chunk must be the sum of those ranks' inputs.
+  void compare(Ranks summed, std::uint32_t vector_chunk, Ranks holders,
+               std::uint32_t output_chunk) const;
 
   collective::Shape shape_;
   const collective::Layout& layout_;

@@ -53,16 +53,25 @@ Exchanges::Exchanges(Cluster& cluster, const Job& job, JobResult& result, OnDone
       workload_(job.workload),
       result_(result),
       on_done_(std::move(on_done)),
-      transport_(cluster, job, result) {}
+      transport_(cluster, job, result) {
+  result.exchanges.resize(workload_.exchanges.size());
+  is_being_timed_.resize(workload_.exchanges.size());
+}
 
 Exchanges::~Exchanges() = default;
 
 void Exchanges::start(std::uint32_t exchange) {
   const Exchange& own = workload_.exchanges[exchange];
   ++open_;
+  if (result_.iterations.size() + 1 == own.every) {
+    is_being_timed_[exchange] = true;
+    result_.exchanges[exchange] = cluster_.events().now();
+  }
   transport_.charge_to(&result_.account(own.account));
   if ((result_.iterations.size() + 1) % own.every != 0) {
     cluster_.events().at(cluster_.events().now(), [this, exchange] { end(exchange); });
+  } else if (own.algorithm && cluster_.flow_racks != nullptr && !own.algorithm->is_small()) {
+    play_rounds(exchange);
   } else if (own.algorithm) {
     start_collective(exchange);
   } else if (own.is_message()) {
@@ -73,6 +82,10 @@ void Exchanges::start(std::uint32_t exchange) {
 }
 
 void Exchanges::end(std::uint32_t exchange) {
+  if (is_being_timed_[exchange]) {
+    is_being_timed_[exchange] = false;
+    result_.exchanges[exchange] = cluster_.events().now() - result_.exchanges[exchange];
+  }
   if (--open_ == 0) {
     transport_.charge_to(nullptr);
   }
@@ -162,6 +175,23 @@ void Exchanges::start_collective(std::uint32_t exchange) {
       running.executor.start(on_rank_finished);
     });
   }
+}
+
+void Exchanges::play_rounds(std::uint32_t exchange) {
+  const Exchange& own = workload_.exchanges[exchange];
+  std::vector<std::uint32_t> gpus = workload_.ranks_of(own);
+  for (std::uint32_t& gpu : gpus) {
+    gpu = job_.gpu_of(gpu);
+  }
+  const auto on_done = [this, exchange, &own] {
+    in_rounds_.erase(exchange);
+    end(exchange);
+    for (std::uint32_t place = 0; !workload_.in_step() && place < own.parties.size(); ++place) {
+      on_done_(exchange, place);
+    }
+  };
+  in_rounds_.try_emplace(exchange, cluster_, transport_, result_, own, std::move(gpus), on_done)
+      .first->second.play_next();
 }
 
 void Exchanges::end_collective(std::uint32_t exchange) {

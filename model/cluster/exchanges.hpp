@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/cluster/job_transport.hpp"
+#include "model/cluster/rounds.hpp"
 
 namespace weft::cluster {
 
@@ -33,6 +34,7 @@ class Exchanges {
   [[nodiscard]] std::vector<std::uint8_t> payload(std::uint32_t exchange) const;
   void write(std::uint32_t exchange);
   void start_collective(std::uint32_t exchange);
+  void play_rounds(std::uint32_t exchange);
   void end_collective(std::uint32_t exchange);
   void end(std::uint32_t exchange);
   [[nodiscard]] std::uint64_t seed_of(std::uint32_t exchange) const;
@@ -45,6 +47,8 @@ class Exchanges {
   OnDone on_done_;
   JobTransport transport_;
   std::map<std::uint32_t, std::unique_ptr<Running>> running_;
+  std::map<std::uint32_t, Rounds> in_rounds_;
+  std::vector<bool> is_being_timed_;  ///< By exchange: it is under way for the first time.
   std::size_t open_ = 0;
   std::size_t writes_left_ = 0;
 };

@@ -1,8 +1,8 @@
 #include "model/cluster/executor.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
+#include "model/cluster/slices.hpp"
 
 namespace weft::cluster {
 
@@ -45,7 +45,7 @@ void Executor::start_ready_steps() {
 
 void Executor::start_step(const Started& started) {
   const Action action = started.step.action;
-  const std::vector<Chunk> chunks = memories_.empty() ? std::vector<Chunk>() : compute(started);
+  std::vector<Chunk> chunks = memories_.empty() ? std::vector<Chunk>() : compute(started);
 
   Picoseconds done = events_.now();
   if (!started.result.empty() && action != Action::kSend && action != Action::kPut) {
@@ -62,7 +62,7 @@ void Executor::start_step(const Started& started) {
                [this, lane = started.lane, rank = started.id.rank] { finish_step(lane, rank); });
     return;
   }
-  prepare_message(started, chunks);
+  prepare_message(started, std::move(chunks));
   if (done == events_.now() && !messages_[started.sent].waiting.empty()) {
     send(started.sent);
   } else {
@@ -85,7 +85,6 @@ std::vector<Executor::Chunk> Executor::compute(const Started& started) {
   store::GpuMemory& memory = *memories_[rank];
 
   std::vector<Chunk> chunks;
-  Chunk operand;
   for (std::uint32_t n = 0; n < started.result.size(); ++n) {
     Chunk& sum = chunks.emplace_back(size_of(started, n).value());
     bool is_first = true;
@@ -94,11 +93,10 @@ std::vector<Executor::Chunk> Executor::compute(const Started& started) {
         memory.read(address, sum);
         return;
       }
-      operand.resize(sum.size());
-      memory.read(address, operand);
-      // With the count known in advance, the compiler adds many bytes at once.
-      std::transform(sum.begin(), sum.end(), operand.begin(), sum.begin(),
-                     std::plus<std::uint8_t>());
+      for_each_slice(sum.size(), [&](std::size_t at, std::span<std::uint8_t> operand) {
+        memory.read(address + Bytes(at), operand);
+        add_bytes(operand, &sum[at]);
+      });
     };
     if (used.source) {
       add(layout_.address(rank, step.source, n));
@@ -119,7 +117,7 @@ std::vector<Executor::Chunk> Executor::compute(const Started& started) {
 }
 
 /// Chunks that land end to end share a transfer.
-void Executor::prepare_message(const Started& started, const std::vector<Chunk>& chunks) {
+void Executor::prepare_message(const Started& started, std::vector<Chunk> chunks) {
   const collective::Step& step = started.step;
   const bool put = step.action == Action::kPut;
   messages_.resize(std::max<std::size_t>(messages_.size(), started.sent + 1));
@@ -140,8 +138,12 @@ void Executor::prepare_message(const Started& started, const std::vector<Chunk>&
       transfers.push_back({.route = route_of(started.id, step), .address = address});
     }
     transfers.back().size += size;
-    if (!chunks.empty()) {
-      Chunk& payload = transfers.back().payload;
+    if (chunks.empty()) {
+      continue;
+    }
+    if (Chunk& payload = transfers.back().payload; payload.empty()) {
+      payload = std::move(chunks[n]);
+    } else {
       payload.insert(payload.end(), chunks[n].begin(), chunks[n].end());
     }
   }

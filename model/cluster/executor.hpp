@@ -50,7 +50,7 @@ class Executor {
   void start_step(const Started& started);
   [[nodiscard]] Bytes size_of(const Started& started, std::uint32_t n) const;
   std::vector<Chunk> compute(const Started& started);
-  void prepare_message(const Started& started, const std::vector<Chunk>& chunks);
+  void prepare_message(const Started& started, std::vector<Chunk> chunks);
   void send(MessageId id);
   void finish_step(collective::Machine::LaneId lane, std::uint32_t rank);
 

@@ -34,14 +34,25 @@ void JobTransport::send(Transfer transfer) {
   Transfer far{.route = {cluster_.host_of(route.source), cluster_.host_of(route.destination),
                          route.way, route.entropy},
                .size = transfer.size};
-  far.on_landed = [this, racks, sent = std::move(transfer)] {
+  far.on_landed = [this, racks, sent = std::move(transfer)]() mutable {
     end_crossing(racks);
-    if (!sent.payload.empty()) {
-      cluster_.memories[sent.route.destination]->write(sent.address, sent.payload);
-    }
-    sent.on_landed();
+    land(std::move(sent));
   };
   cluster_.fabric->send(std::move(far));
+}
+
+void JobTransport::land(Transfer transfer) {
+  const std::uint32_t gpu = transfer.route.destination;
+  if (cluster_.translates_between_racks && gpu != kStorage) {
+    transfer.route = {gpu, gpu};
+    transfer.on_sent = [] {};
+    cluster_.racks->send(std::move(transfer));
+    return;
+  }
+  if (!transfer.payload.empty()) {
+    cluster_.memories[gpu]->write(transfer.address, transfer.payload);
+  }
+  transfer.on_landed();
 }
 
 void JobTransport::note(Transfer& transfer) {

@@ -20,11 +20,13 @@ class JobTransport final : public Transport {
 
   /// Adds the time until now to the last account that was given, and goes on with this one, if any.
   void charge_to(CollectiveTime* account);
+  /// Something starts on its way between these racks, or has landed.
+  void begin_crossing(RackPair racks);
+  void end_crossing(RackPair racks);
 
  private:
   void note(Transfer& transfer);
-  void begin_crossing(RackPair racks);
-  void end_crossing(RackPair racks);
+  void land(Transfer transfer);
 
   Cluster& cluster_;
   const Job& job_;

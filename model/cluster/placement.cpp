@@ -43,9 +43,10 @@ std::vector<std::uint32_t> place(const std::string& name, const workload::JobSet
 
 }  // namespace
 
-std::vector<Job> place_jobs(const Settings& settings, Bytes page_size, std::uint64_t seed) {
+std::vector<Job> place_jobs(const Settings& settings, workload::Alignment alignment,
+                            std::uint64_t seed) {
   check_declared(settings);
-  check_range("racks times gpus_per_rack", settings.gpus(), workload::kGpusRange);
+  check_range("racks times gpus_per_rack", settings.gpus(), workload::kRacksRange);
   if (settings.jobs.empty()) {
     throw BadInput(
         "the pod has no job; allowed: one or more, such as job.mine.allreduce_size=1MiB");
@@ -57,7 +58,7 @@ std::vector<Job> place_jobs(const Settings& settings, Bytes page_size, std::uint
     const auto racks = static_cast<std::uint32_t>(gpus.size() / own.gpus_per_rack);
     jobs.push_back({.name = name,
                     .track = Track{"job " + name},
-                    .workload = workload::training(name, own, racks, page_size, seed),
+                    .workload = workload::training({name, own, racks, alignment, seed}),
                     .gpus = std::move(gpus),
                     .start = own.start,
                     .flow_rate_cap = own.flow_rate_cap});

@@ -12,7 +12,7 @@ namespace weft::cluster {
 
 struct Settings {
   std::uint32_t racks = declare(&racks, "racks", 3, workload::kRacksRange,
-                                "Each is one port of the circuit switches.");
+                                "On circuits, each is one port of the switches.");
   std::uint32_t gpus_per_rack = declare(&gpus_per_rack, "gpus_per_rack", 4, workload::kGpusRange,
                                         "Each has a Link MMU and a NIC rate limiter.");
   /// In the order of their names, they take the first free GPUs of each of their racks.
@@ -22,6 +22,7 @@ struct Settings {
 };
 
 /// Throws `BadInput`, naming the setting and what is allowed.
-std::vector<Job> place_jobs(const Settings& settings, Bytes page_size, std::uint64_t seed);
+std::vector<Job> place_jobs(const Settings& settings, workload::Alignment alignment,
+                            std::uint64_t seed);
 
 }  // namespace weft::cluster

@@ -30,6 +30,7 @@ struct JobResult {
   Picoseconds start;
   Picoseconds end;
   std::vector<Picoseconds> iterations;  ///< With their checkpoints.
+  std::vector<Picoseconds> exchanges;   ///< How long each took, the first time that it ran.
   std::vector<Ledger> ranks;            ///< Of each that plays a graph.
 
   Picoseconds compute;     ///< Their mean.

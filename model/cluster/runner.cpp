@@ -74,7 +74,11 @@ void Runner::end_iteration() {
   for (const Ledger& rank : result_.ranks) {
     result_.compute += Picoseconds(rank.spent(Activity::kCompute).value() / ranks_.size());
   }
-  on_finished_();
+  if (workload_.in_step()) {
+    on_finished_();
+  } else {  // The check of the last collective's outputs is still to come in this instant.
+    events_.at(events_.now(), on_finished_);
+  }
 }
 
 void Runner::make_ready(Party party) {

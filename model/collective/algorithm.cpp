@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/core/amounts.hpp"
+#include "model/core/too_large.hpp"
 
 namespace weft::collective {
 
@@ -38,7 +39,11 @@ class AsWritten final : public Algorithm {
 
 const Program& Algorithm::program() const {
   if (!program_) {
-    program_ = lower();
+    try {
+      program_ = lower();
+    } catch (const BadInput& limit) {
+      throw TooLarge(limit.what());
+    }
   }
   return *program_;
 }
@@ -56,7 +61,14 @@ const Algorithm::Tally& Algorithm::tally() const {
   return *tally_;
 }
 
-double Algorithm::bytes_sent(Bytes size) const { return tally().vectors_sent * real(size); }
+double Algorithm::bytes_sent(Bytes size) const {
+  const std::vector<Round> all = rounds(size);
+  double bytes = all.empty() ? tally().vectors_sent * real(size) : 0;
+  for (const Round& round : all) {
+    bytes += round.bytes * static_cast<double>(round.repeats);
+  }
+  return bytes;
+}
 
 std::span<const std::string_view> algorithm_names() {
   static const std::vector<std::string_view> names = [] {

@@ -8,9 +8,24 @@
 #include <vector>
 
 #include "model/collective/layout.hpp"
-#include "model/collective/torus/plan.hpp"
+#include "model/collective/torus/step_model.hpp"
+#include "model/topology/route.hpp"
 
 namespace weft::collective {
+
+/// Messages that are under way together, and that all land before the next round starts.
+struct Round {
+  using Send = std::function<void(Route route, double bytes)>;
+
+  std::uint64_t repeats = 1;
+  double bytes = 0;  ///< Of all its messages.
+  /// Either every rank has this much for every other, or `messages` calls for each of them.
+  double to_each = 0;
+  std::function<void(const Send&)> messages;
+  /// What those put on the links of the algorithm's own torus, if it has one.
+  std::vector<torus::Load> on_rings;
+  double local = 0;  ///< What a rank then copies or adds.
+};
 
 class Algorithm {
  public:
@@ -27,15 +42,19 @@ class Algorithm {
 
   [[nodiscard]] std::uint32_t ranks() const { return ranks_; }
 
-  /// These make the program on first use, and throw `BadInput` if it is past the limits.
+  /// These make the program on first use, and throw `TooLarge` if it is past the limits.
   [[nodiscard]] const Program& program() const;
   [[nodiscard]] const Tally& tally() const;
 
   [[nodiscard]] virtual Layout layout(Bytes size, Bytes alignment, NetworkAddress base) const {
     return {program(), size, alignment, base};
   }
+  /// In aggregate, for flows. They must not outlive it. One that is always small needs none.
+  [[nodiscard]] virtual std::vector<Round> rounds(Bytes /*size*/) const { return {}; }
+  /// Whether its program is quick to prove, and to run with a flow for each message.
+  [[nodiscard]] virtual bool is_small() const { return true; }
   /// What all ranks send together.
-  [[nodiscard]] virtual double bytes_sent(Bytes size) const;
+  [[nodiscard]] double bytes_sent(Bytes size) const;
 
  protected:
   /// Chunk by chunk.

@@ -38,14 +38,17 @@ Machine::Machine(const Program& program, OnSteps on_steps)
     first_lanes_.push_back(static_cast<LaneId>(lanes_.size()));
     for (std::uint32_t lane = 0; lane < program.lanes(rank); ++lane) {
       lanes_.push_back({.next = {rank, lane, 0}});
-      make_ready(first_lanes_.back() + lane);
     }
   }
   first_lanes_.push_back(static_cast<LaneId>(lanes_.size()));
 }
 
 std::optional<Machine::Started> Machine::start_next() {
-  while (!ready_.empty()) {
+  while (!ready_.empty() || never_tried_ < lanes_.size()) {
+    if (ready_.empty()) {
+      make_ready(never_tried_++);
+      continue;
+    }
     const LaneId lane = ready_.top();
     ready_.pop();
     const Step step = program_.step(lanes_[lane].next);
@@ -149,7 +152,7 @@ Machine::Started Machine::start(LaneId lane, const Step& step) {
 Machine::MessageId Machine::take_message(StepId id, const Step& step) {
   Connection& link = connections_[inbound(id, step)];
   const MessageId number = link.oldest;
-  Message message = messages_.take(number);
+  const Message message = messages_.take(number);
   link.oldest = message.next;
   --unreceived_;
 
@@ -166,13 +169,14 @@ Machine::MessageId Machine::take_message(StepId id, const Step& step) {
       symbols_.write(message.sender, id.rank, sending.destination, n, message.symbols[n]);
     }
   } else {
-    result_ = std::move(message.symbols);
+    result_.assign(message.symbols.begin(), message.symbols.end());
   }
   return number;
 }
 
 Machine::MessageId Machine::post_message(StepId id, const Step& step) {
-  const MessageId number = messages_.add({.sender = id, .symbols = result_});
+  const MessageId number =
+      messages_.add({.sender = id, .symbols = {result_.begin(), result_.end()}});
   Connection& link = connections_[outbound(id, step)];
   (link.oldest == kNone ? link.oldest : messages_[link.newest].next) = number;
   link.newest = number;

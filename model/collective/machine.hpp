@@ -1,6 +1,7 @@
 // Runs a program on symbols, at a pace that its caller sets.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -61,7 +62,7 @@ class Machine {
   };
   struct Message {
     StepId sender;
-    std::vector<Symbol> symbols;
+    boost::container::small_vector<Symbol, 1> symbols;
     bool delivered = false;
     MessageId next = kNone;
   };
@@ -89,7 +90,10 @@ class Machine {
   Symbols symbols_;
   std::vector<LaneId> first_lanes_;  ///< Of each rank, and one more.
   std::vector<Lane> lanes_;
+  /// The least goes first. The lanes from `never_tried_` on are ready too, and kept out of the
+  /// heap.
   std::priority_queue<LaneId, std::vector<LaneId>, std::greater<>> ready_;
+  LaneId never_tried_ = 0;
   std::unordered_map<std::uint64_t, LaneId> step_waiters_;  ///< By the awaited lane and step.
   ConnectionTable<Connection> connections_;
   std::uint64_t unreceived_ = 0;

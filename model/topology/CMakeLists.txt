@@ -1,3 +1,4 @@
-weft_library(weft_topology SOURCES topology.cpp torus_routes.cpp torus_shape.cpp wiring.cpp
+weft_library(weft_topology
+  SOURCES loads.cpp topology.cpp torus_routes.cpp torus_shape.cpp wiring.cpp
   PUBLIC weft_settings)
 weft_registry(weft_topology fabrics)

@@ -19,6 +19,9 @@ struct Route {
   friend auto operator<=>(const Route&, const Route&) = default;
 };
 
+/// Of a seed's draws, the one that picks failed links.
+inline constexpr std::uint64_t kFailureStream = 1U << 30U;
+
 /// As a destination.
 inline constexpr std::uint32_t kStorage = ~std::uint32_t{0};
 

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "model/core/amounts.hpp"
+#include "model/core/draws.hpp"
 #include "model/core/errors.hpp"
 
 namespace weft::topology {
@@ -16,6 +18,7 @@ namespace weft::topology {
 namespace {
 
 constexpr std::uint64_t kBitPicosecondsPerByteSecond = 8'000'000'000'000;
+constexpr std::size_t kMostRoutes = 1U << 24U;
 
 #define WEFT_ENTRY(file, name) name,
 constexpr auto kFabricNames = std::to_array<std::string_view>({
@@ -50,7 +53,7 @@ Wiring wire(const LinkSettings& settings, const Hosts& hosts) {
 std::span<const std::string_view> fabric_names() { return kFabricNames; }
 
 Topology::Topology(const LinkSettings& settings, const Hosts& hosts)
-    : planes_(settings.planes), overhead_(settings.overhead.value()) {
+    : per_rack_(hosts.per_rack), planes_(settings.planes), overhead_(settings.overhead.value()) {
   Wiring wiring = wire(settings, hosts);
   hosts_ = wiring.all_hosts;
   leaves_ = wiring.leaves;
@@ -80,10 +83,59 @@ Topology::Topology(const LinkSettings& settings, const Hosts& hosts)
     find_routes(between_switches);
   }
   set_latency(settings);
+  if (hosts.failed_links > 0) {
+    fail(between_switches, hosts.failed_links, hosts.seed);
+    find_routes(between_switches);
+  }
+}
+
+std::vector<LinkIndex> Topology::twins() const {
+  std::vector<std::tuple<std::uint32_t, std::uint32_t, LinkIndex>> sorted;
+  sorted.reserve(links_.size());
+  for (const auto& [from, to, rate] : links_) {
+    sorted.emplace_back(std::min(from, to), std::max(from, to), sorted.size());
+  }
+  std::ranges::sort(sorted);
+  std::vector<LinkIndex> twin(links_.size(), links());
+  for (std::size_t at = 1; at < sorted.size(); ++at) {
+    const LinkIndex one = std::get<2>(sorted[at - 1]);
+    const LinkIndex other = std::get<2>(sorted[at]);
+    if (links_[one].from == links_[other].to && links_[one].to == links_[other].from) {
+      twin[one] = other;
+      twin[other] = one;
+    }
+  }
+  return twin;
+}
+
+void Topology::fail(std::vector<LinkIndex>& usable, std::uint32_t count, std::uint64_t seed) const {
+  const std::vector<LinkIndex> twin = twins();
+  std::vector<LinkIndex> cables;
+  std::ranges::copy_if(usable, std::back_inserter(cables),
+                       [&](LinkIndex link) { return link < twin[link] && !is_circuit(link); });
+  if (count > cables.size()) {
+    throw BadInput(
+        fmt::format("fail is {}; allowed: at most {}, the links between this fabric's switches",
+                    count, cables.size()));
+  }
+  Draws draws(seed, kFailureStream);
+  std::vector<bool> down(links_.size() + 1);
+  for (std::size_t chosen = 0; chosen < count; ++chosen) {
+    std::swap(cables[chosen], cables[chosen + draws.below(cables.size() - chosen)]);
+    down[cables[chosen]] = down[twin[cables[chosen]]] = true;
+  }
+  std::erase_if(usable, [&](LinkIndex link) { return down[link]; });
 }
 
 /// A search outwards from each leaf gives every switch the links that lead one hop nearer.
 void Topology::find_routes(std::span<const LinkIndex> usable) {
+  if (leaves_ * switches_.size() > kMostRoutes) {
+    throw BadInput(fmt::format(
+        "the fabric has {} leaves and {} switches; allowed, unless it is a tree with no failed "
+        "link: at most {} for their product",
+        leaves_, switches_.size(), kMostRoutes));
+  }
+  lists_.clear();
   std::vector<std::vector<LinkIndex>> into(switches_.size());
   for (const LinkIndex link : usable) {
     into[links_[link].to - hosts_].push_back(link);
@@ -108,6 +160,14 @@ void Topology::find_routes(std::span<const LinkIndex> usable) {
         if (distance[from] == distance[at] + 1) {
           nearer[from].push_back(link);
         }
+      }
+    }
+    for (SwitchIndex other = 0; other < leaves_ * planes_; ++other) {
+      if (distance[other] == ~0U) {
+        throw BadInput(fmt::format(
+            "the failed links cut the fabric in two: no path leads from leaf {} to leaf {}; "
+            "allowed: a lower fail, or another seed",
+            other, other / leaves_ * leaves_ + leaf));
       }
     }
     for (const SwitchIndex at : std::span(reached).subspan(planes_)) {
@@ -135,8 +195,8 @@ void Topology::set_latency(const LinkSettings& settings) {
   }
   Picoseconds sending;
   walk(0, farthest, 0, [&](LinkIndex link) {
-    sending += wire_time(ends_at_host(link) ? 0 : link,
-                         static_cast<std::uint32_t>(settings.packet_size.value()));
+    sending += wire_time(0) + wire_time(ends_at_host(link) ? 0 : link,
+                                        static_cast<std::uint32_t>(settings.packet_size.value()));
   });
   if (settings.round_trip < sending) {
     throw BadInput(fmt::format(

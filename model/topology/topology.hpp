@@ -37,6 +37,11 @@ class Topology {
   [[nodiscard]] Picoseconds latency() const { return latency_; }
   [[nodiscard]] std::uint32_t leaf_of(HostIndex host) const { return leaf_of_[host]; }
 
+  [[nodiscard]] std::uint32_t rack_of(HostIndex host) const { return host / per_rack_; }
+  [[nodiscard]] bool is_storage(HostIndex host) const { return leaf_of_[host] == leaves_; }
+  /// For each link the one that goes the other way, or `links()` if there is none.
+  [[nodiscard]] std::vector<LinkIndex> twins() const;
+
   /// How long a packet with this payload takes a host's link, or any.
   [[nodiscard]] Picoseconds wire_time(std::uint32_t bytes) const { return wire_time(0, bytes); }
   [[nodiscard]] Picoseconds wire_time(LinkIndex link, std::uint32_t bytes) const {
@@ -46,6 +51,9 @@ class Topology {
 
   /// The racks that circuits join, or 0.
   [[nodiscard]] std::uint32_t circuit_ports() const { return circuit_ports_; }
+  [[nodiscard]] bool is_circuit(LinkIndex link) const {
+    return circuit_ports_ > 0 && link >= 2 * hosts_ && link < to_storage_;
+  }
   /// The link that circuits carry from one rack to another.
   [[nodiscard]] LinkIndex between(std::uint32_t from, std::uint32_t to) const {
     return switches_[from].up.first + to;
@@ -80,6 +88,13 @@ class Topology {
   void spread(HostIndex source, HostIndex destination, double load, Visit visit) const {
     spread_over({first_link(source, 0), planes_}, destination, load, visit);
   }
+
+  using OnLoad = std::function<void(LinkIndex, double)>;
+  /// As `spread` for a load of 1, and returns the hops. In a whole tree parallel links carry alike
+  /// when all traffic is sprayed, so it visits only the first of them.
+  unsigned spray(HostIndex source, HostIndex destination, const OnLoad& visit) const;
+  /// As `spread` for a load of 1 from each of these hosts to each in another rack.
+  void spread_all_pairs(std::span<const HostIndex> hosts, const OnLoad& visit) const;
 
   /// The links on each path between two hosts.
   [[nodiscard]] unsigned hops(HostIndex source, HostIndex destination) const;
@@ -121,10 +136,16 @@ class Topology {
     }
   }
 
+  using ByRack = std::vector<std::vector<HostIndex>>;
+  void spread_over_tree(const ByRack& racks, const OnLoad& visit) const;
+  void spread_by_table(const ByRack& racks, const OnLoad& visit) const;
+
+  void fail(std::vector<LinkIndex>& usable, std::uint32_t count, std::uint64_t seed) const;
   void find_routes(std::span<const LinkIndex> usable);
   void set_latency(const LinkSettings& settings);
 
   std::uint32_t hosts_ = 0;
+  std::uint32_t per_rack_;
   std::uint32_t planes_;
   std::uint32_t leaves_ = 0;  ///< In a plane, without the storage's.
   std::uint32_t circuit_ports_ = 0;
@@ -135,7 +156,7 @@ class Topology {
   std::vector<Switch> switches_;
   std::vector<Link> links_;
   std::vector<std::uint64_t> byte_times_;  ///< In picoseconds over `kByteTimeUnit`.
-  /// By leaf and switch, unless it is a tree.
+  /// By leaf and switch, unless it is a whole tree.
   std::vector<Choice> table_;
   std::vector<LinkIndex> lists_;
 };

@@ -1,6 +1,8 @@
 #include "model/topology/torus_routes.hpp"
 
 #include <fmt/format.h>
+#include "model/core/draws.hpp"
+#include "model/core/errors.hpp"
 
 namespace weft::torus {
 
@@ -22,6 +24,26 @@ Routes::Routes(Shape shape, const Links& links, bool dateline)
   }
 }
 
+void Routes::fail(std::uint32_t count, std::uint64_t seed) {
+  std::vector<std::uint32_t> rings;
+  for (std::uint32_t number = 0; count > 0 && number < links(); number += 2) {
+    if (shape_.coordinate(number / static_cast<std::uint32_t>(ports_.size()),
+                          ports_[port_of(number)].dimension) == 0) {
+      rings.push_back(number);
+    }
+  }
+  if (count > rings.size()) {
+    throw BadInput(fmt::format(
+        "fail is {}, which cuts a ring of the torus {} in two; allowed: at most {}, one in each",
+        count, shape_.name(), rings.size()));
+  }
+  Draws draws(seed, kFailureStream);
+  for (std::size_t chosen = 0; chosen < count; ++chosen) {
+    std::swap(rings[chosen], rings[chosen + draws.below(rings.size() - chosen)]);
+    failed_[rings[chosen]] = draws.below(shape_.length(ports_[port_of(rings[chosen])].dimension));
+  }
+}
+
 /// The shortest way is up if both are as long.
 Routes::Leg Routes::leg(Route route, std::uint32_t port_up) const {
   const std::uint32_t dimension = ports_[port_up].dimension;
@@ -29,7 +51,19 @@ Routes::Leg Routes::leg(Route route, std::uint32_t port_up) const {
   const std::uint32_t hops_up = (shape_.coordinate(route.destination, dimension) + length -
                                  shape_.coordinate(route.source, dimension)) %
                                 length;
-  const bool down = route.way == Way::kShortest ? 2 * hops_up > length : route.way == Way::kDown;
+  bool down = route.way == Way::kShortest ? 2 * hops_up > length : route.way == Way::kDown;
+  if (!failed_.empty()) {
+    const std::uint32_t start = shape_.coordinate(route.source, dimension);
+    std::uint32_t ring = shape_.moved(route.source, dimension, -std::int64_t{start});
+    for (std::uint32_t done = 0; done < dimension; ++done) {
+      ring = shape_.moved(
+          ring, done,
+          std::int64_t{shape_.coordinate(route.destination, done)} - shape_.coordinate(ring, done));
+    }
+    if (const auto failed = failed_.find(link(ring, port_up)); failed != failed_.end()) {
+      down = (failed->second + length - start) % length < hops_up;
+    }
+  }
   return down && hops_up > 0 ? Leg{port_up + 1, length - hops_up} : Leg{port_up, hops_up};
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "model/topology/route.hpp"
 #include "model/topology/torus_links.hpp"
 #include "model/topology/torus_shape.hpp"
@@ -35,6 +36,11 @@ class Routes {
   };
 
   Routes(Shape shape, const Links& links, bool dateline = true);
+
+  /// Takes that many links down, in both directions and at most one in a ring, as a second would
+  /// cut it in two. Routes then go the other way round. Throws `BadInput` if there are fewer rings.
+  void fail(std::uint32_t count, std::uint64_t seed);
+  [[nodiscard]] bool has_failed_links() const { return !failed_.empty(); }
 
   /// Up and then down, for each dimension longer than 1.
   [[nodiscard]] const std::vector<Port>& ports() const { return ports_; }
@@ -73,6 +79,8 @@ class Routes {
   bool dateline_;
   std::vector<Port> ports_;
   std::vector<std::uint32_t> ends_;
+  /// By the link up from a ring's first node: the coordinate whose link up has failed.
+  std::map<std::uint32_t, std::uint32_t> failed_;
 };
 
 }  // namespace weft::torus

@@ -7,7 +7,7 @@
 
 namespace weft::torus {
 
-Shape::Shape(const std::vector<std::uint64_t>& lengths) {
+Shape::Shape(const std::vector<std::uint64_t>& lengths, std::uint32_t most_nodes) {
   if (lengths.empty() || lengths.size() > kMostDimensions) {
     throw BadInput(fmt::format("the torus has {} dimensions; allowed: 1 to {}", lengths.size(),
                                kMostDimensions));
@@ -17,9 +17,9 @@ Shape::Shape(const std::vector<std::uint64_t>& lengths) {
       throw BadInput(fmt::format("the torus {} has a dimension of 0; allowed: at least 1",
                                  fmt::join(lengths, "x")));
     }
-    if (length > kMostNodes / nodes()) {
+    if (length > most_nodes / nodes()) {
       throw BadInput(fmt::format("the torus {} has too many nodes; allowed: at most {}",
-                                 fmt::join(lengths, "x"), kMostNodes));
+                                 fmt::join(lengths, "x"), most_nodes));
     }
     lengths_.push_back(static_cast<std::uint32_t>(length));
     strides_.push_back(nodes() * lengths_.back());

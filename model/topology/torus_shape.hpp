@@ -15,7 +15,7 @@ inline constexpr std::uint32_t kMostDimensions = 8;
 class Shape {
  public:
   /// Throws `BadInput` if there is no dimension, one is 0, or the torus is past the limits.
-  explicit Shape(const std::vector<std::uint64_t>& lengths);
+  explicit Shape(const std::vector<std::uint64_t>& lengths, std::uint32_t most_nodes = kMostNodes);
 
   [[nodiscard]] std::uint32_t nodes() const { return strides_.back(); }
   [[nodiscard]] std::uint32_t dimensions() const {

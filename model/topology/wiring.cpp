@@ -4,22 +4,26 @@
 
 #include <algorithm>
 
+#include <numeric>
 #include "model/core/amounts.hpp"
 #include "model/core/errors.hpp"
 
 namespace weft::topology {
 namespace {
 
-/// Of a leaf, in each plane.
-std::uint32_t uplinks_of(const LinkSettings& settings) {
-  const std::uint32_t divisor = settings.oversubscription * settings.planes;
-  if (*settings.hosts_per_leaf % divisor != 0) {
-    throw BadInput(
-        fmt::format("network.hosts_per_leaf is {}; allowed: a multiple of {}, which is "
-                    "network.oversubscription times network.planes",
-                    *settings.hosts_per_leaf, divisor));
+constexpr std::size_t kMostLinks = 1U << 23U;
+
+/// How many links of `up` carry what `below` links of `down` do, over `divisor`.
+std::uint32_t links_up(std::string_view setting, std::uint32_t below, BitsPerSecond down,
+                       BitsPerSecond up, std::uint32_t divisor, std::string_view divided_by) {
+  const std::uint64_t each = up.value() * divisor;
+  if (down.value() * below % each != 0) {
+    throw BadInput(fmt::format(
+        "{} is {}; allowed: a multiple of {}, which gives a whole number of links up with {}",
+        setting, below, each / std::gcd(each, down.value()), divided_by));
   }
-  return *settings.hosts_per_leaf / divisor;
+  return static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(down.value() * below / each, kMostLinks));
 }
 
 }  // namespace
@@ -56,6 +60,10 @@ void Wiring::deal_to_leaves(std::uint32_t hosts_per_leaf) {
 
 Choice Wiring::join(SwitchIndex from, SwitchIndex first, std::uint32_t count, std::uint32_t stride,
                     std::optional<BitsPerSecond> rate) {
+  if (links.size() + count > kMostLinks) {
+    throw BadInput(
+        fmt::format("the {} has too many links; allowed: at most {}", settings.shape, kMostLinks));
+  }
   const Choice added{static_cast<LinkIndex>(links.size()), count};
   for (std::uint32_t i = 0; i < count; ++i) {
     links.push_back(
@@ -66,25 +74,35 @@ Choice Wiring::join(SwitchIndex from, SwitchIndex first, std::uint32_t count, st
 
 void Wiring::add_tree(std::uint32_t leaves_per_group) {
   is_tree = true;
-  const std::uint32_t uplinks = uplinks_of(settings);
+  const BitsPerSecond uplink = settings.uplink_rate->value_or(settings.link_rate);
+  const std::uint32_t uplinks =
+      links_up("network.hosts_per_leaf", *settings.hosts_per_leaf, settings.link_rate, uplink,
+               settings.oversubscription * settings.planes,
+               "network.oversubscription, network.planes and network.uplink_rate");
   const auto groups = static_cast<std::uint32_t>(divide_up(leaves, leaves_per_group));
-  const std::uint32_t to_cores = groups > 1 ? leaves_per_group : 0;
+  const BitsPerSecond core_rate = groups > 1 ? settings.core_rate->value_or(uplink) : uplink;
+  const std::uint32_t to_cores =
+      groups > 1 ? links_up("network.leaves_per_pod", leaves_per_group, uplink, core_rate,
+                            *settings.spine_oversubscription,
+                            "network.spine_oversubscription and network.core_rate")
+                 : 0;
   for (std::uint32_t plane = 0; plane < settings.planes; ++plane) {
     const auto spines = static_cast<SwitchIndex>(switches.size());
     const SwitchIndex cores = spines + groups * uplinks;
     for (std::uint32_t leaf = 0; leaf < leaves; ++leaf) {
-      switches[plane * leaves + leaf].up =
-          join(plane * leaves + leaf, spines + leaf / leaves_per_group * uplinks, uplinks);
+      switches[plane * leaves + leaf].up = join(
+          plane * leaves + leaf, spines + leaf / leaves_per_group * uplinks, uplinks, 1, uplink);
     }
     for (std::uint32_t spine = 0; spine < groups * uplinks; ++spine) {
       const std::uint32_t first = spine / uplinks * leaves_per_group;
       const std::uint32_t below = std::min(leaves_per_group, leaves - first);
-      const Choice down = join(spines + spine, plane * leaves + first, below);
-      const Choice up = join(spines + spine, cores + spine % uplinks * to_cores, to_cores);
+      const Choice down = join(spines + spine, plane * leaves + first, below, 1, uplink);
+      const Choice up =
+          join(spines + spine, cores + spine % uplinks * to_cores, to_cores, 1, core_rate);
       switches.push_back({"spine", plane * uplinks + spine, first, below, 1, down.first, up});
     }
     for (std::uint32_t core = 0; core < uplinks * to_cores; ++core) {
-      const Choice down = join(cores + core, spines + core / to_cores, groups, uplinks);
+      const Choice down = join(cores + core, spines + core / to_cores, groups, uplinks, core_rate);
       switches.push_back({"core", core, 0, leaves, leaves_per_group, down.first});
     }
   }

@@ -21,6 +21,9 @@ struct Hosts {
   /// With it there is one more host, the storage, behind a link of this rate. It has a leaf of its
   /// own, to which every other leaf has a link that is always up.
   std::optional<BitsPerSecond> storage_rate;
+  /// So many links between switches are down, in both directions. The seed picks them.
+  std::uint32_t failed_links = 0;
+  std::uint64_t seed = 0;
 };
 
 /// Links that are equally good.

@@ -6,12 +6,14 @@
 #include <numeric>
 #include <optional>
 
+#include "model/collective/program.hpp"
 #include "model/core/errors.hpp"
 
 namespace weft::workload {
 namespace {
 
-// All groups may run at once, and a collective takes memory for each pair of its ranks.
+// All groups may run at once, and a collective takes memory for each pair of its ranks,
+// unless it is too large to have a program.
 constexpr std::size_t kMaxGroups = 1U << 16U;
 constexpr std::size_t kMaxPairs = 1U << 24U;
 
@@ -48,7 +50,8 @@ std::uint32_t Groups::group_of(std::uint32_t gpu, std::uint32_t node) {
         numbers_.try_emplace({group.name, group.gpus}, static_cast<std::uint32_t>(groups_.size()))
             .first->second;
     if (known->second == groups_.size()) {
-      pairs_ += group.gpus.size() * group.gpus.size();
+      const std::size_t ranks = std::min<std::size_t>(group.gpus.size(), collective::kMaxRanks);
+      pairs_ += ranks * ranks;
       groups_.push_back(std::move(group));
     }
     if (groups_.size() > kMaxGroups || pairs_ > kMaxPairs) {

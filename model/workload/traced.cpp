@@ -8,6 +8,7 @@
 #include <map>
 #include <tuple>
 #include "model/core/errors.hpp"
+#include "model/core/limits.hpp"
 #include "model/workload/groups.hpp"
 
 namespace weft::workload {
@@ -245,6 +246,7 @@ void Matcher::add(Exchange exchange) {
 
 Workload traced(std::span<const Trace> traces, std::uint32_t gpus, Alignment alignment,
                 std::optional<torus::Shape> shape) {
+  check_range("the number of GPUs that play a trace", gpus, {1, kMostTracedGpus});
   if (traces.size() > 1 && gpus != traces.size()) {
     throw BadInput(fmt::format(
         "{}: the trace ends with rank {}, but --gpus is {}; only a trace of one rank is repeated",

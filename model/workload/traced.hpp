@@ -9,6 +9,9 @@
 
 namespace weft::workload {
 
+/// That may repeat a lone trace.
+inline constexpr std::uint32_t kMostTracedGpus = 16384;
+
 /// Where buffers start.
 struct Alignment {
   Bytes page;   ///< Those of an exchange of at least half a page.

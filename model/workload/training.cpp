@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <numeric>
 
 #include "model/circuits/workloads.hpp"
@@ -10,7 +11,18 @@
 #include "model/core/hash.hpp"
 
 namespace weft::workload {
+
+#define WEFT_ENTRY(file, name) std::optional<Workload> file##_job(const JobRequest& job);
+#include "jobs.inc"
+#undef WEFT_ENTRY
+
 namespace {
+
+#define WEFT_ENTRY(file, name) file##_job,
+constexpr std::array kKinds{
+#include "jobs.inc"
+};
+#undef WEFT_ENTRY
 
 collective::AlgorithmPointer all_to_all(const std::string& name, const JobSettings& own,
                                         std::uint32_t ranks, std::uint64_t seed) {
@@ -35,8 +47,9 @@ collective::AlgorithmPointer all_to_all(const std::string& name, const JobSettin
 collective::AlgorithmPointer all_reduce(const std::string& name, const JobSettings& own,
                                         std::uint32_t racks) {
   try {
-    return collective::make_algorithm(*own.algorithm, collective::Collective::kAllReduce,
-                                      torus::Shape({own.gpus_per_rack, racks}));
+    return collective::make_algorithm(
+        *own.algorithm, collective::Collective::kAllReduce,
+        torus::Shape({own.gpus_per_rack, racks}, topology::kMostHosts));
   } catch (const BadInput& error) {
     throw BadInput(fmt::format("job.{}.algorithm: {}", name, error.what()));
   }
@@ -44,9 +57,24 @@ collective::AlgorithmPointer all_reduce(const std::string& name, const JobSettin
 
 }  // namespace
 
-Workload training(const std::string& name, const JobSettings& settings, std::uint32_t racks,
-                  Bytes page_size, std::uint64_t seed) {
-  const std::uint32_t ranks = racks * settings.gpus_per_rack;
+void JobRequest::check_ranks(std::string_view setting, std::size_t found) const {
+  if (found != ranks()) {
+    throw BadInput(fmt::format(
+        "job.{0}.{1} is for {2} GPUs, and the job has {3}; allowed: as many, by job.{0}.rack_ids "
+        "and job.{0}.gpus_per_rack",
+        name, setting, found, ranks()));
+  }
+}
+
+Workload training(const JobRequest& job) {
+  for (const auto kind : kKinds) {
+    if (std::optional<Workload> workload = kind(job)) {
+      return std::move(*workload);
+    }
+  }
+  const auto& [name, settings, racks, alignment, seed] = job;
+  const std::uint32_t ranks = job.ranks();
+  const Bytes page_size = alignment.page;
   Phases phases(ranks);
   phases.compute("computing", settings.compute);
   if (settings.alltoall_size ? *settings.alltoall_size > Bytes(0) : settings.shares.has_value()) {
@@ -59,6 +87,12 @@ Workload training(const std::string& name, const JobSettings& settings, std::uin
                                    .algorithm = all_reduce(name, settings, racks),
                                    .account = Account::kAllReduce,
                                    .alignment = page_size});
+  }
+  if (settings.written) {
+    job.check_ranks("program", settings.written->ranks());
+    phases.exchange(
+        "program",
+        {.size = *settings.program_size, .algorithm = settings.written, .alignment = page_size});
   }
   if (settings.writes_checkpoints()) {
     Exchange checkpoint{.size = settings.checkpoint_size,

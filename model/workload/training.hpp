@@ -7,11 +7,13 @@
 
 #include "model/circuits/problem.hpp"
 #include "model/core/setting.hpp"
+#include "model/topology/settings.hpp"
+#include "model/workload/traced.hpp"
 #include "model/workload/workload.hpp"
 
 namespace weft::workload {
 
-inline constexpr Range<std::uint32_t> kRacksRange{1, 512};
+inline constexpr Range<std::uint32_t> kRacksRange{1, topology::kMostHosts};
 inline constexpr Range<std::uint32_t> kGpusRange{1, 1024};
 inline constexpr Range<std::uint32_t> kIterationsRange{1, 10'000};
 inline constexpr Range kSpanRange{Picoseconds(0), Picoseconds(100'000'000'000'000)};
@@ -43,6 +45,12 @@ struct JobSettings {
                                  "Of each GPU's vector; 0 leaves the all-reduce out.");
   Tracked<std::string> algorithm = std::string("trivance-bandwidth");
 
+  std::optional<std::string> program;  ///< A file, which the caller reads into `written`.
+  collective::AlgorithmPointer written;
+  Tracked<Bytes> program_size =
+      declare(&program_size, "job.*.program_size", Bytes(1U << 20U), kSizeRange,
+              "The larger of one GPU's input and output in that program.");
+
   Bytes checkpoint_size = declare(&checkpoint_size, "job.*.checkpoint_size", {}, kSizeRange,
                                   "What each GPU writes; 0 leaves checkpoints out.");
   Tracked<std::uint32_t> checkpoint_every =
@@ -53,13 +61,29 @@ struct JobSettings {
       declare(&flow_rate_cap, "job.*.flow_rate_cap", {}, kRateCapRange,
               "The most at which one of its flows sends.", "nic.flow_rate_cap");
 
+  /// With a trace, which the caller reads into `traces`, each iteration is that and nothing else.
+  std::optional<std::string> trace;
+  std::shared_ptr<const std::vector<Trace>> traces;
+
   [[nodiscard]] bool writes_checkpoints() const {
     return checkpoint_size > Bytes(0) && *checkpoint_every <= iterations;
   }
 };
 
-/// On this many racks. Throws `BadInput`, naming the setting and what is allowed.
-Workload training(const std::string& name, const JobSettings& settings, std::uint32_t racks,
-                  Bytes page_size, std::uint64_t seed);
+struct JobRequest {
+  const std::string& name;
+  const JobSettings& settings;
+  std::uint32_t racks;
+  Alignment alignment;
+  std::uint64_t seed;
+
+  [[nodiscard]] std::uint32_t ranks() const { return racks * settings.gpus_per_rack; }
+  /// Throws `BadInput` unless what the setting names is for as many.
+  void check_ranks(std::string_view setting, std::size_t found) const;
+};
+
+/// That of the first file in jobs/ that takes the job, or else its phases. Throws `BadInput`,
+/// naming the setting and what is allowed.
+Workload training(const JobRequest& job);
 
 }  // namespace weft::workload

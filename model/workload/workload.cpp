@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "model/core/amounts.hpp"
-#include "model/core/errors.hpp"
+#include "model/core/too_large.hpp"
 
 namespace weft::workload {
 
@@ -33,11 +33,25 @@ std::string Workload::origin(Party party) const {
          (traces.size() == 1 && ranks > 1 ? fmt::format(" on GPU {}", party.rank) : "");
 }
 
-void Workload::lay_out_buffers(Bytes page_size) {
+std::string Workload::name_of(const Exchange& exchange) const {
+  const auto [rank, node] = exchange.parties.front();
+  if (in_step()) {
+    constexpr std::array<std::string_view, 4> kNames{"", "alltoall", "allreduce", "checkpoint"};
+    return std::string(exchange.account == Account::kProgram
+                           ? activities[node]
+                           : kNames.at(static_cast<std::size_t>(exchange.account)));
+  }
+  const std::string& quoted = trace(rank).names[trace(rank).nodes[node].name];
+  return quoted.size() <= 2 ? std::to_string(trace(rank).nodes[node].id)
+                            : quoted.substr(1, quoted.size() - 2);
+}
+
+void Workload::lay_out_buffers(Bytes page_size, bool for_flows) {
   constexpr Bytes kMaxExtent{std::uint64_t{1} << 40U};
   extents.assign(ranks, Bytes(0));
   for (Exchange& exchange : exchanges) {
-    if (!exchange.writes.empty()) {
+    if (!exchange.writes.empty() ||
+        (for_flows && exchange.algorithm && !exchange.algorithm->is_small())) {
       continue;
     }
     const std::vector<std::uint32_t> all = ranks_of(exchange);
@@ -49,8 +63,8 @@ void Workload::lay_out_buffers(Bytes page_size) {
     }
     exchange.base = collective::Layout::kBase + offset;
     const Bytes end = offset + (exchange.is_message() ? exchange.size : exchange.layout().extent());
-    if (end > kMaxExtent && !in_step()) {
-      throw BadInput(
+    if (end > kMaxExtent && !in_step() && !for_flows) {
+      throw TooLarge(
           fmt::format("{}: with it, one GPU's buffers take {} bytes; allowed: at most {}",
                       origin(exchange.parties[first_holder]), end.value(), kMaxExtent.value()));
     }
@@ -98,10 +112,10 @@ Workload Phases::finish(std::uint32_t iterations) {
   return std::move(workload_);
 }
 
-Workload lone_collective(collective::AlgorithmPointer algorithm, Bytes size, Bytes page_size) {
+Workload lone_collective(std::string_view name, collective::AlgorithmPointer algorithm, Bytes size,
+                         Bytes page_size) {
   Phases phases(algorithm->ranks());
-  phases.exchange("collective",
-                  {.size = size, .algorithm = std::move(algorithm), .alignment = page_size});
+  phases.exchange(name, {.size = size, .algorithm = std::move(algorithm), .alignment = page_size});
   return phases.finish(1);
 }
 

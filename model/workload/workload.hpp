@@ -93,9 +93,13 @@ struct Workload {
   /// The file and the node, and the GPU if the trace is repeated.
   [[nodiscard]] std::string origin(Party party) const;
 
+  /// What a user calls it: by its node, or by its part in the iteration.
+  [[nodiscard]] std::string name_of(const Exchange& exchange) const;
+
   /// Gives each exchange's buffers the same addresses on all ranks that hold them, past all earlier
-  /// ones. Throws `BadInput` if a program, or a trace's buffers, are past the limits.
-  void lay_out_buffers(Bytes page_size);
+  /// ones. Flows have no limits, and need none for what runs in rounds. Throws `TooLarge` if a
+  /// program, or a trace's buffers, are past the limits.
+  void lay_out_buffers(Bytes page_size, bool for_flows = false);
 };
 
 /// Builds a workload whose ranks all finish one phase before any starts the next.
@@ -116,7 +120,8 @@ class Phases {
   Workload workload_;
 };
 
-/// One collective, once.
-Workload lone_collective(collective::AlgorithmPointer algorithm, Bytes size, Bytes page_size);
+/// One collective, once. `name` is a literal.
+Workload lone_collective(std::string_view name, collective::AlgorithmPointer algorithm, Bytes size,
+                         Bytes page_size);
 
 }  // namespace weft::workload

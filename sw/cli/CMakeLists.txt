@@ -4,7 +4,8 @@ weft_library(weft_cli
   SOURCES commands/checkpoint.cpp commands/collective.cpp commands/mlcc.cpp commands/ocs.cpp
           commands/pace.cpp commands/pod.cpp commands/replay.cpp commands/translate.cpp
           checkpoint_packets.cpp checkpoint_settings.cpp collective_auto.cpp collective_choice.cpp
-          collective_work.cpp declared_settings.cpp nic_settings.cpp ocs_settings.cpp
+          collective_work.cpp declared_settings.cpp fabric_settings.cpp nic_settings.cpp
+          ocs_settings.cpp
           setting_list.cpp settings.cpp torus_settings.cpp ocs_problem.cpp
           arguments.cpp commands.cpp exit_status.cpp help.cpp ledger.cpp output_file.cpp present.cpp
           progress_bar.cpp run_options.cpp scenario_file.cpp simulate.cpp

@@ -1,4 +1,4 @@
-// What `auto` takes at packet fidelity, where the step model is only a guide.
+// What `auto` takes with packets or flows, where the step model is only a guide.
 #pragma once
 
 #include "sw/cli/collective_choice.hpp"
@@ -7,6 +7,6 @@ namespace weft::cli {
 
 /// Revises the step model's choice: by runs with free translation if those are quick, and so alike
 /// on every engine. `scenario.run` must hold the network.
-void choose_auto_for_packets(Scenario& scenario, CollectiveChoice& choice);
+void choose_auto(Scenario& scenario, const RunOptions& options, CollectiveChoice& choice);
 
 }  // namespace weft::cli

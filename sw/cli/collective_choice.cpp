@@ -11,6 +11,7 @@
 #include "model/core/errors.hpp"
 #include "sw/cli/collective_work.hpp"
 #include "sw/cli/commands.hpp"
+#include "sw/cli/fabric_settings.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/formats/matrix_file.hpp"
 #include "sw/formats/msccl.hpp"
@@ -76,7 +77,7 @@ std::vector<Candidate> in_form(std::vector<Candidate> candidates, Form form) {
   }
   throw BadInput(fmt::format(
       "{} has no form {} on the torus {}; allowed: {}",
-      kAlgorithmNames.at(static_cast<std::size_t>(scenario.algorithm.value_or(Algorithm::kAuto))),
+      algorithm_names()[static_cast<std::size_t>(scenario.algorithm.value_or(Algorithm::kAuto))],
       kFormNames.at(static_cast<std::size_t>(scenario.torus.form)),
       candidates.front().plan.shape().name(), fmt::join(names, ", ")));
 }
@@ -85,7 +86,8 @@ void choose_stepped(Scenario& scenario, Collective collective, const torus::Shap
                     CollectiveChoice& choice) {
   const Algorithm asked = scenario.algorithm.value_or(Algorithm::kAuto);
   const auto is_asked = [&](torus::Algorithm algorithm) {
-    return asked == Algorithm::kAuto || algorithm == torus::kAlgorithms.at(index_in_torus(asked));
+    return asked == Algorithm::kAuto ||
+           static_cast<std::size_t>(algorithm) == index_in_torus(asked);
   };
   std::vector<Candidate> eligible;
   for (const torus::Algorithm algorithm : able_to(collective, shape)) {
@@ -96,7 +98,7 @@ void choose_stepped(Scenario& scenario, Collective collective, const torus::Shap
   }
   if (eligible.empty()) {
     refuse_algorithm(
-        asked == Algorithm::kAuto
+        asked == Algorithm::kAuto || index_in_torus(asked) >= torus::kAlgorithms.size()
             ? "no torus algorithm does " + scenario.program
             : torus::refusal(torus::kAlgorithms.at(index_in_torus(asked)), shape, collective)
                   .value_or(""),
@@ -149,7 +151,7 @@ collective::AlgorithmPointer load_file(const Scenario& scenario, const RunOption
 
 /// Returns what only a torus algorithm can do, if that was asked for.
 std::optional<std::string_view> needs_stepped(const Scenario& scenario) {
-  if (scenario.torus.fidelity == Fidelity::kStep) {
+  if (scenario.fidelity == Fidelity::kStep) {
     return scenario.was_given("fidelity") ? "--fidelity step" : "--compare";
   }
   return scenario.torus.form == Form::kFastest ? std::nullopt
@@ -175,15 +177,21 @@ void choose_named(Scenario& scenario, const torus::Shape& shape, CollectiveChoic
       able_to(collective, shape).empty()) {
     scenario.algorithm = Algorithm::kAllPairs;
   }
-  if (scenario.algorithm != Algorithm::kAllPairs) {
+  const auto number = static_cast<std::size_t>(*scenario.algorithm);
+  const bool has_all_pairs = !scenario.torus.shape || shape.nodes() <= collective::kMaxRanks;
+  scenario.run.edit().name = collective::kCollectiveNames.at(index);
+  if (number >= static_cast<std::size_t>(Algorithm::kFirstOfTorus) + torus::kAlgorithms.size() &&
+      !need) {
+    choice.program = collective::make_algorithm(algorithm_names()[number], collective, shape);
+  } else if (scenario.algorithm != Algorithm::kAllPairs) {
     choose_stepped(scenario, collective, shape, choice);
-    if (scenario.algorithm == Algorithm::kAuto && !need && shape.nodes() <= collective::kMaxRanks) {
+    if (scenario.algorithm == Algorithm::kAuto && !need && has_all_pairs) {
       choice.all_pairs = collective::all_pairs(collective, shape.nodes());
     }
   } else if (need) {
     refuse_algorithm(fmt::format("{} needs a torus algorithm, which all-pairs is not", *need),
                      collective, shape);
-  } else if (shape.nodes() > collective::kMaxRanks) {
+  } else if (!has_all_pairs) {
     refuse_algorithm(fmt::format("the torus {} is too large for all-pairs", shape.name()),
                      collective, shape);
   } else if (scenario.matrix) {
@@ -227,23 +235,13 @@ bool is_of_the_blocks_or_pod(std::string_view setting) {
                              [&](const char* group) { return setting.starts_with(group); });
 }
 
-/// Returns what only packet fidelity can do, if that was asked for.
-std::optional<std::string> needs_packets(const Scenario& scenario, const RunOptions& options) {
-  if (options.engine != sysc::Engine::kModel) {
-    return fmt::format("--engine {}", kEngineNames.at(static_cast<std::size_t>(options.engine)));
-  }
-  if (!options.waves.empty()) {
-    return "--waves";
-  }
-  if (scenario.run.peek().warm != experiments::WarmUp::kNone) {
-    return "--warm";
-  }
-  for (const std::string_view setting : scenario.given) {
-    if (setting != "warm.kind" && is_of_the_blocks_or_pod(setting)) {
-      return std::string(setting);
-    }
-  }
-  return std::nullopt;
+/// Whether something was asked for that a quick answer from flows would not give.
+bool needs_packets(const Scenario& scenario, const RunOptions& options) {
+  return options.engine != sysc::Engine::kModel || !options.waves.empty() ||
+         scenario.run.peek().warm != experiments::WarmUp::kNone ||
+         std::ranges::any_of(scenario.given, [](std::string_view setting) {
+           return setting != "warm.kind" && is_of_the_blocks_or_pod(setting);
+         });
 }
 
 /// An estimate is no use of the settings.
@@ -253,27 +251,22 @@ double work_of(const torus::Plan& plan, const Scenario& scenario, Bytes size) {
   return packet_work(plan, settings).whole;
 }
 
-void choose_fidelity(Scenario& scenario, const RunOptions& options, CollectiveChoice& choice) {
-  TorusScenario& own = scenario.torus;
-  const std::optional<std::string> need = needs_packets(scenario, options);
-  own.needs_packets = need || !own.shape || !choice.stepped;
-  if (!own.fidelity && own.shape && choice.stepped) {
-    const torus::Plan& plan = choice.stepped->plan;
-    if (need) {
-      check_has_program(
-          *choice.stepped,
-          fmt::format("packet fidelity, which {} needs, but not for --fidelity step", *need));
-    } else if (work_of(plan, scenario, scenario.size) > kMostWorkUnasked) {
-      own.fidelity = Fidelity::kStep;
-      choice.fall_back =
-          fmt::format("This run is too large for packet fidelity{}, so it took step fidelity; {}.",
-                      plan.chunk_moves() ? " to be quick" : "",
-                      plan.chunk_moves() ? "--fidelity packet overrides that"
-                                         : "--fidelity packet would be refused");
-      choice.notes.push_back(choice.fall_back);
-    }
+/// The run itself falls back from what is past a limit. Here it is known sooner.
+void choose_fidelity(Scenario& scenario, const RunOptions& options, const torus::Shape& shape,
+                     const CollectiveChoice& choice) {
+  scenario.torus.needs_packets = needs_packets(scenario, options);
+  if (scenario.fidelity || !options.waves.empty() || scenario.check.peek()) {
+    return;
   }
-  own.fidelity = own.fidelity.value_or(Fidelity::kPacket);
+  if (shape.nodes() > collective::kMaxRanks) {
+    fall_back(scenario, fmt::format("the run has {} GPUs", shape.nodes()));
+  } else if (choice.stepped && !choice.stepped->plan.chunk_moves() && !choice.all_pairs) {
+    fall_back(scenario, "its program is too long");
+  } else if (scenario.torus.shape && choice.stepped && !scenario.torus.needs_packets &&
+             work_of(choice.stepped->plan, scenario, scenario.size) > kMostWorkUnasked) {
+    fall_back(scenario, choice.stepped->plan.chunk_moves() ? experiments::kOnlySlow
+                                                           : "its program is too long");
+  }
 }
 
 /// Unasked, a comparison with packets stops at the size that would make it long.
@@ -302,7 +295,7 @@ void choose_sizes(Scenario& scenario, CollectiveChoice& choice) {
   }
   if (scenario.compare && sizes.empty()) {
     sizes = sizes_between(kComparedSizes.min, kComparedSizes.max);
-    if (!scenario.was_given("fidelity") && scenario.torus.fidelity == Fidelity::kPacket) {
+    if (!scenario.was_given("fidelity") && scenario.fidelity == Fidelity::kPacket) {
       drop_long_sizes(scenario, choice);
     }
     if (scenario.was_given("size") && !std::ranges::binary_search(sizes, scenario.size)) {
@@ -321,6 +314,15 @@ bool is_of_packets(std::string_view setting) {
          is_of_the_blocks_or_pod(setting);
 }
 
+/// To a torus algorithm, whole racks are one dimension and the fabric is another.
+torus::Shape shape_of_racks(const Scenario& scenario) {
+  const std::uint64_t gpus = scenario.gpus.value_or(kDefaultGpus);
+  const std::uint64_t each = scenario.gpus_per_rack.value_or(gpus);
+  const bool whole = each > 1 && each < gpus && gpus % each == 0;
+  return torus::Shape(whole ? std::vector{each, gpus / each} : std::vector{gpus},
+                      topology::kMostHosts);
+}
+
 /// Refuses the settings of the other network.
 void check_given(const Scenario& scenario, CollectiveChoice& choice) {
   for (const std::string_view setting : scenario.given) {
@@ -332,10 +334,10 @@ void check_given(const Scenario& scenario, CollectiveChoice& choice) {
       throw BadInput(fmt::format("{} has no effect on the pod; it needs --torus", setting));
     }
   }
-  if (scenario.torus.fidelity == Fidelity::kPacket &&
-      scenario.was_given("torus.endpoint_latency")) {
+  if (scenario.fidelity != Fidelity::kStep && scenario.was_given("torus.endpoint_latency")) {
     choice.notes.emplace_back(
-        "torus.endpoint_latency adds no time at packet fidelity, which simulates the two ends; it "
+        "torus.endpoint_latency adds no time at packet fidelity or with flows, which have the two "
+        "ends; it "
         "only guides the choice of algorithm and form.");
   }
 }
@@ -348,16 +350,23 @@ CollectiveChoice choose_collective(Scenario& scenario, const RunOptions& options
   if (scenario.matrix) {
     load_matrix(scenario, *scenario.matrix, options);
   }
-  const torus::Shape shape =
-      own.shape.value_or(torus::Shape({scenario.gpus.value_or(kDefaultGpus)}));
+  const torus::Shape shape = own.shape.value_or(shape_of_racks(scenario));
   if (scenario.gpus.value_or(shape.nodes()) != shape.nodes()) {
     throw BadInput(fmt::format("the torus {} has {} nodes, but --gpus is {}; leave one out",
                                shape.name(), shape.nodes(), scenario.gpus.value_or(0)));
   }
-  if (scenario.compare && own.shape && !own.fidelity) {
-    own.fidelity = Fidelity::kStep;
+  if (scenario.compare && own.shape && !scenario.fidelity && !scenario.zoom &&
+      !(scenario.failed_links > 0U)) {
+    scenario.fidelity = Fidelity::kStep;
   }
-  if (own.fidelity == Fidelity::kStep && !own.shape) {
+  if (scenario.fidelity == Fidelity::kStep &&
+      (scenario.failed_links > 0U ||
+       scenario.gpus_per_rack.value_or(shape.nodes()) < shape.nodes())) {
+    throw BadInput(
+        "step fidelity has one whole torus; allowed with racks or failed links: --fidelity flow or "
+        "packet");
+  }
+  if (scenario.fidelity == Fidelity::kStep && !own.shape) {
     own.shape = shape;
     choice.notes.push_back(
         fmt::format("Step fidelity has no pod, so the GPUs form a ring of {}.", shape.name()));
@@ -372,10 +381,15 @@ CollectiveChoice choose_collective(Scenario& scenario, const RunOptions& options
   } else {
     choice.program = load_file(scenario, options);
   }
+  if (own.shape && scenario.gpus_per_rack.value_or(shape.nodes()) < shape.nodes()) {
+    throw BadInput("a torus is one rack; allowed with it: no --gpus-per-rack below its nodes");
+  }
   if (!own.shape) {
     scenario.gpus = choice.program ? choice.program->ranks() : shape.nodes();
   }
-  choose_fidelity(scenario, options, choice);
+  settle_fabric(scenario, options);
+  choose_fidelity(scenario, options, shape, choice);
+  scenario.fidelity = scenario.fidelity.value_or(Fidelity::kPacket);
   choose_sizes(scenario, choice);
   check_given(scenario, choice);
   return choice;
@@ -396,7 +410,7 @@ std::vector<report::UsedSetting> settings_in_effect(const Scenario& scenario) {
   std::erase_if(used, [&](const report::UsedSetting& setting) {
     return (scenario.torus.shape ? is_of_the_switches(setting.name)
                                  : setting.name.starts_with("torus.")) ||
-           (scenario.torus.fidelity == Fidelity::kStep && is_of_packets(setting.name)) ||
+           (scenario.fidelity == Fidelity::kStep && is_of_packets(setting.name)) ||
            (scenario.matrix && setting.name == "size" && !scenario.was_given("size"));
   });
   return used;

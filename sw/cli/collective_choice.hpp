@@ -14,7 +14,7 @@
 
 namespace weft::cli {
 
-/// Either a program, or a torus algorithm.
+/// Either a program or another algorithm, or a torus algorithm.
 struct CollectiveChoice {
   collective::AlgorithmPointer program;  ///< A file's, or all-pairs.
   std::optional<torus::Candidate> stepped;
@@ -27,8 +27,6 @@ struct CollectiveChoice {
   torus::StepSettings network;
   /// For the user: what was decided that may surprise.
   std::vector<std::string> notes;
-  /// Why the run is at step fidelity unasked, if it is. It is also among the notes.
-  std::string fall_back;
 };
 
 /// Writes what it decides into the scenario. Throws `BadInput` if the settings do not fit together.

@@ -8,7 +8,6 @@
 #include "sw/cli/settings.hpp"
 #include "sw/cli/tools.hpp"
 #include "sw/formats/names.hpp"
-#include "sw/repro/claim.hpp"
 
 namespace weft::cli {
 namespace {
@@ -99,15 +98,13 @@ std::string script() {
     for (const ToolFlag& flag : tool.flags) {
       own.flags.emplace(flag.name);
     }
-    if (tool.name == "sweep") {
-      own.flags.insert({"--set", "--engine", "--config", "--seed"});
-    }
+    own.flags.insert(tool.passed_flags.begin(), tool.passed_flags.end());
     cases += own.cases(names.emplace_back(tool.name));
+    if (!tool.arguments.empty()) {
+      cases +=
+          fmt::format("    2:{}:*) offers='{}' ;;\n", tool.name, fmt::join(tool.arguments, " "));
+    }
   }
-  std::vector<std::string_view> papers;
-  std::ranges::transform(repro::papers(), std::back_inserter(papers), &repro::Paper::name);
-  cases += fmt::format("    2:repro:*) offers='{}' ;;\n    2:completion:*) offers='{}' ;;\n",
-                       fmt::join(papers, " "), fmt::join(kShells, " "));
   return fmt::format(
       fmt::runtime(kScript), fmt::arg("commands", fmt::to_string(fmt::join(names, " "))),
       fmt::arg("engines", fmt::to_string(fmt::join(kEngineNames, " "))), fmt::arg("cases", cases));
@@ -124,9 +121,13 @@ void print_script(Words words, RunOptions /*options*/, std::ostream& out) {
 }  // namespace
 
 Tool completion_tool() {
-  return {"completion",     "Print a script that completes commands, flags and settings.",
-          "[SHELL]",        "  source <(weft completion bash)\n",
-          kCompletionFlags, print_script};
+  return {"completion",
+          "Print a script that completes commands, flags and settings.",
+          "[SHELL]",
+          "  source <(weft completion bash)\n",
+          kCompletionFlags,
+          print_script,
+          {kShells.begin(), kShells.end()}};
 }
 
 }  // namespace weft::cli

@@ -6,9 +6,11 @@
 #include <array>
 
 #include "sw/cli/commands.hpp"
+#include "sw/cli/fabric_settings.hpp"
 #include "sw/cli/run_options.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/tools.hpp"
+#include "sw/report/rows.hpp"
 
 namespace weft::cli {
 namespace {
@@ -27,11 +29,8 @@ constexpr std::string_view kExitStatus = "\nExit status: 0 done, 1 a check faile
 std::string entry(std::string_view term, std::string_view meaning) {
   constexpr std::size_t kRoom = kLineWidth - kTermWidth - 2;
   std::string text = term.size() < kTermWidth ? "" : fmt::format("  {}\n", term);
-  while (!meaning.empty()) {
-    const std::size_t length = meaning.size() <= kRoom ? meaning.size() : meaning.rfind(' ', kRoom);
-    text += fmt::format("  {:<{}}{}\n", text.empty() ? term : "", kTermWidth,
-                        meaning.substr(0, length));
-    meaning.remove_prefix(length < meaning.size() ? length + 1 : meaning.size());
+  for (const std::string_view line : report::wrapped(meaning, kRoom)) {
+    text += fmt::format("  {:<{}}{}\n", text.empty() ? term : "", kTermWidth, line);
   }
   return text;
 }
@@ -53,6 +52,9 @@ std::span<const Flag> flags(Command command) {
     for (std::size_t i = 0; i < all.size(); ++i) {
       std::ranges::copy(description_of(static_cast<Command>(i)).flags,
                         std::back_inserter(all.at(i)));
+      if (description_of(static_cast<Command>(i)).runs_on_racks) {
+        std::ranges::copy(kFabricFlags, std::back_inserter(all.at(i)));
+      }
       all.at(i).push_back({"--encoding", "NAME", "encoding"});
     }
     return all;

@@ -23,16 +23,7 @@ Ledger::Ledger(Scenario& scenario, RunOptions& options)
       outputs_(outputs_of(scenario, options)),
       warn_at_(Clock::now() + kLongRun) {
   check_outputs(outputs_, {&options.scenario_file, 1});
-  for (const std::string& name : scenario.given) {
-    Assignment assignment = assignment_to(scenario.command, name, "");
-    const Binding binding = assignment.setting->binding_for(assignment.member);
-    assignment.text = text_of(binding.get(scenario).value_or(""));
-    const WasRead was_read = binding.watch(scenario);
-    const auto is_used = assignment.setting->is_used;
-    given_.push_back({std::move(assignment), [=, &scenario] {
-                        return was_read() && (is_used == nullptr || is_used(scenario));
-                      }});
-  }
+  watch();
   for (const std::string& warning : options.of_the_scenario) {
     warnings_.add(warning);
   }
@@ -53,10 +44,26 @@ Ledger::Ledger(Scenario& scenario, RunOptions& options)
   }
 }
 
+void Ledger::watch() {
+  Scenario& scenario = scenario_;
+  given_.clear();
+  for (const std::string& name : scenario.given) {
+    Assignment assignment = assignment_to(scenario.command, name, "");
+    const Binding binding = assignment.setting->binding_for(assignment.member);
+    assignment.text = text_of(binding.get(scenario).value_or(""));
+    const WasRead was_read = binding.watch(scenario);
+    const auto is_used = assignment.setting->is_used;
+    given_.push_back({std::move(assignment), [=, &scenario] {
+                        return was_read() && (is_used == nullptr || is_used(scenario));
+                      }});
+  }
+}
+
 void Ledger::on_read(const std::filesystem::path& path, std::string_view bytes) {
   check_not_written(outputs_, path);
-  const std::string name = report::as_utf8(portable_path(path));
-  if (options_.json && name != portable_path(path)) {
+  const std::string portable = portable_path(path);
+  const std::string name = report::as_utf8(portable);
+  if (options_.json && name != portable) {
     warnings_.add(
         fmt::format("{} is not UTF-8, so the JSON names it wrongly and cannot repeat the run",
                     formats::shown(path.string())));
@@ -130,6 +137,11 @@ void Ledger::close(report::RunFacts& facts) {
                               kEngineNames.at(static_cast<std::size_t>(options_.engine))));
   }
   print_warnings();
+  if (!scenario_.fall_back.empty() && options_.errors != nullptr) {
+    *options_.errors << "weft: note: " << harmless(scenario_.fall_back) << '\n';
+  }
+  facts.note +=
+      (facts.note.empty() || scenario_.fall_back.empty() ? "" : " ") + scenario_.fall_back;
   facts.warnings = warnings_.all();
   facts.checksums = checksums_;
 }

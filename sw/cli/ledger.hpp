@@ -21,6 +21,9 @@ class Ledger {
   Ledger(const Ledger&) = delete;
   Ledger& operator=(const Ledger&) = delete;
 
+  /// Call it after `derive_defaults`, which replaces some of what it watches.
+  void watch();
+
   /// The names of the settings that were given and have not been read.
   [[nodiscard]] std::vector<std::string> unread() const;
 
@@ -39,7 +42,7 @@ class Ledger {
   void warn_of_unread();
   void print_warnings();
 
-  const Scenario& scenario_;
+  Scenario& scenario_;
   const RunOptions& options_;
   std::vector<Given> given_;
   std::vector<Output> outputs_;

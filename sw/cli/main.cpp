@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 #include <iostream>
 #include <string>
@@ -35,6 +37,10 @@ void run(std::span<const std::string> arguments) {
 int main(int argc, char** argv) {
   // A write past the limit on a file's size then fails, as one to a full disk does.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  // Payloads come and go in megabytes. Memory that is given back must be faulted in again.
+  constexpr int kKeptBytes = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kKeptBytes);
+  mallopt(M_TRIM_THRESHOLD, 8 * kKeptBytes);
   const std::vector<std::string> arguments(argv, argv + argc);
   return weft::cli::exit_status_of([&] { weft::cli::run(arguments); }, arguments, std::cerr);
 }

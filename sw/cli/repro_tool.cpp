@@ -162,9 +162,15 @@ void run_repro(Words words, RunOptions options, std::ostream& out) {
 }  // namespace
 
 Tool repro_tool() {
-  return {"repro",          "Measure the five papers' claims, and say which hold.",
-          "[NAME] [FLAGS]", "  weft repro trivance\n",
-          kReproFlags,      run_repro};
+  std::vector<std::string_view> papers;
+  std::ranges::transform(repro::papers(), std::back_inserter(papers), &repro::Paper::name);
+  return {"repro",
+          "Measure the five papers' claims, and say which hold.",
+          "[NAME] [FLAGS]",
+          "  weft repro trivance\n",
+          kReproFlags,
+          run_repro,
+          papers};
 }
 
 }  // namespace weft::cli

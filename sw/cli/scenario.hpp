@@ -57,6 +57,14 @@ struct Scenario {
   std::optional<std::string> msccl_out;
   TorusScenario torus;
 
+  /// `replay` and `pod` take these too, but a pod has its own GPUs.
+  std::optional<Fidelity> fidelity;
+  std::optional<std::uint32_t> gpus_per_rack;
+  std::optional<std::uint32_t> failed_links;
+  std::optional<std::string> zoom;
+  std::string fall_back;         ///< Found by the run: why it took flows unasked, if it did.
+  bool is_past_packets = false;  ///< And that was not only to be quick.
+
   /// `replay` takes the GPUs, the check and the pod from the above too.
   std::string traces;
   workload::Turns turns = workload::Turns::kStreams;
@@ -83,6 +91,8 @@ struct Scenario {
 
   /// The names of the settings that the user gave, in the list's order.
   std::vector<std::string> given;
+  /// Applies again those of them whose defaults follow from other settings.
+  std::function<void(Scenario&)> apply_derived;
 
   /// Reads all that stores in a rack or a torus depend on.
   [[nodiscard]] experiments::CollectiveSettings fabric() const {

@@ -24,8 +24,15 @@ using formats::Entry;
 using formats::folded;
 
 /// The keys that are not settings.
-constexpr std::array<std::string_view, 8> kOwnKeys{"format", "command", "engine", "json",
-                                                   "report", "trace",   "waves",  "waves_block"};
+formats::Names own_keys() {
+  static const auto kKeys = [] {
+    std::vector<std::string_view> keys{"format", "command"};
+    std::ranges::transform(run_options(), std::back_inserter(keys), &RunOption::key);
+    return keys;
+  }();
+  return kKeys;
+}
+
 constexpr std::array<std::string_view, 1> kSkippedKeys{"result"};
 
 /// Two settings that make one choice, so that a flag for either overrides both.
@@ -101,7 +108,7 @@ bool has_setting(Command command, const std::function<bool(const std::string& na
 void check_unknown_key(Command command, const std::string& key) {
   const auto is_known = [&](const std::string& name) {
     return has_setting(command, [&](const std::string& known) { return known == folded(name); }) ||
-           std::ranges::count(kOwnKeys, folded(name), folded) > 0;
+           std::ranges::count(own_keys(), folded(name), folded) > 0;
   };
   if (const Flag* flag = flag_named(command, key)) {
     throw BadInput(fmt::format("there is no setting {} (did you mean '{}'?)", formats::shown(key),
@@ -175,10 +182,10 @@ class Reader {
   }
 
   void take(const Entry& entry) {
-    const auto* own = std::ranges::find(kOwnKeys, folded(entry.key), folded);
+    const auto own = std::ranges::find(own_keys(), folded(entry.key), folded);
     if (entry.kind == Entry::Kind::kEmptyTable) {
       check_empty_table(entry);
-    } else if (own != kOwnKeys.end()) {
+    } else if (own != own_keys().end()) {
       check_one_value(entry);
       take_own(*own, entry.text);
     } else {
@@ -216,7 +223,7 @@ class Reader {
 
   [[nodiscard]] Assignment assignment_of(const Entry& entry) const {
     try {
-      return assignment_to(file_.command, entry.key, entry.text, kOwnKeys);
+      return assignment_to(file_.command, entry.key, entry.text, own_keys());
     } catch (const BadInput&) {
       check_unknown_key(file_.command, entry.key);
       throw;
@@ -267,21 +274,6 @@ void drop_sizes_of(const Assignment& config, const Assignment& other, Command co
   });
 }
 
-/// All of them, as a result does and what is written by hand does not.
-bool lists_derived_constants(const ScenarioFile& file) {
-  const Scenario blank{.command = file.command};
-  bool any = false;
-  for (const Setting& setting : settings()) {
-    if (setting.derived && setting.serves(file.command) && setting.binding.get(blank)) {
-      if (std::ranges::count(file.assignments, &setting, &Assignment::setting) == 0) {
-        return false;
-      }
-      any = true;
-    }
-  }
-  return any;
-}
-
 /// They must follow a flag, or another protocol would run with this one's marking.
 void drop_derived_defaults(Command command, std::vector<Assignment>& assignments) {
   std::vector<Assignment> basic = assignments;
@@ -328,7 +320,7 @@ std::vector<Assignment> overridden(const ScenarioFile& file, std::vector<Assignm
                                    RunOptions& options) {
   check_members(file, changes);
   std::vector<Assignment> standing = file.assignments;
-  if (!changes.empty() && lists_derived_constants(file)) {
+  if (!changes.empty() && file.is_result) {
     drop_derived_defaults(file.command, standing);
   }
   const Assignment* old_config = find_config(file.assignments);

@@ -7,6 +7,7 @@
 
 #include "model/core/errors.hpp"
 #include "sw/cli/declared_settings.hpp"
+#include "sw/cli/fabric_settings.hpp"
 #include "sw/cli/setting_list.hpp"
 #include "sw/driver/address_checks.hpp"
 
@@ -14,7 +15,7 @@ namespace weft::cli {
 namespace {
 
 Kind<Algorithm> algorithm_name() {
-  Kind<Algorithm> kind = choice<Algorithm>(kAlgorithmNames);
+  Kind<Algorithm> kind = choice<Algorithm>(algorithm_names());
   kind.parse = [listed = kind](std::string_view what, std::string_view text) {
     if (formats::folded(text) == "ring") {
       formats::refuse(what, text, listed.allowed + " (the ring algorithm is 'bucket')");
@@ -86,7 +87,7 @@ void add_workloads(SettingList& list) {
         stored(field(&Scenario::algorithm), algorithm_name()),
         "all-pairs; auto on a torus, except for alltoall"},
        {"gpus", kCollective, "The GPUs that take part.",
-        stored(field(&Scenario::gpus), count<std::uint32_t>({1, collective::kMaxRanks})),
+        stored(field(&Scenario::gpus), count<std::uint32_t>({1, topology::kMostHosts})),
         "the file's, or 16"},
        {"size", kCollective, "The larger of one GPU's input and output.",
         stored(field(&Scenario::size), quantity(experiments::kCollectiveSizeRange))},
@@ -122,6 +123,7 @@ void add_mmu(SettingList& list) {
       {"config", kBoth, "The named set of Link MMU sizes to start from.",
        configuration(mmu::named_configs(), field(&CollectiveSettings::mmu), [](Scenario& scenario) {
          scenario.run.edit().mmu = mmu::named_config(scenario.config);
+         adopt_for_fabric(scenario);
        })});
   for (const mmu::Parameter& parameter : mmu::parameters()) {
     const auto* described = std::ranges::find(kDescriptions, parameter.member,
@@ -186,10 +188,8 @@ void borrow(SettingList& list, Command lender, std::span<const Command> borrower
             std::initializer_list<Borrowed> borrowed) {
   SettingList copies;
   for (const Setting& setting : list) {
-    const auto* match = std::ranges::find_if(borrowed, [&](const Borrowed& each) {
-      return each.name.ends_with('.') ? setting.name.starts_with(each.name)
-                                      : setting.name == each.name;
-    });
+    const auto* match = std::ranges::find_if(
+        borrowed, [&](const Borrowed& each) { return is_or_is_in(setting.name, each.name); });
     if (match != borrowed.end() && setting.serves(lender)) {
       Setting& copy = copies.emplace_back(setting);
       copy.commands = borrower;
@@ -225,6 +225,7 @@ std::span<const Setting> settings() {
     }
     add_cluster(all);
     add_checkpoint_packets(all);
+    add_fabric(all);
     add_encoding(all);
     return all;
   }();

@@ -21,6 +21,11 @@ struct Borrowed {
   std::string_view default_note;
 };
 
+/// A `pattern` that ends in a dot is a whole group.
+inline bool is_or_is_in(std::string_view name, std::string_view pattern) {
+  return pattern.ends_with('.') ? name.starts_with(pattern) : name == pattern;
+}
+
 /// The last of that name, which there must be.
 Setting& find_in(SettingList& list, std::string_view name);
 
@@ -45,5 +50,6 @@ void add_protocols(SettingList& list);
 /// Makes those that were not given agree with those that were.
 void fit_protocol_defaults(Scenario& scenario);
 void add_checkpoint_packets(SettingList& list);
+void add_fabric(SettingList& list);
 
 }  // namespace weft::cli

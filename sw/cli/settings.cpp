@@ -9,6 +9,7 @@
 #include "model/core/errors.hpp"
 #include "sw/cli/checkpoint_packets.hpp"
 #include "sw/cli/commands.hpp"
+#include "sw/cli/fabric_settings.hpp"
 #include "sw/cli/help.hpp"
 #include "sw/cli/setting_list.hpp"
 #include "sw/formats/names.hpp"
@@ -106,7 +107,9 @@ void apply_all_of(const Setting& setting, Scenario& scenario,
     }
     const auto [first, is_new] = firsts.emplace(assignment.member, &assignment);
     if (is_new) {
-      scenario.given.push_back(assignment.name());
+      if (!scenario.was_given(assignment.name())) {
+        scenario.given.push_back(assignment.name());
+      }
       apply(scenario, assignment);
     } else if (first->second->value() != assignment.value()) {
       refuse_at(assignment,
@@ -220,21 +223,29 @@ Scenario make_scenario(Command command, std::span<const Assignment> assignments)
     ocs::Config& block = scenario.ocs.block.edit();
     block.slots = std::max(block.slots, block.ports);
   }
+  scenario.apply_derived = [all = std::make_shared<const std::vector<Assignment>>(
+                                assignments.begin(), assignments.end())](Scenario& own) {
+    apply_stage(own, *all, true);
+  };
+  derive_defaults(scenario);
+  return scenario;
+}
+
+void derive_defaults(Scenario& scenario) {
+  const Command command = scenario.command;
   if (command == Command::kMlcc) {
     if (!scenario.was_given("duty")) {
       scenario.mlcc.training.duty = default_duty(scenario.mlcc.training.jobs);
     }
     experiments::derive_defaults(scenario.mlcc);
-  }
-  if (command == Command::kCheckpoint) {
+  } else if (command == Command::kCheckpoint) {
     derive_packet_defaults(scenario);
+  } else if (command == Command::kPod || command == Command::kCollective ||
+             command == Command::kReplay) {
+    derive_fabric_defaults(scenario);
   }
-  if (command == Command::kPod) {
-    experiments::derive_defaults(scenario.cluster, scenario.mlcc);
-  }
-  apply_stage(scenario, assignments, true);
+  scenario.apply_derived(scenario);
   fit_protocol_defaults(scenario);
-  return scenario;
 }
 
 std::vector<report::UsedSetting> used_settings(const Scenario& scenario) {

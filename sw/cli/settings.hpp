@@ -110,6 +110,9 @@ Assignment parse_assignment(Command command, std::string_view text);
 /// gets two different values is `BadInput`.
 Scenario make_scenario(Command command, std::span<const Assignment> assignments);
 
+/// Makes anew the defaults that follow from other settings.
+void derive_defaults(Scenario& scenario);
+
 /// The format, the command, and each of its settings that has a value: a scenario that repeats this
 /// one. So its paths are absolute, and a count that a double would round is text.
 std::vector<report::UsedSetting> used_settings(const Scenario& scenario);

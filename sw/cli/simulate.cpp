@@ -54,6 +54,9 @@ report::RunFacts simulate(const Scenario& scenario, const RunOptions& options, s
                                                waves ? waves->draft() : "", options.waves_block,
                                                options.journal});
       experiment(*simulator, options.progress);
+      if (waves) {
+        check_waves(options, static_cast<std::uint32_t>(simulator->blocks()));
+      }
       if (options.engine == sysc::Engine::kLockstep) {
         facts.cycles_compared = simulator->cycles_compared();
       }

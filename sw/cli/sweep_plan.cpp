@@ -70,7 +70,7 @@ class Survey {
     if (!fidelity_is_open_) {
       return std::nullopt;
     }
-    return any_at_step_ && !any_needs_packets_ ? Fidelity::kStep : Fidelity::kPacket;
+    return unasked_ && (must_leave_packets_ || !any_needs_packets_) ? unasked_ : Fidelity::kPacket;
   }
 
  private:
@@ -102,11 +102,14 @@ class Survey {
     std::erase_if(unread_, [&](const std::string& name) {
       return std::ranges::count(rehearsal.unread, name) == 0;
     });
-    const TorusScenario& decided = rehearsal.scenario.torus;
-    fidelity_is_open_ = fidelity_is_open_ || (decided.shape && !scenario.was_given("fidelity"));
-    any_at_step_ = any_at_step_ || decided.fidelity == Fidelity::kStep;
-    any_needs_packets_ =
-        any_needs_packets_ || (decided.fidelity == Fidelity::kPacket && decided.needs_packets);
+    const Scenario& decided = rehearsal.scenario;
+    fidelity_is_open_ = fidelity_is_open_ || (decided.fidelity && !scenario.fidelity);
+    if (decided.fidelity && decided.fidelity != Fidelity::kPacket) {
+      unasked_ = decided.fidelity;
+      must_leave_packets_ = must_leave_packets_ || decided.is_past_packets;
+    }
+    any_needs_packets_ = any_needs_packets_ ||
+                         (decided.fidelity == Fidelity::kPacket && decided.torus.needs_packets);
   }
 
   const SweepPlan& plan_;
@@ -115,7 +118,8 @@ class Survey {
   bool any_ran_ = false;
   std::set<std::string> unread_;  ///< Of the varied settings.
   bool fidelity_is_open_ = false;
-  bool any_at_step_ = false;
+  std::optional<Fidelity> unasked_;  ///< That a point took in place of packets.
+  bool must_leave_packets_ = false;
   bool any_needs_packets_ = false;
 };
 

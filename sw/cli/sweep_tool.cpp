@@ -198,7 +198,7 @@ void run_sweep(Words words, RunOptions options, std::ostream& out) {
   ranks.reset();
   facts.wall_seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  facts.note = fmt::format("Ran {}.", report::count_text(ran, "point"));
+  facts.note = fmt::format("Ran {}.", report::counted(ran, "point"));
   const std::vector<report::UsedSetting> settings = sweep_settings(plan, first.scenario);
   if (const Point missing = points_missing(plan, folder); missing > 0) {
     facts.warnings = warnings.all();
@@ -214,7 +214,7 @@ void run_sweep(Words words, RunOptions options, std::ostream& out) {
   rows.warn(warnings);
   const std::string table =
       rows.table(fmt::format("A sweep of {}, in {}", first.options.scenario_file,
-                             report::count_text(plan.grid.size(), "point")));
+                             report::counted(plan.grid.size(), "point")));
   folder.write("report.html", [&](std::ostream& file) {
     file << report::html(rows.page(), {table, settings, options.command_line, warnings.all()});
   });
@@ -231,7 +231,7 @@ void run_sweep(Words words, RunOptions options, std::ostream& out) {
       << std::flush;
   if (rows.failures() > 0) {
     throw CheckFailed(fmt::format("{} of {} failed; the rows say why", rows.failures(),
-                                  report::count_text(plan.grid.size(), "point")));
+                                  report::counted(plan.grid.size(), "point")));
   }
 }
 
@@ -244,7 +244,9 @@ Tool sweep_tool() {
           "  weft sweep examples/allreduce.toml --vary size=64KiB,1MiB --vary "
           "warm.kind=none,prefetch --out sizes\n",
           kFlags,
-          run_sweep};
+          run_sweep,
+          {},
+          {"--set", "--engine", "--config", "--seed"}};
 }
 
 }  // namespace weft::cli

@@ -45,6 +45,9 @@ struct Tool {
   std::span<const ToolFlag> flags;
   /// `options` has only the command line and the stream for warnings.
   void (*run)(Words words, RunOptions options, std::ostream& out);
+  /// For completion: what its first argument may be, and the flags of runs that it passes on.
+  std::vector<std::string_view> arguments;
+  std::vector<std::string> passed_flags;
 };
 
 Tool sweep_tool();

@@ -21,19 +21,19 @@ constexpr auto joined(const std::array<std::string_view, kOwn>& own,
   return names;
 }
 
-/// Those of `torus::Algorithm` follow, in their order.
+/// Those of `torus::Algorithm` follow, in their order, and then any others that are registered.
 enum class Algorithm : std::uint8_t { kAllPairs, kAuto, kFirstOfTorus };
 
-inline constexpr auto kAlgorithmNames = joined<2>({"all-pairs", "auto"}, torus::kAlgorithmNames);
+std::span<const std::string_view> algorithm_names();
 
 /// Those of `torus::Form` follow, in their order.
 enum class Form : std::uint8_t { kFastest, kUnmirrored, kFirstOfTorus };
 
 inline constexpr auto kFormNames = joined<2>({"fastest", "unmirrored"}, torus::kFormNames);
 
-enum class Fidelity : std::uint8_t { kPacket, kStep };
+enum class Fidelity : std::uint8_t { kPacket, kFlow, kStep };
 
-inline constexpr std::array<std::string_view, 2> kFidelityNames{"packet", "step"};
+inline constexpr std::array<std::string_view, 3> kFidelityNames{"packet", "flow", "step"};
 
 /// A value for the links of one dimension, one direction, both or neither.
 template <typename Value>
@@ -45,7 +45,6 @@ struct LinkRule {
 
 struct TorusScenario {
   std::optional<torus::Shape> shape;
-  std::optional<Fidelity> fidelity;
   Form form = Form::kFastest;
   /// The more general rules come first.
   std::vector<LinkRule<BitsPerSecond>> rates{{.value = torus::Link().rate}};
@@ -54,7 +53,7 @@ struct TorusScenario {
   Picoseconds endpoint_latency = torus::StepSettings().endpoint_latency;
   Tracked<Bytes> buffer_size;
   std::vector<Bytes> sizes;  ///< To compare.
-  /// Found by the run: what was asked for rules out falling back to step fidelity.
+  /// Found by the run: what was asked for rules out taking flows only to be quick.
   bool needs_packets = false;
 };
 

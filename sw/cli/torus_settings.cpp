@@ -156,6 +156,20 @@ Kind<std::vector<Bytes>> sizes() {
 
 }  // namespace
 
+std::span<const std::string_view> algorithm_names() {
+  static const std::vector<std::string_view> names = [] {
+    std::vector<std::string_view> all{"all-pairs", "auto"};
+    all.insert(all.end(), torus::kAlgorithmNames.begin(), torus::kAlgorithmNames.end());
+    for (const std::string_view name : collective::algorithm_names()) {
+      if (std::ranges::count(all, name) == 0) {
+        all.push_back(name);
+      }
+    }
+    return all;
+  }();
+  return names;
+}
+
 std::vector<Bytes> sizes_between(Bytes first, Bytes last) {
   std::vector<Bytes> sizes;
   for (Bytes size = first; size < last; size = std::max(size * 4, Bytes(1))) {
@@ -186,9 +200,11 @@ void add_torus(SettingList& list) {
       list.end(),
       {{"form", kCollective, "Which of its forms an algorithm takes.",
         stored(own(&TorusScenario::form), choice<Form>(kFormNames))},
-       {"fidelity", kCollective, "Simulate each store, or compute each step's time on a torus.",
-        stored(own(&TorusScenario::fidelity), choice<Fidelity>(kFidelityNames)),
-        "packet; step for a comparison or a long run on a torus"},
+       {"fidelity", kCollective,
+        "Simulate each store and packet, share links among flows, or compute each step's time on a "
+        "torus.",
+        stored(field(&Scenario::fidelity), choice<Fidelity>(kFidelityNames)),
+        "packet; flow for a zoom or a large run; step for a comparison on a torus"},
        {"compare", kCollective, "Also runs every torus algorithm at each of the sizes.",
         stored(field(&Scenario::compare), truth())},
        {"sizes", kCollective, "To compare. In a range each is four times the one before.",

@@ -1,53 +1,21 @@
 #include "sw/experiments/cluster.hpp"
 
-#include <fmt/format.h>
-
-#include "model/core/amounts.hpp"
-#include "model/core/errors.hpp"
-#include "sw/experiments/collective_memory.hpp"
-#include "sw/experiments/simulation.hpp"
+#include "sw/experiments/run.hpp"
 
 namespace weft::experiments {
 namespace {
 
 /// The scheduler takes about this many cycles for each entry of a dense matrix.
 constexpr std::uint64_t kSolvingCycles = 20;
-/// Hours of simulation.
-constexpr double kMostPackets = 1e10;
-
-void check_work(std::span<const cluster::Job> jobs, Bytes packet_size) {
-  double packets = 0;
-  for (const cluster::Job& job : jobs) {
-    packets += bytes_sent(job.workload) * job.workload.iterations / real(packet_size);
-  }
-  if (packets > kMostPackets) {
-    throw BadInput(fmt::format(
-        "the jobs move about {:.0f} packets' worth of data; allowed: up to {:.0f}, so lower their "
-        "iterations or sizes",
-        packets, kMostPackets));
-  }
-}
-
-Bytes footprint_of(std::span<const cluster::Job> jobs) {
-  Bytes footprint;
-  for (const cluster::Job& job : jobs) {
-    for (const workload::Exchange& exchange : job.workload.exchanges) {
-      if (exchange.algorithm) {
-        footprint += exchange.layout().footprint() * exchange.algorithm->ranks();
-      } else if (exchange.is_message()) {
-        footprint += exchange.size;
-      }
-    }
-  }
-  return footprint;
-}
+/// Of a workload whose computation is not known beforehand.
+constexpr Picoseconds kUsualComputation = driver::kMillisecond;
 
 }  // namespace
 
-PodPaths pod_paths(const ClusterSettings& cluster) {
+PodPaths pod_paths(const ClusterSettings& cluster, const topology::LinkSettings& links) {
   const std::uint64_t racks = cluster.pod.racks;
   PodPaths paths{.senders = cluster.pod.gpus_per_rack, .storage_rate = cluster.storage_rate.peek()};
-  if (racks > 1) {
+  if (racks > 1 && links.shape == "ocs") {
     const Picoseconds solving = period_of(cluster.ocs_clock) * (kSolvingCycles * racks * racks);
     paths.least_wait = cluster.delta;
     // A packet may just miss one schedule, and come last in the next.
@@ -61,34 +29,25 @@ PodPaths pod_paths(const ClusterSettings& cluster) {
 }
 
 void derive_defaults(const ClusterSettings& cluster, MlccSettings& nics) {
-  Picoseconds shortest = workload::kSpanRange.max;
+  Picoseconds shortest = cluster.pod.jobs.empty() ? kUsualComputation : workload::kSpanRange.max;
   for (const auto& [name, job] : cluster.pod.jobs) {
     shortest = std::min(shortest, job.compute);
   }
-  follow_network(nics, {shortest, shortest}, pod_paths(cluster));
+  follow_network(nics, {shortest, shortest}, pod_paths(cluster, nics.network.links));
 }
 
 ClusterResult run_cluster(const ClusterSetup& setup, const Platform& platform,
                           const Progress& progress) {
   const cluster::Settings& pod = setup.cluster.pod;
   validate(setup.racks);
-  std::vector<cluster::Job> jobs =
-      cluster::place_jobs(pod, page_bytes(setup.racks.page_size), setup.racks.seed);
+  const workload::Alignment alignment{page_bytes(setup.racks.page_size),
+                                      setup.racks.pod.burst_size};
+  std::vector<cluster::Job> jobs = cluster::place_jobs(pod, alignment, setup.racks.seed);
   Plan plan = make_plan(setup, std::move(jobs), pod.gpus(), pod.racks);
-  check_work(plan.jobs, setup.nics.network.links.packet_size);
-  if (footprint_of(plan.jobs) <= setup.racks.data_limit * kFootprintsInLimit) {
-    plan.check = Check::kData;
+  if (!plan.flows_only) {
+    plan.check = check_within_limit(setup.racks, plan);
   }
-  Meter meter(setup, plan, false, progress);
-  prove(plan, meter);
-  ClusterResult result;
-  platform.run(blocks_for(setup, plan), [&](const Blocks& blocks, Timeline& timeline) {
-    Simulation simulation(setup, plan, blocks, timeline, meter);
-    simulation.program_blocks();
-    simulation.start();
-    result = simulation.finish();
-  });
-  return result;
+  return run_jobs(setup, std::move(plan), platform, progress);
 }
 
 }  // namespace weft::experiments

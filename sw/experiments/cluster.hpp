@@ -11,6 +11,7 @@
 #include "model/cluster/result.hpp"
 #include "model/core/tracked.hpp"
 #include "model/ocs/config.hpp"
+#include "model/transport/flow/racks.hpp"
 #include "sw/experiments/circuit_controller.hpp"
 #include "sw/experiments/collective.hpp"
 #include "sw/experiments/mlcc.hpp"
@@ -35,7 +36,13 @@ struct ClusterSettings {
   Tracked<std::optional<BitsPerSecond>> storage_rate =
       declare(&storage_rate, "storage.rate", {}, topology::kLinkRateRange,
               "Of the link into the storage, which all checkpoints share.", "network.link_rate");
+  Tracked<bool> translates =
+      declare(&translates, "nic.through_mmu", false, kTruth,
+              "What comes from another rack is stored through the receiver's Link MMU.");
 };
+
+/// The reason for falling back from packets that would be within their limits.
+inline constexpr std::string_view kOnlySlow = "it would take long";
 
 struct ClusterSetup {
   ClusterSettings cluster;
@@ -44,21 +51,58 @@ struct ClusterSetup {
   CollectiveSettings racks;
   /// Of this: the protocol, the NIC, its constants, MLCC and the packet network.
   MlccSettings nics;
+
+  bool flows_only = false;
+  /// With it, a run that is past the limits of packets takes flows, and calls this with the reason.
+  std::function<void(std::string_view)> fall_back;
+  bool is_impatient = false;        ///< It then also does so if packets on a fabric take long.
+  std::optional<std::string> zoom;  ///< With flows, an operation's name.
+  /// A lone workload runs on the racks of `cluster.pod`, and not in one.
+  bool on_fabric = false;
+  std::uint32_t failed_links = 0;  ///< Of the fabric.
 };
 
-PodPaths pod_paths(const ClusterSettings& cluster);
+PodPaths pod_paths(const ClusterSettings& cluster, const topology::LinkSettings& links);
 
 /// As for `MlccSettings`, from the jobs' times and those paths. A fixed rate gets a lossless
 /// network.
 void derive_defaults(const ClusterSettings& cluster, MlccSettings& nics);
 
+/// The exchanges of one name.
+struct Operation {
+  std::string name;
+  std::uint64_t count = 0;
+  // Of the first.
+  std::size_t job = 0;
+  std::size_t exchange = 0;
+  std::size_t gpus = 0;
+  Bytes size;
+  Picoseconds time;
+};
+
+struct Zoom {
+  Operation operation;
+  CollectiveResult packets;
+};
+
+struct FlowResult {
+  flow::TranslationCost translation;
+  std::vector<Operation> operations;
+  std::optional<Zoom> zoom;
+};
+
 struct ClusterResult {
   /// Until the last job ends.
   Picoseconds time;
-  /// Set once all checks have passed. A check that fails throws instead.
+  Picoseconds ideal_time;  ///< Of a lone workload, with free translation.
+  /// Set if every output was checked. A check that fails throws instead.
   bool verified = false;
   Check check = Check::kData;
   std::vector<cluster::JobResult> jobs;
+  bool has_fabric = false;
+  bool has_circuits = false;
+  /// At flow fidelity, which has no stores, packets or counters of their blocks.
+  std::optional<FlowResult> flows;
 
   /// The stores inside racks.
   std::uint64_t requests = 0;
@@ -79,7 +123,7 @@ struct ClusterResult {
   driver::NicCounters nic;
 };
 
-/// How many a run adds to its simulator.
+/// The most that a run adds to its simulator.
 inline std::uint32_t blocks(const ClusterSettings& settings) { return 2 * settings.pod.gpus() + 1; }
 
 /// Throws `BadInput` before it takes memory, or `CheckFailed`.

@@ -5,8 +5,7 @@
 #include <numeric>
 
 #include "model/core/errors.hpp"
-#include "sw/experiments/alone.hpp"
-#include "sw/experiments/collective_memory.hpp"
+#include "sw/experiments/run.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -14,8 +13,8 @@ namespace {
 Plan plan_of(const collective::AlgorithmPointer& algorithm, const ClusterSetup& setup) {
   const CollectiveSettings& settings = setup.racks;
   validate(settings);
-  return plan_alone(
-      setup, workload::lone_collective(algorithm, settings.size, page_bytes(settings.page_size)));
+  return plan_alone(setup, workload::lone_collective(settings.name, algorithm, settings.size,
+                                                     page_bytes(settings.page_size)));
 }
 
 }  // namespace
@@ -52,17 +51,11 @@ CollectiveResult run_collective(const collective::AlgorithmPointer& algorithm,
                                 const Progress& progress) {
   const CollectiveSettings& settings = setup.racks;
   Plan plan = plan_of(algorithm, setup);
-  const Bytes footprint = plan.jobs.front().workload.exchanges.front().layout().footprint();
-  const bool custom = algorithm->program().shape().custom;
-  // The gaps between uneven chunks take no memory.
-  if (!custom && settings.held(plan.gpus) <= settings.data_limit &&
-      (!settings.uneven.empty() ||
-       footprint * plan.gpus <= settings.data_limit * kFootprintsInLimit)) {
-    plan.check = Check::kData;
+  if (!plan.flows_only && settings.held(plan.gpus) <= settings.data_limit) {
+    // The gaps between uneven chunks take no memory.
+    plan.check = settings.uneven.empty() ? check_within_limit(settings, plan) : Check::kData;
   }
-  CollectiveResult result = run_alone(setup, plan, platform, progress).fabric;
-  result.verified = result.verified && !custom;
-  return result;
+  return run_alone(setup, std::move(plan), platform, progress);
 }
 
 CollectiveResult run_collective(const collective::Program& program,

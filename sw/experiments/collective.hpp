@@ -40,6 +40,8 @@ struct CollectiveSettings {
   Bytes size{1U << 20U};
   /// Those of an uneven All-to-All, in its place: what each GPU has for each, row by row.
   std::vector<Bytes> uneven;
+  /// A literal, by which to zoom into it.
+  std::string_view name = "program";
   /// Chooses the data and where the pages lie. No time depends on it.
   std::uint64_t seed = 1;
   mmu::Config mmu = mmu::named_config("paper");  ///< mmu.*
@@ -78,12 +80,15 @@ struct RoundTrips {
   double returning_ns = 0;
 };
 
+struct ClusterResult;
+
 struct CollectiveResult {
   /// From the first store until every step has finished and every store is acknowledged.
   Picoseconds time;
   /// The same when translation costs nothing.
   Picoseconds ideal_time;
-  /// Set once all checks have passed, unless the collective is custom. A check that fails throws.
+  /// Not set for a custom collective, nor for one that flows play in rounds. A check that fails
+  /// throws.
   bool verified = false;
   Check check = Check::kData;
   /// The stores, without translate-only requests.
@@ -93,6 +98,8 @@ struct CollectiveResult {
   double translation_share = 0;
   /// Summed over the GPUs.
   mmu::Counters counters;
+  /// With what the fabric did, and the flows.
+  std::shared_ptr<const ClusterResult> whole;
 
   /// 1 for a collective that takes no time.
   [[nodiscard]] double slowdown() const {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/core/errors.hpp"
+#include "model/core/too_large.hpp"
 #include "model/topology/torus_routes.hpp"
 
 namespace weft::experiments {
@@ -55,12 +55,12 @@ void check_buffers(std::string_view name, Bytes extent, std::uint64_t pages) {
   // Their tables then take 1 GiB.
   constexpr std::uint64_t kMaxPages = 1U << 27U;
   if (extent > kMaxExtent) {
-    throw BadInput(
+    throw TooLarge(
         fmt::format("{}: at this size one GPU's buffers take {} bytes; allowed: at most {}", name,
                     extent.value(), kMaxExtent.value()));
   }
   if (pages > kMaxPages) {
-    throw BadInput(
+    throw TooLarge(
         fmt::format("{}: at this size the buffers take {} pages; allowed: at most {}, so raise "
                     "tables.page_size",
                     name, pages, kMaxPages));

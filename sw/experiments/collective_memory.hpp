@@ -8,7 +8,7 @@ namespace weft::experiments {
 /// Scratch buffers and inboxes hold data too, so all buffers are held to this many data limits.
 inline constexpr std::uint64_t kFootprintsInLimit = 8;
 
-/// Throws `BadInput`, which calls their owner `name`, if one GPU's buffers are too long or those
+/// Throws `TooLarge`, which calls their owner `name`, if one GPU's buffers are too long or those
 /// of all GPUs take too many pages.
 void check_buffers(std::string_view name, Bytes extent, std::uint64_t pages);
 

@@ -10,14 +10,19 @@ Meter::Meter(const ClusterSetup& setup, const Plan& plan, bool ideal, Progress p
     const workload::Workload& own = job.workload;
     double steps = 0;
     for (const workload::Exchange& exchange : own.exchanges) {
-      steps += exchange.algorithm ? static_cast<double>(exchange.algorithm->tally().steps) : 0;
+      steps += runs_by_message(plan, exchange)
+                   ? static_cast<double>(exchange.algorithm->tally().steps)
+                   : 0;
     }
-    const double stores = bytes_sent(own) / real(setup.racks.pod.store_size);
+    const double stores = plan.flows_only ? 0 : bytes_sent(own) / real(setup.racks.pod.store_size);
     const double rest = kStep * steps + static_cast<double>(own.nodes());
     all_ += own.iterations * (stores + rest + (ideal ? kFreeStore * stores + rest : 0));
     all_ += own.in_step() ? kStep * steps : 0;
     for (const Bytes extent : own.extents) {
-      all_ += kSetUp * (ratio(extent, page_bytes(setup.racks.page_size)) + plan.gpus_per_rack);
+      all_ +=
+          plan.flows_only
+              ? 0
+              : kSetUp * (ratio(extent, page_bytes(setup.racks.page_size)) + plan.gpus_per_rack);
     }
   }
 }

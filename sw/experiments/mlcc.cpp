@@ -42,7 +42,10 @@ periodic::Plan checked_plan(const MlccSettings& settings) {
 
   const std::uint32_t hosts = periodic::hosts_needed(settings.training);
   check_range("the number of hosts (job.workers for each job, and for any background traffic)",
-              hosts, packet::kHostsRange);
+              hosts, {2, settings.flows_only ? topology::kMostHosts : packet::kHostsRange.max});
+  if (settings.flows_only && settings.anneal) {
+    throw BadInput("annealing reads the block's registers; allowed with it: --fidelity packet");
+  }
   return periodic::make_plan(settings.training, settings.network, {settings.network.links, {hosts}},
                              settings.nic.flows);
 }
@@ -100,7 +103,7 @@ class Background {
 
 void open_flows(const MlccSettings& settings, const periodic::Plan& jobs, std::uint32_t hosts,
                 Simulation& simulation) {
-  for (std::uint32_t host = 0; host < hosts; ++host) {
+  for (std::uint32_t host = 0; !settings.flows_only && host < hosts; ++host) {
     static_cast<void>(simulation.nic(host));  // Each driver first identifies its block.
   }
   const driver::JobSettings with_factor = NicSetup(settings).job;
@@ -167,15 +170,18 @@ MlccResult run_mlcc(const MlccSettings& settings, const Platform& platform,
                     const Progress& progress) {
   periodic::Plan jobs = checked_plan(settings);
   const ClusterSetup setup{.nics = settings};
-  Plan plan{.gpus = periodic::hosts_needed(settings.training), .has_racks = false};
-  plan.topology.emplace(settings.network.links, topology::Hosts{plan.gpus});
+  Plan plan{.gpus = periodic::hosts_needed(settings.training),
+            .has_racks = false,
+            .flows_only = settings.flows_only};
+  plan.topology = std::make_shared<const topology::Topology>(settings.network.links,
+                                                             topology::Hosts{plan.gpus});
   for (std::uint32_t job = 0; job < jobs.jobs.size(); ++job) {
     plan.jobs.push_back(
         {.track = Track{"job", job},
          .workload = periodic::workload_of(settings.training, jobs, job, settings.network.seed)});
   }
   Meter meter(setup, plan, false, progress);
-  MlccResult result;
+  MlccResult result{.flows_only = settings.flows_only};
   platform.run(blocks_for(setup, plan), [&](const Blocks& blocks, Timeline& timeline) {
     Simulation simulation(setup, plan, blocks, timeline, meter);
     open_flows(settings, jobs, plan.gpus, simulation);

@@ -29,6 +29,7 @@ struct MlccSettings {
   nic::Config nic = nic::named_config("paper");  ///< nic.*
   Hertz clock{1'000'000'000};                    ///< nic.clock: `kNicClockRange`.
 
+  bool flows_only = false;
   periodic::Settings training;
   /// Its `seed` is the setting of that name, and seeds the whole run.
   packet::Settings network;
@@ -56,6 +57,7 @@ void check_grants(const driver::NicCounters& counters, const packet::Totals& tot
 std::uint32_t hosts(const MlccSettings& settings);
 
 struct MlccResult {
+  bool flows_only = false;  ///< It then has no packets and no counters.
   /// `ideal_iteration_ns` is the longest of the jobs' own.
   periodic::Result training;
   packet::Totals network;

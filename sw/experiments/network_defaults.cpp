@@ -171,7 +171,8 @@ double packets_on_path(const MlccSettings& settings, Picoseconds wait) {
 void follow_network(MlccSettings& settings, Rhythm rhythm, const PodPaths& pod) {
   const topology::LinkSettings& links = settings.network.links;
   driver::NicProfile& profile = settings.profile.edit();
-  profile = driver::short_iteration_profile(rhythm.iteration, links.link_rate);
+  profile = driver::short_iteration_profile(rhythm.iteration,
+                                            std::min(links.link_rate, driver::kRateRange.max));
   // A worker that waits for its peers' packets is silent, and still in its phase.
   const Picoseconds silence = std::max(profile.phase_gap, links.round_trip + pod.longest_wait);
   set(profile, &driver::NicProfile::phase_gap,

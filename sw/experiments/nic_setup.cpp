@@ -97,11 +97,13 @@ driver::FlowSettings flow_settings(const MlccSettings& settings, driver::JobId j
   if (settings.protocol == Protocol::kDcqcn) {
     rate = std::min(rate, settings.profile[&NicProfile::dcqcn_maximum]);
   }
+  // A link may be faster than any cap, and then paces the flow itself.
+  const auto cap = rate <= driver::kRateRange.max ? std::optional(rate) : std::nullopt;
   return {.protocol = settings.protocol,
           .job = job,
           .packet = settings.network.links.packet_size,
           .overhead = settings.network.links.overhead,
-          .limit = {.rate = rate}};
+          .limit = {.rate = cap}};
 }
 
 }  // namespace weft::experiments

@@ -7,19 +7,25 @@
 
 #include <set>
 #include "model/core/amounts.hpp"
-#include "model/core/errors.hpp"
+#include "model/core/too_large.hpp"
 #include "sw/experiments/collective_memory.hpp"
 #include "sw/experiments/nic_setup.hpp"
 
 namespace weft::experiments {
 namespace {
 
+/// Hours of simulation.
+constexpr double kMostPackets = 1e10;
+/// From a quarter of a minute between racks to a minute inside them.
+constexpr double kMostBytesUnasked = 64e9;
+
 /// Those that leave their rack.
-std::vector<Route> flows_of(const cluster::Job& job, std::uint32_t gpus_per_rack) {
+std::vector<Route> flows_of(const cluster::Job& job, const Plan& plan) {
   std::set<Route> flows;
   const auto add = [&](std::uint32_t from, std::uint32_t to) {
     const Route route{job.gpu_of(from), job.gpu_of(to)};
-    if (to == kStorage || route.source / gpus_per_rack != route.destination / gpus_per_rack) {
+    if (to == kStorage || plan.host_of(route.source) / plan.gpus_per_rack !=
+                              plan.host_of(route.destination) / plan.gpus_per_rack) {
       flows.insert(route);
     }
   };
@@ -69,10 +75,9 @@ void check_flows(const ClusterSetup& setup, const cluster::Job& job, std::span<c
   }
 }
 
-CircuitClock checked_clock(const ClusterSetup& setup, const topology::Topology& topology) {
+void check_scheduler(const ClusterSetup& setup, std::uint32_t racks) {
   const ClusterSettings& own = setup.cluster;
   ocs::validate(setup.scheduler);
-  const std::uint32_t racks = topology.circuit_ports();
   if (racks > setup.scheduler.ports || own.switches < 1 ||
       own.switches > setup.scheduler.switches) {
     throw BadInput(fmt::format(
@@ -80,6 +85,10 @@ CircuitClock checked_clock(const ClusterSetup& setup, const topology::Topology& 
         "(ocs.ports) and 1 to {} switches (ocs.switches)",
         racks, own.switches, setup.scheduler.ports, setup.scheduler.switches));
   }
+}
+
+CircuitClock checked_clock(const ClusterSetup& setup, const topology::Topology& topology) {
+  const ClusterSettings& own = setup.cluster;
   const auto packet = static_cast<std::uint32_t>(setup.nics.network.links.packet_size.value());
   const CircuitClock clock(period_of(own.ocs_clock), topology.wire_time(packet), own.delta);
   const ocs::Units widest((std::uint64_t{1} << setup.scheduler.demand_bits) - 1);
@@ -111,9 +120,10 @@ void lay_out_buffers(const ClusterSetup& setup, Plan& plan) {
     for (const Bytes extent : own.extents) {
       pages += extent / page;
     }
-    const std::string name = !job.name.empty() ? "job " + job.name
-                             : own.in_step()   ? own.exchanges[0].algorithm->program().name()
-                                               : own.traces[0].file;
+    std::string name = job.name.empty() ? own.traces[0].file : "job " + job.name;
+    if (name.empty() && own.exchanges[0].algorithm) {
+      name = own.exchanges[0].algorithm->program().name();
+    }
     check_buffers(name, std::ranges::max(own.extents), pages);
     sent += bytes_sent(own);
   }
@@ -124,22 +134,71 @@ void add_fabric(const ClusterSetup& setup, std::uint32_t racks, Plan& plan) {
   const topology::LinkSettings& links = setup.nics.network.links;
   check_declared(setup.cluster);
   validate_blocks_and_network(setup.nics);
-  check_network(setup);
+  if (links.shape == "ocs") {
+    check_scheduler(setup, racks);
+  }
   plan.gpus_per_rack = setup.cluster.pod.gpus_per_rack;
-  topology::Hosts hosts{racks * plan.gpus_per_rack, plan.gpus_per_rack, links.link_rate};
+  topology::Hosts hosts{racks * plan.gpus_per_rack, plan.gpus_per_rack, links.link_rate,
+                        setup.failed_links, setup.racks.seed};
   if (std::ranges::any_of(plan.jobs, writes_checkpoints)) {
     hosts.storage_rate = setup.cluster.storage_rate->value_or(links.link_rate);
   }
-  plan.topology.emplace(links, hosts);
-  for (const cluster::Job& job : plan.jobs) {
-    check_flows(setup, job, plan.flows.emplace_back(flows_of(job, plan.gpus_per_rack)));
-  }
+  plan.topology = std::make_shared<const topology::Topology>(links, hosts);
   if (plan.has_circuits()) {
     plan.clock = checked_clock(setup, *plan.topology);
   }
 }
 
+void check_work(const ClusterSetup& setup, const Plan& plan) {
+  double bytes = 0;
+  for (const cluster::Job& job : plan.jobs) {
+    bytes += bytes_sent(job.workload) * job.workload.iterations;
+  }
+  if (const double packets = bytes / real(setup.nics.network.links.packet_size);
+      packets > kMostPackets) {
+    throw TooLarge(fmt::format(
+        "the jobs move about {:.0f} packets' worth of data; allowed: up to {:.0f}, so lower their "
+        "iterations or sizes",
+        packets, kMostPackets));
+  }
+  if (setup.is_impatient && setup.fall_back && bytes > kMostBytesUnasked) {
+    throw TooLarge(std::string(kOnlySlow));
+  }
+}
+
 }  // namespace
+
+void plan_packets(const ClusterSetup& setup, Plan& plan) {
+  if (plan.gpus > collective::kMaxRanks) {
+    throw TooLarge(fmt::format("the run has {} GPUs; allowed at packet fidelity: at most {}",
+                               plan.gpus, collective::kMaxRanks));
+  }
+  if (plan.topology) {
+    check_work(setup, plan);
+    check_network(setup);
+    for (const cluster::Job& job : plan.jobs) {
+      check_flows(setup, job, plan.flows.emplace_back(flows_of(job, plan)));
+    }
+  }
+  lay_out_buffers(setup, plan);
+}
+
+Check check_within_limit(const CollectiveSettings& settings, const Plan& plan) {
+  Bytes footprint;
+  for (const cluster::Job& job : plan.jobs) {
+    for (const workload::Exchange& exchange : job.workload.exchanges) {
+      if (exchange.algorithm && exchange.algorithm->program().shape().custom) {
+        return Check::kAddresses;
+      }
+      if (exchange.algorithm) {
+        footprint += exchange.layout().footprint() * exchange.algorithm->ranks();
+      } else if (exchange.is_message()) {
+        footprint += exchange.size;
+      }
+    }
+  }
+  return footprint <= settings.data_limit * kFootprintsInLimit ? Check::kData : Check::kAddresses;
+}
 
 double bytes_sent(const workload::Workload& workload) {
   double bytes = 0;
@@ -168,7 +227,22 @@ Plan make_plan(const ClusterSetup& setup, std::vector<cluster::Job> jobs, std::u
   if (racks > 0) {
     add_fabric(setup, racks, plan);
   }
-  lay_out_buffers(setup, plan);
+  plan.flows_only = setup.flows_only;
+  try {
+    if (!plan.flows_only) {
+      plan_packets(setup, plan);
+      return plan;
+    }
+  } catch (const TooLarge& limit) {
+    if (!setup.fall_back) {
+      throw;
+    }
+    setup.fall_back(limit.what());
+  }
+  plan.flows_only = true;
+  for (cluster::Job& job : plan.jobs) {
+    job.workload.lay_out_buffers(page_bytes(setup.racks.page_size), true);
+  }
   return plan;
 }
 

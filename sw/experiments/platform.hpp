@@ -44,6 +44,10 @@ class Platform {
     });
   }
 
+  [[nodiscard]] Journal* journal() const {
+    return simulator_ != nullptr ? simulator_->journal() : timeline_->journal();
+  }
+
  private:
   static void run_on(sysc::Simulator& simulator, const AddBlocks& add, const Body& body) {
     const Blocks blocks = add(simulator);

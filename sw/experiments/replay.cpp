@@ -4,7 +4,7 @@
 
 #include "model/core/errors.hpp"
 #include "model/workload/traced.hpp"
-#include "sw/experiments/alone.hpp"
+#include "sw/experiments/run.hpp"
 
 namespace weft::experiments {
 
@@ -13,7 +13,6 @@ ReplayResult run_replay(std::span<const workload::Trace> traces, const ReplaySet
   const CollectiveSettings& rack = settings.setup.racks;
   validate(rack);
   check_range("the number of traces", traces.size(), {1, collective::kMaxRanks});
-  check_range("gpus", settings.gpus, {1, collective::kMaxRanks});
   workload::Workload workload = workload::traced(
       traces, settings.gpus, {page_bytes(rack.page_size), rack.pod.burst_size}, settings.shape);
   workload.turns = settings.turns;
@@ -36,10 +35,9 @@ ReplayResult run_replay(std::span<const workload::Trace> traces, const ReplaySet
   Plan plan = plan_alone(settings.setup, std::move(workload));
   plan.check = settings.check.value_or(fits ? Check::kData : Check::kAddresses);
 
-  AloneResult run = run_alone(settings.setup, plan, platform, progress);
-  result.fabric = run.fabric;
-  result.stored = run.job.in_racks;
-  result.ranks = std::move(run.job.ranks);
+  result.fabric = run_alone(settings.setup, std::move(plan), platform, progress);
+  result.stored = result.fabric.whole->jobs.front().in_racks;
+  result.ranks = result.fabric.whole->jobs.front().ranks;
   return result;
 }
 

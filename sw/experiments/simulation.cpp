@@ -9,6 +9,7 @@
 #include "model/core/errors.hpp"
 #include "model/transport/store/clos.hpp"
 #include "model/transport/store/torus_network.hpp"
+#include "sw/experiments/flow_terms.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -27,11 +28,13 @@ Platform::AddBlocks blocks_for(const ClusterSetup& setup, const Plan& plan,
                                Translation translation) {
   return [&setup, &plan, translation](sysc::Simulator& simulator) {
     Blocks blocks;
-    blocks.mmus.resize(plan.has_racks && translation == Translation::kByBlocks ? plan.gpus : 0);
+    blocks.mmus.resize(!plan.flows_only && plan.has_racks && translation == Translation::kByBlocks
+                           ? plan.gpus
+                           : 0);
     for (mmu::Port*& block : blocks.mmus) {
       block = &simulator.add_mmu(setup.racks.mmu, setup.racks.pod.period());
     }
-    blocks.nics.resize(plan.topology ? plan.gpus : 0);
+    blocks.nics.resize(!plan.flows_only && plan.topology ? plan.gpus : 0);
     for (nic::Port*& block : blocks.nics) {
       block = &simulator.add_nic(setup.nics.nic, {.period = period_of(setup.nics.clock)});
     }
@@ -42,14 +45,18 @@ Platform::AddBlocks blocks_for(const ClusterSetup& setup, const Plan& plan,
   };
 }
 
-void prove(const Plan& plan, Meter& meter) {
+bool prove(const Plan& plan, Meter& meter) {
+  bool all = true;
   for (const cluster::Job& job : plan.jobs) {
     for (const workload::Exchange& exchange : job.workload.exchanges) {
-      if (job.workload.in_step() && exchange.algorithm) {
+      const bool runs = runs_by_message(plan, exchange);
+      if (runs && job.workload.in_step()) {
         collective::check(exchange.algorithm->program(), steps_into(meter));
       }
+      all = all && (runs ? !exchange.algorithm->program().shape().custom : !exchange.algorithm);
     }
   }
+  return all;
 }
 
 Simulation::Simulation(const ClusterSetup& setup, const Plan& plan, const Blocks& blocks,
@@ -61,22 +68,47 @@ Simulation::Simulation(const ClusterSetup& setup, const Plan& plan, const Blocks
       cluster_{.kernel = kernel_,
                .gpus_per_rack = plan.gpus_per_rack,
                .local_rate = setup.racks.pod.local_rate,
+               .hosts = plan.hosts,
                .seed = setup.racks.seed,
                .on_steps = steps_into(meter),
                .has_circuits = plan.has_circuits()},
       nics_(blocks.nics.size()) {
-  if (plan.has_racks) {
-    build_racks(blocks);
-  }
   if (plan.topology) {
     nic_setup_.emplace(setup.nics);
     cluster_.storage = plan.topology->hosts() - 1;
-    cluster_.fabric = &packets_.emplace(setup.nics.network, *plan.topology, blocks.nics,
+    cluster_.translates_between_racks = plan.has_racks && *setup.cluster.translates;
+  }
+  if (plan.flows_only) {
+    build_flows();
+  } else if (plan.has_racks) {
+    build_racks(blocks);
+  }
+  if (plan.topology && !plan.flows_only) {
+    std::vector<nic::Port*> by_host(plan.topology->hosts());
+    for (std::uint32_t gpu = 0; gpu < plan.gpus; ++gpu) {
+      by_host[plan.host_of(gpu)] = blocks.nics.at(gpu);
+    }
+    cluster_.fabric = &packets_.emplace(setup.nics.network, *plan.topology, by_host,
                                         period_of(setup.nics.clock), kernel_);
   }
   if (plan.has_circuits()) {
     controller_.emplace(*blocks.scheduler, cluster_, plan.topology->circuit_ports(), plan.clock,
                         setup.cluster.switches);
+  }
+}
+
+void Simulation::build_flows() {
+  solver_.emplace(kernel_);
+  if (plan_.topology) {
+    cluster_.fabric = cluster_.flow_fabric = &flow_fabric_.emplace(
+        setup_.nics.network.links, *plan_.topology, flow_protocol(setup_.nics, *nic_setup_),
+        setup_.nics.network.seed, *solver_, kernel_.events());
+  }
+  if (const CollectiveSettings& rack = setup_.racks; plan_.has_racks) {
+    const flow::Racks::Hardware hardware{rack.pod, rack.torus, rack.mmu.stations, plan_.gpus,
+                                         plan_.gpus_per_rack};
+    cluster_.racks = cluster_.flow_racks =
+        &flow_racks_.emplace(hardware, plan_.translation, *solver_, kernel_.events());
   }
 }
 
@@ -122,6 +154,9 @@ void Simulation::program_blocks() {
       if (racks_) {
         program_mmu(job, gpu);
       }
+      if (flow_fabric_) {
+        open_flow({gpu}, flow_settings(setup_, job, kTraining), nic_setup_->job);
+      }
       if (!packets_) {
         continue;
       }
@@ -141,7 +176,8 @@ void Simulation::program_mmu(const cluster::Job& job, std::uint32_t gpu) {
   std::vector<std::uint32_t> peers;
   for (std::uint32_t rank = 0; rank < job.workload.ranks; ++rank) {
     const std::uint32_t peer = job.gpu_of(rank);
-    if (peer != gpu && cluster_.rack_of(peer) == cluster_.rack_of(gpu)) {
+    if ((peer != gpu || cluster_.translates_between_racks) &&
+        cluster_.rack_of(peer) == cluster_.rack_of(gpu)) {
       peers.push_back(peer);
     }
   }
@@ -158,6 +194,10 @@ driver::NicDriver& Simulation::nic(std::uint32_t gpu) {
 
 void Simulation::open_flow(Route route, const driver::FlowSettings& flow,
                            const driver::JobSettings& job) {
+  if (flow_fabric_) {
+    flow_fabric_->set_terms(route.source, flow_terms(flow, job, nic_setup_->profile));
+    return;
+  }
   driver::NicDriver& block = nic(route.source);
   Nic& own = *nics_[route.source];
   if (!own.last_job) {
@@ -176,10 +216,13 @@ void Simulation::open_flow(Route route, const driver::FlowSettings& flow,
 Picoseconds Simulation::start(Picoseconds lead) {
   origin_ = kernel_.now() + lead;
   // The jobs start on an edge of every clock of a usual rate, whatever the set-up took.
-  if (const Picoseconds period = setup_.racks.pod.period(); plan_.has_racks && !packets_) {
+  if (const Picoseconds period = setup_.racks.pod.period(); plan_.has_racks && !plan_.topology) {
     origin_ = period * (store::cycle_at(origin_, period).value() + 1);
   } else if (plan_.has_racks) {
-    origin_ = driver::kMicrosecond * (origin_ / driver::kMicrosecond + 1);
+    // A lone workload's two runs also start at one phase of the NICs' 1,024 ns, so that only
+    // translation sets them apart.
+    const Picoseconds grid = driver::kMicrosecond * (plan_.jobs.front().name.empty() ? 128 : 1);
+    origin_ = grid * (origin_ / grid + 1);
   }
   if (Journal* journal = kernel_.journal()) {
     journal->start_at(origin_);
@@ -193,9 +236,9 @@ Picoseconds Simulation::start(Picoseconds lead) {
 
 ClusterResult Simulation::finish(const std::function<bool()>& pending) {
   meter_.show();
-  const unsigned steps_per_report = stores_ != nullptr ? 4096 : 1;
+  const unsigned steps_per_report = packets_ && !plan_.has_racks ? 1 : 4096;
   for (unsigned steps = 1;; ++steps) {
-    if (unfinished_ == 0 && (packets_ ? !(pending && pending()) : quiet())) {
+    if (unfinished_ == 0 && (plan_.topology ? !(pending && pending()) : quiet())) {
       break;
     }
     if (quiet()) {
@@ -211,7 +254,10 @@ ClusterResult Simulation::finish(const std::function<bool()>& pending) {
     }
   }
   report_progress();
-  ClusterResult result{.verified = true, .check = plan_.check, .clock = plan_.clock};
+  ClusterResult result{.check = plan_.check,
+                       .has_fabric = plan_.topology != nullptr,
+                       .has_circuits = plan_.has_circuits(),
+                       .clock = plan_.clock};
   collect(result);
   return result;
 }
@@ -219,7 +265,7 @@ ClusterResult Simulation::finish(const std::function<bool()>& pending) {
 /// Nothing more will happen.
 bool Simulation::quiet() const {
   return kernel_.events().next() == kEndOfTime && (stores_ == nullptr || stores_->quiet()) &&
-         (cluster_.fabric == nullptr || !cluster_.fabric->busy());
+         (cluster_.fabric == nullptr || !cluster_.fabric->busy()) && !(solver_ && solver_->busy());
 }
 
 void Simulation::report_deadlock() const {
@@ -260,15 +306,23 @@ void Simulation::collect(ClusterResult& result) {
     result.requests = stores_->totals().stores;
     result.acknowledged = std::max(stores_->totals().last_acknowledged, origin_) - origin_;
   }
+  if (flow_racks_) {
+    result.acknowledged = std::max(flow_racks_->last_acknowledged(), origin_) - origin_;
+  }
+  if (flow_fabric_ && controller_) {
+    result.network.on_circuits = flow_fabric_->on_circuits();
+  }
   if (packets_) {
     result.network = packets_->totals();
-    const double lit = real(result.circuits.lit) * plan_.topology->circuit_ports();
-    result.circuit_use = lit > 0 ? real(result.network.on_circuits) / lit : 0;
     packets_->drain_feedback();
     for (const auto& block : nics_) {
       result.nic += block ? block->driver.capture_counters() : driver::NicCounters();
     }
     check_grants(result.nic, packets_->totals());
+  }
+  if (controller_) {
+    const double lit = real(result.circuits.lit) * plan_.topology->circuit_ports();
+    result.circuit_use = lit > 0 ? real(result.network.on_circuits) / lit : 0;
   }
   if (racks_) {
     collect_statistics(*racks_, mmus_, result);

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "model/cluster/runner.hpp"
+#include "model/transport/flow/network.hpp"
 #include "model/transport/packet/network.hpp"
 #include "model/transport/store/racks.hpp"
 #include "sw/experiments/collective_host.hpp"
@@ -17,7 +18,8 @@ namespace weft::experiments {
 
 enum class Translation : std::uint8_t { kByBlocks, kFree };
 
-/// Those that the plan needs: Link MMUs, then NIC rate limiters, and then the OCS scheduler.
+/// Those that the plan needs: Link MMUs, then NIC rate limiters, and then the OCS scheduler. Flows
+/// need only the last.
 Platform::AddBlocks blocks_for(const ClusterSetup& setup, const Plan& plan,
                                Translation translation = Translation::kByBlocks);
 
@@ -56,6 +58,7 @@ class Simulation {
   };
 
   void build_racks(const Blocks& blocks);
+  void build_flows();
   void program_mmu(const cluster::Job& job, std::uint32_t gpu);
   [[nodiscard]] bool quiet() const;
   [[noreturn]] void report_deadlock() const;
@@ -80,13 +83,18 @@ class Simulation {
   std::vector<std::unique_ptr<Nic>> nics_;
   std::optional<CircuitController> controller_;
 
+  std::optional<flow::Solver> solver_;
+  std::optional<flow::Racks> flow_racks_;
+  std::optional<flow::Network> flow_fabric_;
+
   std::deque<cluster::Runner> runners_;
   std::size_t unfinished_ = 0;
   Picoseconds origin_;
   double work_reported_ = 0;
 };
 
-/// Runs the checker on the programs of ranks in step. Throws `CheckFailed`.
-void prove(const Plan& plan, Meter& meter);
+/// Runs the checker on the programs of ranks in step. Returns whether the run will check every
+/// output. Throws `CheckFailed`.
+bool prove(const Plan& plan, Meter& meter);
 
 }  // namespace weft::experiments

@@ -108,7 +108,7 @@ void refuse(std::string_view what, std::string_view text, std::string_view allow
 std::size_t parse_choice(std::string_view what, std::string_view text, Names names) {
   const std::string typed = folded(text);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (names[i] == typed || folded(names[i]) == typed) {
+    if (folded(names[i]) == typed) {
       return i;
     }
   }

@@ -8,7 +8,7 @@ namespace weft::report {
 
 std::string json(std::span<const UsedSetting> settings, const experiments::ClusterResult& result,
                  const RunFacts& run);
-std::string table(const experiments::ClusterSettings& settings,
+std::string table(const experiments::ClusterSettings& settings, std::string_view fabric,
                   const experiments::ClusterResult& result, const RunFacts& run);
 
 }  // namespace weft::report

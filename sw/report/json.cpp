@@ -53,11 +53,18 @@ js::object mlcc_object(const experiments::MlccResult& result) {
                     {"final_slowdown", to_millionths(training.final_slowdown)},
                     {"settled_iteration", nullptr},
                     {"time_ns", nanoseconds(training.time)}};
-  add_totals(object, result.network);
+  if (result.flows_only) {
+    object["fidelity"] = "flow";
+    object["exact"] = {{"nic", false}};
+  } else {
+    add_totals(object, result.network);
+  }
   object.insert({{"link_use", to_millionths(result.link_use)},
                  {"annealing_waits", result.annealing_waits},
-                 {"background", background_object(training.background)},
-                 {"nic", counters_object(result.counters)}});
+                 {"background", background_object(training.background)}});
+  if (!result.flows_only) {
+    object["nic"] = counters_object(result.counters);
+  }
   if (training.settled_iteration) {
     object["settled_iteration"] = *training.settled_iteration;
   }
@@ -116,18 +123,27 @@ js::array switches_array(const ocs::Schedule& schedule) {
 
 js::object packets_object(const experiments::CollectiveResult& result) {
   const experiments::RoundTrips& trips = result.round_trip;
-  return {{"time_ns", nanoseconds(result.time)},
-          {"ideal_time_ns", nanoseconds(result.ideal_time)},
-          {"slowdown", to_millionths(result.slowdown())},
-          {"verified", result.verified ? js::value(true) : js::value()},
-          {"requests", result.requests},
-          {"round_trip",
-           {{"p50_ns", trips.percentile_ns[50]},
-            {"p90_ns", trips.percentile_ns[90]},
-            {"p99_ns", trips.percentile_ns[99]},
-            {"max_ns", trips.percentile_ns[100]}}},
-          {"translation_share", to_millionths(result.translation_share)},
-          {"mmu", counters_object(result.counters)}};
+  const experiments::ClusterResult& whole = *result.whole;
+  js::object object{{"time_ns", nanoseconds(result.time)},
+                    {"ideal_time_ns", nanoseconds(result.ideal_time)},
+                    {"slowdown", to_millionths(result.slowdown())},
+                    {"verified", result.verified ? js::value(true) : js::value()},
+                    {"requests", result.requests}};
+  if (!whole.flows) {
+    object["round_trip"] = {{"p50_ns", trips.percentile_ns[50]},
+                            {"p90_ns", trips.percentile_ns[90]},
+                            {"p99_ns", trips.percentile_ns[99]},
+                            {"max_ns", trips.percentile_ns[100]}};
+    object["translation_share"] = to_millionths(result.translation_share);
+    object["mmu"] = counters_object(result.counters);
+  }
+  if (whole.has_fabric) {
+    object["in_racks_bytes"] = whole.jobs.front().in_racks.value();
+    object["between_racks_bytes"] = whole.jobs.front().between_racks.value();
+  }
+  add_fabric(object, whole);
+  add_flows(object, whole);
+  return object;
 }
 
 std::string json(std::span<const UsedSetting> settings, const experiments::TranslateResult& result,

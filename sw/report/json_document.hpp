@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "sw/experiments/cluster.hpp"
 #include "sw/report/json_text.hpp"
 #include "sw/report/report.hpp"
 
@@ -16,8 +17,10 @@ namespace js = boost::json;
 js::value nanoseconds(Picoseconds time);
 double to_millionths(double value);
 
-/// The keys of a run at packet fidelity.
+/// The keys of a lone workload; and those of a fabric and of flows, if a run had them.
 js::object packets_object(const experiments::CollectiveResult& result);
+void add_fabric(js::object& object, const experiments::ClusterResult& result);
+void add_flows(js::object& object, const experiments::ClusterResult& result);
 js::object counters_object(const mmu::Counters& counters);
 js::object counters_object(const driver::NicCounters& counters);
 void add_totals(js::object& object, const packet::Totals& totals);

@@ -5,17 +5,13 @@
 #include <functional>
 #include <numeric>
 
+#include "model/core/amounts.hpp"
 #include "sw/report/rows.hpp"
 
 namespace weft::report {
 namespace {
 
 using experiments::MlccResult;
-
-template <typename Tag>
-double real(Amount<Tag> amount) {
-  return static_cast<double>(amount.value());
-}
 
 /// With three decimals.
 std::string in_thousands(double value) {
@@ -139,12 +135,11 @@ std::string table(std::span<const driver::FlowSettings> flows,
   return text + footer(run);
 }
 
-std::string table(std::string_view title, std::string_view heading, const MlccRuns& runs,
-                  const RunFacts& run) {
+std::string table(std::string_view title, const MlccRuns& runs, const RunFacts& run) {
   using packet::Totals;
   using R = const MlccResult&;
   SideBySide rows(runs);
-  rows.add_line("", heading, "plain", "plain / MLCC");
+  rows.add_line("", runs.heading(), "plain", "plain / MLCC");
   add_iteration_times(rows, runs.asked.training);
   rows.add("mean over ideal", [](R r) { return fmt::format("{:.3f}", r.training.slowdown); });
   rows.add("  in the last ten iterations",
@@ -152,9 +147,9 @@ std::string table(std::string_view title, std::string_view heading, const MlccRu
   rows.add("settled at iteration", [](R r) {
     return r.training.settled_iteration ? grouped(*r.training.settled_iteration) : "never";
   });
-  rows.add_count("packets", &Totals::packets, true);
-  rows.add_count("marks", &Totals::marks, true);
-  rows.add_count("drops", &Totals::drops, true);
+  rows.add_count("packets", &Totals::packets, !runs.asked.flows_only);
+  rows.add_count("marks", &Totals::marks, !runs.asked.flows_only);
+  rows.add_count("drops", &Totals::drops, !runs.asked.flows_only);
   rows.add_count("timeouts", &Totals::timeouts, false);
   rows.add_count("PFC pauses", &Totals::pauses, false);
   rows.add("use of the busiest link, %",

@@ -29,6 +29,9 @@ struct MlccRuns {
   experiments::MlccResult asked;
   /// The same run without MLCC, if the two are compared.
   std::optional<experiments::MlccResult> plain;
+  bool asked_has_mlcc = true;
+
+  [[nodiscard]] std::string_view heading() const { return asked_has_mlcc ? "MLCC" : "plain"; }
 };
 
 struct OcsRuns {
@@ -57,9 +60,7 @@ std::string table(std::string_view title, const CollectiveRuns& runs, const RunF
 std::string table(std::span<const driver::FlowSettings> flows,
                   const experiments::PaceSettings& settings, const experiments::PaceResult& result,
                   const RunFacts& run);
-/// `heading` stands above the run that was asked for.
-std::string table(std::string_view title, std::string_view heading, const MlccRuns& runs,
-                  const RunFacts& run);
+std::string table(std::string_view title, const MlccRuns& runs, const RunFacts& run);
 std::string table(std::string_view title, const OcsRuns& runs, const RunFacts& run);
 
 double nanoseconds_for(double bytes, BitsPerSecond rate);

@@ -15,6 +15,10 @@ std::string grouped(std::uint64_t number) {
   return text;
 }
 
+std::string counted(std::uint64_t count, std::string_view thing, std::string_view plural) {
+  return fmt::format("{} {}{}", grouped(count), thing, count == 1 ? "" : plural);
+}
+
 std::string whole_nanoseconds(Picoseconds time) { return grouped((time.value() + 500) / 1000); }
 
 std::string amount(double value) {
@@ -25,7 +29,18 @@ std::string amount(double value) {
 }
 
 std::string row(std::string_view label, std::string_view value, std::string_view after) {
-  return fmt::format("  {:<38}{:>12}{}\n", label, value, after);
+  // A long value takes room from the label's padding.
+  const std::size_t width = std::clamp<std::size_t>(value.size(), 12, 30);
+  return fmt::format("  {:<{}}{:>{}}{}\n", label, 50 - width, value, width, after);
+}
+
+std::vector<std::string_view> wrapped(std::string_view text, std::size_t width) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, text.size() <= width ? text.size() : text.rfind(' ', width)));
+    text.remove_prefix(std::min(lines.back().size() + 1, text.size()));
+  }
+  return lines;
 }
 
 std::string columns(std::string_view heading, const std::vector<std::vector<std::string>>& rows) {

@@ -50,14 +50,8 @@ std::string packet_rows(const experiments::CollectiveResult& result) {
   std::string text = row("time", whole_nanoseconds(result.time), " ns");
   text += row("ideal time, with free translation", whole_nanoseconds(result.ideal_time), " ns");
   text += row("slowdown", fmt::format("{:.3f}", result.slowdown()), " x");
-  text += row("requests", grouped(result.requests));
-  if (!result.verified) {
-    return text + row("verified: no race or deadlock; output", "unknown");
-  }
-  return text + row(result.check == experiments::Check::kData
-                        ? "verified, by comparing the data"
-                        : "verified, by comparing each address",
-                    "yes");
+  text += result.whole->flows ? "" : row("requests", grouped(result.requests));
+  return text + verified_row(*result.whole);
 }
 
 std::string store_sections(const experiments::CollectiveResult& result) {
@@ -70,7 +64,8 @@ std::string store_sections(const experiments::CollectiveResult& result) {
     text += row("longest", grouped(result.round_trip.percentile_ns[100]), " ns");
     text += row("spent translating", fmt::format("{:.1f}", 100 * result.translation_share), " %");
   }
-  return text + where_served(result.counters);
+  return text + where_served(result.counters) + fabric_section(*result.whole) +
+         flow_sections(*result.whole);
 }
 
 std::string response_text(const std::optional<SystemAddress>& response) {

@@ -40,20 +40,9 @@ std::string_view reason_of(const Verdict& verdict) {
                                        : verdict.claim->reason;
 }
 
-std::string indented(std::string_view text) {
-  std::string lines;
-  while (!text.empty()) {
-    const std::size_t length =
-        text.size() <= kReasonWidth ? text.size() : text.rfind(' ', kReasonWidth);
-    lines += fmt::format("      {}\n", text.substr(0, length));
-    text.remove_prefix(std::min(length + 1, text.size()));
-  }
-  return lines;
-}
-
 std::string tally(std::span<const Verdict> verdicts) {
   return fmt::format("{} of {} hold", std::ranges::count_if(verdicts, &Verdict::holds),
-                     report::count_text(verdicts.size(), "published claim"));
+                     report::counted(verdicts.size(), "published claim"));
 }
 
 js::value finite(double number) {
@@ -107,7 +96,10 @@ std::string table(std::span<const Verdict> verdicts, const report::RunFacts& fac
                           verdict.name(), verdict.claim->text,
                           verdict.holds() ? "holds" : "DOES NOT HOLD", verdict.measured,
                           published_text(published), range_text(published));
-      text += verdict.holds() ? "" : indented(reason_of(verdict));
+      if (!verdict.holds()) {
+        text += fmt::format(
+            "      {}\n", fmt::join(report::wrapped(reason_of(verdict), kReasonWidth), "\n      "));
+      }
     }
   });
   return text + report::footer(facts);

@@ -53,10 +53,11 @@ std::string text_at(const js::object& whole, std::string_view part, std::string_
 /// Empty for a run that has no network.
 std::string fidelity_of(const js::object& whole) {
   const std::string command = text_at(whole, "settings", "command");
-  const bool has_only_packets =
+  const bool usually_packets =
       command == "mlcc" || command == "pod" || command == "replay" ||
       (command == "checkpoint" && text_at(whole, "settings", "form") == "packet");
-  return has_only_packets ? "packet" : text_at(whole, "settings", "fidelity");
+  const std::string chosen = text_at(whole, "settings", "fidelity");
+  return chosen.empty() && usually_packets ? "packet" : chosen;
 }
 
 std::vector<std::string> warnings_of(const js::object& whole) {
@@ -280,7 +281,7 @@ void Rows::warn(Warnings& warnings) const {
                                points > 1 ? fmt::format(" and {} more", points - 1) : "", text));
     }
   }
-  if (fidelities_.contains("step") && fidelities_.size() > 1 && !varies_fidelity(grid_)) {
+  if (fidelities_.size() - fidelities_.count("") > 1 && !varies_fidelity(grid_)) {
     warnings.add("the points differ in fidelity, so their times cannot be compared; see rows.csv");
   }
   if (versions_.size() > 1) {

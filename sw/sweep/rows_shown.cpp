@@ -102,7 +102,7 @@ report::Figure Rows::figure(std::size_t metric) const {
 
 report::Page Rows::page() const {
   report::Page page{fmt::format("{} of {} ran to the end.", grid_.size() - failures_,
-                                report::count_text(grid_.size(), "point"))};
+                                report::counted(grid_.size(), "point"))};
   for (std::size_t metric = 0; metric < plotted_.size(); ++metric) {
     page.figures.push_back(figure(metric));
     std::vector<std::pair<double, Point>> known;

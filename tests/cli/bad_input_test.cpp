@@ -41,8 +41,8 @@ TEST_F(Refuses, AMalformedCommandLine) {
 }
 
 TEST_F(Refuses, AValueOutsideItsRange) {
-  alltoall("--gpus 0", "--gpus is '0'; allowed: a whole number from 1 to 1024");
-  alltoall("--gpus 4294967298", "from 1 to 1024");
+  alltoall("--gpus 0", "--gpus is '0'; allowed: a whole number from 1 to 262144");
+  alltoall("--gpus 4294967298", "from 1 to 262144");
   alltoall("--size -1MiB", "--size is '-1MiB'");
   alltoall("--size NaN", "--size is 'NaN'");
   alltoall("--size ''", "--size is empty");

@@ -27,12 +27,16 @@ std::string settings_table(Command one, Command other) {
   std::string table =
       "| setting | command | default | allowed | meaning |\n|---|---|---|---|---|\n";
   for (const Setting& setting : settings()) {
-    if ((setting.serves(one) || setting.serves(other)) && !setting.borrowed &&
-        setting.is_used == nullptr && setting.commands.size() < kCommandNames.size()) {
-      const auto first = static_cast<std::size_t>(setting.commands.front());
+    if ((setting.commands.front() == one || setting.commands.front() == other) &&
+        !setting.borrowed && setting.commands.size() < kCommandNames.size()) {
+      std::vector<std::string_view> commands;
+      commands.reserve(setting.commands.size());
+      for (const Command command : setting.commands) {
+        commands.push_back(kCommandNames.at(static_cast<std::size_t>(command)));
+      }
       table += fmt::format("| `{}` | {} | {} | {} | {} |\n", setting.name_for(),
-                           setting.commands.size() > 1 ? "both" : kCommandNames.at(first),
-                           setting.default_text(), setting.binding.allowed, setting.description);
+                           fmt::join(commands, ", "), setting.default_text(),
+                           setting.binding.allowed, setting.description);
     }
   }
   return table;

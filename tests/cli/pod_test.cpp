@@ -88,7 +88,8 @@ TEST_F(PodCommand, BadInputGetsOneMessage) {
   expect_refusal("weft pod --set job.x.alreduce_size=1MiB", "job.x.allreduce_size");
   expect_refusal("weft pod --set job.x.start=0s --set network.topology=ring", "no effect");
   expect_refusal("weft pod --racks 4 --config tiny --set job.x.start=0s", "up to 3 racks");
-  expect_refusal("weft pod --racks 100 --gpus-per-rack 11 --set job.x.start=0s", "1024");
+  expect_refusal("weft pod --racks 100 --gpus-per-rack 11 --fidelity packet --set job.x.start=0s",
+                 "1024");
 }
 
 }  // namespace

@@ -163,7 +163,7 @@ TEST_F(Run, AMistakeGetsItsFileAndLine) {
   refuses("engin = \"rtl\"", "4: there is no setting 'engin' (did you mean 'engine'?)");
   refuses("torus = \"8x8\"", "4: there is no setting 'torus' (did you mean 'torus.shape'?)");
   refuses("[mmu]\nsize = 4", "5: there is no setting 'mmu.size'; 'size' belongs above");
-  refuses("protocol = \"reno\"", "4: protocol is a setting of `weft mlcc`");
+  refuses("duty = 0.5", "4: duty is a setting of `weft mlcc`");
   refuses("gpus = -1", "4: gpus is '-1'; allowed: ");
   refuses("gpus = 2.5", "4: gpus is '2.5'");
   refuses("gpus = nan", "4: gpus is 'nan'");

@@ -38,6 +38,8 @@ const std::map<std::string, Names> kChosenValues{
     {"exact", {"true"}},
     {"throughput", {"1/2"}},
     {"jitter", {"1"}},
+    {"fail", {"1"}},
+    {"gpus_per_rack", {"2", "3"}},
 };
 
 const std::string kJobs = "mlcc jobs=3 iteration=400us duty=0.8 iterations=4 protocol=";
@@ -99,6 +101,15 @@ const std::vector<Scene> kScenes{
      {{"With packets it only guides the choice of algorithm, as the run's note says.",
        {"torus.endpoint_latency"}}},
      "torus\\..*|form|algorithm|fidelity|compare"},
+    {"Racks",
+     "collective program=allreduce gpus=8 gpus_per_rack=2 size=256KiB network.leaves_per_pod=2",
+     {},
+     "fabric|fail|protocol|zoom|network\\..*|nic.through_mmu"},
+    {"Flows",
+     "collective program=allreduce gpus=8 gpus_per_rack=2 size=16MiB network.leaves_per_pod=2 "
+     "fidelity=flow",
+     {{"Other links are still the busiest.", {"fail", "network.spine_oversubscription"}}},
+     "fabric|fail|protocol|zoom|(network|transport|switch|pacer|nic|check)\\..*"},
     {"Steps", "collective program=allreduce torus.shape=4 fidelity=step size=64KiB"},
     {"Pace",
      "pace flows=examples/flows.csv duration=100us",

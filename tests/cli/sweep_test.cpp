@@ -174,13 +174,13 @@ TEST_F(Sweep, AllPointsHaveOneFidelity) {
     return js::serialize(js::array{all.at(0).at("fidelity"), all.at(1).at("fidelity")});
   };
   EXPECT_EQ(fidelities("4KiB,64KiB"), R"(["packet","packet"])");
-  EXPECT_EQ(fidelities("4KiB,16GiB"), R"(["step","step"])");
+  EXPECT_EQ(fidelities("4KiB,16GiB"), R"(["flow","flow"])");
 
   // As in a folder of version 0.1.0, whose points chose their own.
   const std::string again = "weft sweep s.toml --out o --vary size=4KiB,16GiB";
   ASSERT_EQ(run("weft run s.toml --size 4KiB --json >o/points/0.json").status, 0);
   EXPECT_THAT(run(again).err, HasSubstr("the points differ in fidelity"));
-  expect_refusal("rm o/points/1.json; " + again, "points/0.json in --out is not at step fidelity");
+  expect_refusal("rm o/points/1.json; " + again, "points/0.json in --out is not at flow fidelity");
 }
 
 TEST_F(Sweep, ItsReportMayGoIntoItsNewFolder) {

@@ -81,7 +81,7 @@ TEST_F(Torus, AllPairsAndFilesRunOnATorusToo) {
   }
 }
 
-TEST_F(Torus, ALongRunTakesStepFidelityAndSaysSo) {
+TEST_F(Torus, ALongRunTakesFlowFidelityAndSaysSo) {
   for (const std::string_view flags :
        {"32x32x32 --size 64GiB", "32768 --size 64GiB", "1024 --size 64GiB", "10x10x10",
         "3x4 --size 3GiB", "8 --size 3GiB", "8 --size 9GiB --warm none"}) {
@@ -89,10 +89,10 @@ TEST_F(Torus, ALongRunTakesStepFidelityAndSaysSo) {
     const Outcome outcome = run(fmt::format("weft collective allreduce --json --torus {}", flags));
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.out,
-                AllOf(HasSubstr(R"("fidelity": "step")"), HasSubstr(R"("algorithm": "auto")"),
+                AllOf(HasSubstr(R"("fidelity": "flow")"), HasSubstr(R"("algorithm": "auto")"),
                       HasSubstr("too large for packet")));
     EXPECT_THAT(outcome.err,
-                AllOf(HasSubstr("took step fidelity"), HasSubstr("--fidelity packet")));
+                AllOf(HasSubstr("took flow fidelity"), HasSubstr("--fidelity packet")));
   }
   EXPECT_TRUE(steps("--torus 32x32x32").at("verified").is_null());
 }
@@ -107,9 +107,7 @@ TEST_F(Torus, AQuickRunOrOneThatNeedsPacketsStaysAtPacketFidelity) {
         "8 --size 9GiB --set pod.credits=64", "8 --size 9GiB --set warm.lead=1us"}) {
     refuses(fmt::format("--set check.kind=data --torus {}", flags), "check.kind is data, but");
   }
-  refuses("--torus 64x64 --engine lockstep", "packet fidelity, which --engine lockstep needs");
-  refuses("--torus 64x64 --warm prefetch", "packet fidelity, which --warm needs");
-  refuses("--torus 64x64 --set mmu.walkers=4", "packet fidelity, which mmu.walkers needs");
+  refuses("--torus 64x64 --engine rtl --waves w.fst", "too large for packet fidelity");
 }
 
 TEST_F(Torus, AutoIsTheFastestInPacketsWithFreeTranslation) {

@@ -130,15 +130,16 @@ TEST(Mlcc, MovesTwoJobsApartAsTheFluidModelSays) {
   }
 }
 
+// Homa's ACKs pass the queues. Those of the others wait behind the job's own data.
 TEST(Jobs, OneAloneTakesItsIdealIterationInEveryParallelism) {
   for (const Parallelism kind : {Parallelism::kSingle, Parallelism::kData, Parallelism::kTensor,
                                  Parallelism::kExpert, Parallelism::kHybrid}) {
-    const MlccResult result = run(scenario(Protocol::kSwift, {.jobs = 1,
-                                                              .iterations = 2,
-                                                              .parallelism = {kind},
-                                                              .workers = 4,
-                                                              .flows = 2,
-                                                              .jitter = 0}));
+    const MlccResult result = run(scenario(Protocol::kHoma, {.jobs = 1,
+                                                             .iterations = 2,
+                                                             .parallelism = {kind},
+                                                             .workers = 4,
+                                                             .flows = 2,
+                                                             .jitter = 0}));
     EXPECT_GT(result.training.slowdown, 1);
     EXPECT_EQ(result.training.settled_iteration, 1);
   }

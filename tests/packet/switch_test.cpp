@@ -35,6 +35,36 @@ TEST(Link, OnePacketTakesTheRoundTripOnTheLongestPath) {
   }
 }
 
+TEST(Link, AnAckWaitsBehindTheDataOnItsWayBack) {
+  const auto one_packet_us = [](std::uint64_t against) {
+    Settings settings = steady();
+    settings.switches.pfc_threshold = Bytes(16'000'000);
+    Rig rig(settings, 6);
+    const FlowIndex lone = rig.open(0, 3);
+    rig.send(rig.open(4, 1), packets(against));
+    rig.send(rig.open(5, 2), packets(against));
+    rig.run_until(rig->now() + kUs * 30);
+    while (rig.take_delivery()) {
+    }
+    rig.send(lone, packets(1));
+    return rig.finish()[lone];
+  };
+  EXPECT_NEAR(one_packet_us(1), 12 + kBlockUs, 0.01);
+  // Two hosts fill the middle link's queue at its own rate, from when their first packets are at
+  // the leaf. The ACK is there three links and a latency after it was sent.
+  const double latency = (12 - sending_us(3)) / 6;
+  const double queued = 30 + sending_us(3) + 4 * latency - (sending_us(1) + latency);
+  EXPECT_NEAR(one_packet_us(1000), 12 + kBlockUs + queued, sending_us(2));
+}
+
+TEST(Link, AcksTakeTheirOverheadFromTheDataThatGoesTheirWay) {
+  Rig rig({.links = {.overhead = Bytes(128), .jitter = 0}}, 2);
+  rig.open(0, 1);
+  rig.open(1, 0);
+  EXPECT_NEAR(rig.send_on_all(packets(5000))[0], 12 + sending_us(5000) * (4096 + 2 * 128) / 4096,
+              3);
+}
+
 TEST(Link, AFlowFillsItAndPaysForTheOverhead) {
   for (const unsigned overhead : {0, 128}) {
     Rig rig({.links = {.overhead = Bytes(overhead), .jitter = 0}}, 2);

@@ -244,7 +244,6 @@ TEST(TorusSettings, NamesWhatIsWrong) {
   };
   const torus::Shape shape({3, 4});
   EXPECT_EQ(why({shape}), "accepted");
-  EXPECT_THAT(why(torus_of({33, 32})), HasSubstr("1056 nodes; allowed at packet fidelity"));
   EXPECT_THAT(why(torus_of({13})), HasSubstr("13 nodes; allowed: 12"));
   EXPECT_THAT(why({shape, torus::Links(1)}), HasSubstr("dimensions with links is 1"));
   EXPECT_THAT(why({shape, torus::Links(2, {torus::Link{.rate = BitsPerSecond(0)}})}),

@@ -2,8 +2,6 @@
 
 #include "model/collective/all_pairs.hpp"
 
-#include <numeric>
-
 #include "model/collective/algorithm.hpp"
 #include "model/collective/rooted.hpp"
 #include "model/core/amounts.hpp"
@@ -11,12 +9,50 @@
 namespace weft::collective {
 namespace {
 
+/// All its messages start together and end together, so more ranks lose nothing by rounds.
+constexpr std::uint32_t kMostRanksByMessage = 32;
+
 class Direct final : public Algorithm {
  public:
   Direct(Collective collective, std::uint32_t ranks, Root root)
       : Algorithm(ranks), collective_(collective), root_(root) {}
 
+  [[nodiscard]] bool is_small() const override { return ranks() <= kMostRanksByMessage; }
+
+  [[nodiscard]] std::vector<Round> rounds(Bytes size) const override {
+    const double chunk = real(size) / ranks();
+    const double others = chunk * (ranks() - 1);
+    const Round exchange{.bytes = others * ranks(), .to_each = chunk};
+    Round reduce = exchange;
+    reduce.local = others;
+    const bool reduces_all = collective_ == Collective::kAllReduce;
+    if (root_ == Root::kSink) {
+      return reduces_all ? std::vector{reduce, star(chunk)} : std::vector{star(chunk)};
+    }
+    if (root_ == Root::kSource) {
+      return reduces_all ? std::vector{star(chunk), passing_on(chunk)} : std::vector{star(chunk)};
+    }
+    if (reduces_all) {
+      return {reduce, exchange};
+    }
+    return {collective_ == Collective::kReduceScatter ? reduce : exchange};
+  }
+
  private:
+  /// A chunk between the root and each other rank.
+  [[nodiscard]] Round star(double chunk) const {
+    return {.bytes = chunk * (ranks() - 1), .messages = [this, chunk](const Round::Send& send) {
+              for (std::uint32_t rank = 1; rank < ranks(); ++rank) {
+                send(root_ == Root::kSink ? Route{rank, 0} : Route{0, rank}, chunk);
+              }
+            }};
+  }
+
+  /// The root gets nothing back, which makes no other link less busy.
+  [[nodiscard]] Round passing_on(double chunk) const {
+    return {.bytes = chunk * (ranks() - 1) * (ranks() - 1), .to_each = chunk};
+  }
+
   [[nodiscard]] std::shared_ptr<const Program> lower() const override {
     if (root_ == Root::kSink) {
       return std::make_shared<ToRoot>(collective_, ranks());
@@ -39,8 +75,18 @@ class Uneven final : public Algorithm {
   [[nodiscard]] Layout layout(Bytes /*size*/, Bytes alignment, NetworkAddress base) const override {
     return {AllPairs(Collective::kAllToAll, ranks()), sizes_, alignment, base};
   }
-  [[nodiscard]] double bytes_sent(Bytes /*size*/) const override {
-    return real(std::accumulate(sizes_.begin(), sizes_.end(), Bytes(0)));
+  [[nodiscard]] bool is_small() const override { return ranks() <= kMostRanksByMessage; }
+
+  [[nodiscard]] std::vector<Round> rounds(Bytes /*size*/) const override {
+    Round round{.messages = [this](const Round::Send& send) {
+      for (std::uint32_t pair = 0; pair < sizes_.size(); ++pair) {
+        if (pair / ranks() != pair % ranks()) {
+          send({pair / ranks(), pair % ranks()}, real(sizes_[pair]));
+        }
+      }
+    }};
+    round.messages([&](Route /*route*/, double bytes) { round.bytes += bytes; });
+    return {round};
   }
 
  private:

@@ -22,6 +22,8 @@ struct Traffic {
   std::uint32_t count = 0;
   std::int32_t hops = 0;  ///< Up if positive. Never 0, and less than once round.
   double share = 0;       ///< Of the vector, in each message.
+
+  friend bool operator==(const Traffic&, const Traffic&) = default;
 };
 
 class Schedule;

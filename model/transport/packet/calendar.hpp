@@ -15,7 +15,16 @@ namespace weft::packet {
 
 /// The events of one instant happen in this order. Clock edges come first, so whatever else happens
 /// at an edge is too late for it, whether or not an engine had asked for that edge.
-enum class EventKind : std::uint8_t { kEdge, kPause, kDeparture, kArrival, kReply, kTimer, kWatch };
+enum class EventKind : std::uint8_t {
+  kEdge,
+  kPause,
+  kDeparture,
+  kArrival,
+  kReturn,
+  kReply,
+  kTimer,
+  kWatch
+};
 
 /// Events are ordered by time, kind, lot and subject, and never by when they were added.
 class Event {

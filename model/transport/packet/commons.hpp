@@ -29,11 +29,12 @@ struct Packet {
   /// What its sender had yet to send of the message.
   std::uint32_t left = 0;
   std::uint32_t entropy = 0;
-  LinkIndex link = 0;      ///< The last that it took.
+  LinkIndex link = 0;      ///< The last that it took; or how far a reply has come.
   PacketIndex behind = 0;  ///< The next in its queue.
   HostIndex destination = 0;
   std::uint16_t bytes = 0;  ///< 0 in a reply that only grants.
   std::uint8_t priority = 0;
+  bool is_reply : 1 = false;
   bool marked : 1 = false;
   bool cnp : 1 = false;
   /// It carries no data, and asks after the packets before `sequence`.

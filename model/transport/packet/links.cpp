@@ -11,10 +11,17 @@
 #include "model/core/errors.hpp"
 
 namespace weft::packet {
+namespace {
 
-Links::Links(Commons& commons, Receivers& receivers)
+/// What it adds to a queue, which is empty only at 0.
+std::uint64_t length_of(const Packet& packet) { return packet.is_reply ? 1 : packet.bytes; }
+
+}  // namespace
+
+Links::Links(Commons& commons, Receivers& receivers, Replies& replies)
     : commons_(commons),
       receivers_(receivers),
+      replies_(replies),
       links_(commons.topology.links()),
       lanes_(links_.size() * kPriorities) {
   const auto packet = static_cast<std::uint32_t>(commons.settings.links.packet_size.value());
@@ -44,6 +51,7 @@ Picoseconds Links::inject(PacketIndex index, Picoseconds start) {
   const Packet& packet = commons_.packets[index];
   Link& link = links_[packet.link];
   const Picoseconds sending = commons_.topology.wire_time(packet.bytes);
+  replies_.note_data_on(packet.link);
   link.busy += sending;
   link.free_at = start + sending;
   if (!circuits_.empty()) {
@@ -69,6 +77,29 @@ void Links::on_arrival(PacketIndex index) {
   }
 }
 
+LinkIndex Links::on_return(PacketIndex index) {
+  const Packet& reply = commons_.packets[index];
+  const LinkIndex out = replies_.link_of(reply);
+  // With nothing queued it is next, and a host lets it go after the packet that it is sending.
+  if (commons_.topology.starts_at_host(out) ||
+      (!links_[out].departure_due && !paused(out, reply.priority))) {
+    transmit_reply(out, index);
+  } else {
+    append(out, index);
+  }
+  return out;
+}
+
+void Links::transmit_reply(LinkIndex number, PacketIndex index) {
+  Link& link = links_[number];
+  const Picoseconds sending = commons_.topology.wire_time(number, 0);
+  link.busy += sending;
+  link.free_at = std::max(link.free_at, commons_.now()) + sending;
+  link.last_reply =
+      std::max(link.free_at + commons_.topology.latency(), link.last_reply + Picoseconds(1));
+  replies_.cross(index, link.last_reply);
+}
+
 void Links::enqueue(LinkIndex link, PacketIndex index) {
   const SwitchSettings& settings = commons_.settings.switches;
   Packet& packet = commons_.packets[index];
@@ -92,10 +123,15 @@ void Links::enqueue(LinkIndex link, PacketIndex index) {
     packet.marked = true;
     ++commons_.totals.marks;
   }
+  append(link, index);
+}
 
+void Links::append(LinkIndex link, PacketIndex index) {
+  const Packet& packet = commons_.packets[index];
+  Lane& lane = lanes_[lane_of(link, packet.priority)];
   (lane.queued == 0 ? lane.first : commons_.packets[lane.last].behind) = index;
   lane.last = index;
-  lane.queued += packet.bytes;
+  lane.queued += length_of(packet);
   links_[link].waiting |= static_cast<std::uint8_t>(1U << packet.priority);
   plan_departure(link);
 }
@@ -114,8 +150,13 @@ void Links::on_departure(LinkIndex index) {
   Link& link = links_[index];
   if (!link.switched) {
     link.departure_due = false;
-    if (link.ready() != 0) {
-      transmit(index, dequeue(index));
+    while (link.ready() != 0 && link.free_at <= commons_.now()) {
+      const PacketIndex first = dequeue(index);
+      if (commons_.packets[first].is_reply) {
+        transmit_reply(index, first);
+      } else {
+        transmit(index, first);
+      }
     }
   }
   plan_departure(index);
@@ -131,11 +172,11 @@ PacketIndex Links::dequeue(LinkIndex link) {
   const Packet& packet = commons_.packets[first];
   const unsigned priority = packet.priority;
   lane.first = packet.behind;
-  lane.queued -= packet.bytes;
+  lane.queued -= length_of(packet);
   if (lane.queued == 0) {
     links_[link].waiting ^= static_cast<std::uint8_t>(1U << priority);
   }
-  if (commons_.lossless()) {
+  if (commons_.lossless() && !packet.is_reply) {
     const LaneIndex from = lane_of(packet.link, priority);
     lanes_[from].held -= packet.bytes;
     if (lanes_[from].pausing && lanes_[from].held <= resume_level_) {
@@ -149,6 +190,7 @@ void Links::transmit(LinkIndex link, PacketIndex index) {
   Packet& packet = commons_.packets[index];
   const Picoseconds sending = commons_.topology.wire_time(link, packet.bytes);
   packet.link = link;
+  replies_.note_data_on(link);
   links_[link].busy += sending;
   links_[link].free_at = commons_.now() + sending;
 
@@ -234,8 +276,10 @@ void Links::for_each_queued(LaneIndex index, Visit visit) const {
   PacketIndex next = lanes_[index].first;
   for (std::uint64_t left = lanes_[index].queued; left > 0;) {
     const Packet& packet = commons_.packets[next];
-    visit(lane_of(packet.link, packet.priority), packet.bytes);
-    left -= packet.bytes;
+    if (!packet.is_reply) {
+      visit(lane_of(packet.link, packet.priority), packet.bytes);
+    }
+    left -= length_of(packet);
     next = packet.behind;
   }
 }

@@ -14,7 +14,7 @@ namespace weft::packet {
 /// A switch stores a whole packet, and then queues it at its output. Priority is strict.
 class Links {
  public:
-  Links(Commons& commons, Receivers& receivers);
+  Links(Commons& commons, Receivers& receivers, Replies& replies);
 
   /// A host starts a packet on `packet.link` at `start`. Returns when it has sent it.
   Picoseconds inject(PacketIndex index, Picoseconds start);
@@ -24,6 +24,9 @@ class Links {
   }
 
   void on_arrival(PacketIndex index);
+  /// A reply has come to a link that data takes too. Returns that link.
+  LinkIndex on_return(PacketIndex index);
+  [[nodiscard]] Picoseconds free_at(LinkIndex link) const { return links_[link].free_at; }
   void on_departure(LinkIndex index);
   /// Returns the link that was paused or resumed.
   LinkIndex on_pause(std::uint32_t subject);
@@ -56,6 +59,7 @@ class Links {
     Picoseconds free_at;
     Picoseconds busy;
     Picoseconds last_arrival;
+    Picoseconds last_reply;
     /// A bit for each priority.
     std::uint8_t waiting = 0;
     std::uint8_t paused = 0;
@@ -72,6 +76,8 @@ class Links {
   }
 
   void enqueue(LinkIndex link, PacketIndex index);
+  void append(LinkIndex link, PacketIndex index);
+  void transmit_reply(LinkIndex link, PacketIndex index);
   bool marks(std::uint64_t queued);
   /// The lane that is served next, of a link that is ready.
   [[nodiscard]] LaneIndex first_lane(LinkIndex link) const;
@@ -87,6 +93,7 @@ class Links {
 
   Commons& commons_;
   Receivers& receivers_;
+  Replies& replies_;
   std::uint64_t jitter_;        ///< In picoseconds.
   std::uint64_t resume_level_;  ///< A paused link resumes when no more than this is held.
   std::uint64_t buffer_ = 0;

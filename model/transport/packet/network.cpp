@@ -26,8 +26,9 @@ Network::Network(const Settings& settings, const Topology& topology,
     : commons_(settings, topology),
       kernel_(kernel),
       timeline_(kernel.blocks()),
-      receivers_(commons_),
-      links_(commons_, receivers_),
+      replies_(commons_),
+      receivers_(commons_, replies_),
+      links_(commons_, receivers_, replies_),
       hosts_(blocks.size()),
       slots_(blocks.size()) {
   for (HostIndex host = 0; host < blocks.size(); ++host) {
@@ -54,7 +55,8 @@ FlowIndex Network::open_flow(FlowEnds ends) {
   const auto flow = static_cast<FlowIndex>(senders_.size());
   senders_.push_back(std::make_unique<Sender>(commons_, *hosts_[ends.source], flow, ends));
   slots[ends.slot] = senders_.back().get();
-  receivers_.open(ends.source, ends.destination, ends.protocol);
+  receivers_.open(ends.protocol);
+  replies_.open(ends.source, ends.destination, senders_.back()->entropy());
   if (ends.entropy) {
     flows_[{ends.source, ends.destination, *ends.entropy}] = flow;
   }
@@ -127,6 +129,9 @@ std::vector<std::uint64_t> Network::circuit_demand() const {
       case EventKind::kArrival:
         links_.on_arrival(event.subject());
         break;
+      case EventKind::kReturn:
+        on_return(event.subject());
+        break;
       case EventKind::kReply:
         on_reply(event.subject());
         break;
@@ -181,6 +186,14 @@ Sender* Network::next_sender(HostIndex index) {
   Sender* const sender = slots[grant->flow];
   return commons_.lossless() && links_.paused(sender->first_link(), grant->priority) ? nullptr
                                                                                      : sender;
+}
+
+void Network::on_return(PacketIndex index) {
+  if (const LinkIndex link = links_.on_return(index);
+      topology().starts_at_host(link) && settings().links.overhead > Bytes(0)) {
+    Host& host = *hosts_[topology().link(link).from];
+    host.occupy_until(std::max(host.free_at(), links_.free_at(link)));
+  }
 }
 
 void Network::on_reply(PacketIndex index) {

@@ -61,6 +61,7 @@ class Network final : public Fabric, public Domain {
   void on_edge(HostIndex index);
   /// The sender of the grant that the host offers, unless there is none or it is paused.
   Sender* next_sender(HostIndex index);
+  void on_return(PacketIndex index);
   void on_reply(PacketIndex index);
   void on_timer(Sender& sender);
   void on_watch();
@@ -68,6 +69,7 @@ class Network final : public Fabric, public Domain {
   Commons commons_;
   Kernel& kernel_;
   Timeline& timeline_;
+  Replies replies_;
   Receivers receivers_;
   Links links_;
   std::vector<std::unique_ptr<Host>> hosts_;

@@ -4,11 +4,11 @@
 
 namespace weft::packet {
 
-Receivers::Receivers(Commons& commons) : commons_(commons), messages_(commons.topology.hosts()) {}
+Receivers::Receivers(Commons& commons, Replies& replies)
+    : commons_(commons), replies_(replies), messages_(commons.topology.hosts()) {}
 
-void Receivers::open(HostIndex source, HostIndex destination, nic::Protocol protocol) {
-  const Topology& topology = commons_.topology;
-  flows_.push_back({protocol, topology.latency() * topology.hops(source, destination)});
+void Receivers::open(nic::Protocol protocol) {
+  flows_.push_back({protocol});
   if (protocol == nic::Protocol::kDcqcn) {
     cnp_spacing_ = *commons_.settings.transport.cnp_spacing;
   } else if (protocol == nic::Protocol::kHoma) {
@@ -32,8 +32,12 @@ void Receivers::receive(PacketIndex index, Picoseconds arrival) {
 void Receivers::reply(PacketIndex index, Picoseconds time) {
   Flow& flow = flows_[commons_.packets[index].flow];
   // One flow's replies stay in order.
-  flow.last_reply = std::max(time + flow.way_back, flow.last_reply + Picoseconds(1));
-  commons_.calendar.add({flow.last_reply, EventKind::kReply, index, commons_.draws.word()});
+  flow.last_reply = std::max(time, flow.last_reply + Picoseconds(1));
+  // Homa's grants must pass the packets that wait for them.
+  if (flow.protocol == nic::Protocol::kHoma) {
+    commons_.packets[index].priority = kPriorities - 1;
+  }
+  replies_.start(index, flow.last_reply, commons_.draws.word());
 }
 
 void Receivers::grant(Packet& packet, Picoseconds time) {

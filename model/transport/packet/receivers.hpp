@@ -5,17 +5,17 @@
 #include <vector>
 
 #include "model/transport/packet/commons.hpp"
+#include "model/transport/packet/replies.hpp"
 
 namespace weft::packet {
 
-/// A receiver acknowledges every packet, sends CNPs for DCQCN, and grants for Homa. Its replies
-/// take the links' latency, and wait in no queue.
+/// A receiver acknowledges every packet, sends CNPs for DCQCN, and grants for Homa.
 class Receivers {
  public:
-  explicit Receivers(Commons& commons);
+  Receivers(Commons& commons, Replies& replies);
 
   /// Flows are numbered in the order of these calls.
-  void open(HostIndex source, HostIndex destination, nic::Protocol protocol);
+  void open(nic::Protocol protocol);
 
   /// The packet has begun its last link, and will be whole at `arrival`.
   void receive(PacketIndex index, Picoseconds arrival);
@@ -23,7 +23,6 @@ class Receivers {
  private:
   struct Flow {
     nic::Protocol protocol;
-    Picoseconds way_back;
     Picoseconds last_reply;
     Picoseconds next_cnp;
     std::uint32_t next_sequence = 0;
@@ -40,6 +39,7 @@ class Receivers {
   void grant(Packet& packet, Picoseconds time);
 
   Commons& commons_;
+  Replies& replies_;
   Picoseconds cnp_spacing_;
   std::size_t overcommit_ = 0;
   std::vector<Flow> flows_;

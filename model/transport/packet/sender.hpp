@@ -42,6 +42,7 @@ class Sender {
   /// What no packet has taken yet.
   [[nodiscard]] Bytes backlog() const { return Bytes(unrung_ + unsent_); }
 
+  [[nodiscard]] std::uint32_t entropy() const { return entropy_; }
   /// The link that the next packet will take.
   [[nodiscard]] LinkIndex first_link() const {
     return commons_.topology.first_link(ends_.source, entropy_);

@@ -133,7 +133,9 @@ void Clos::launch(Burst& burst) {
   const Picoseconds duration = link_pace_(burst.size());
   station(burst.source, burst.station).uplink_free = burst.leaves + duration;
   Picoseconds& downlink_free = station(burst.destination, burst.station).downlink_free;
-  burst.arrives = std::max(burst.leaves + way_out_, downlink_free);
+  // What a GPU's own NIC stores does not cross the switch.
+  const Picoseconds way_out = burst.source == burst.destination ? Picoseconds(0) : way_out_;
+  burst.arrives = std::max(burst.leaves + way_out, downlink_free);
   downlink_free = burst.arrives + duration;
   deliver(burst, duration);
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "model/core/units.hpp"
@@ -33,7 +33,7 @@ class SparseMemory {
 
   std::uint8_t* new_frame();
 
-  std::unordered_map<std::uint64_t, Page> pages_;
+  boost::unordered_flat_map<std::uint64_t, Page> pages_;
   /// Frames are cut from these in turn, so what is written in order is copied in one piece.
   std::vector<std::unique_ptr<std::array<std::uint8_t, kSlabBytes>>> slabs_;
   std::size_t slab_used_ = kSlabBytes;

@@ -21,9 +21,10 @@ Bytes TorusSettings::buffer(std::uint32_t dimension, bool down, Bytes burst_size
 
 void validate(const TorusSettings& settings, const RackSettings& pod, std::uint32_t ranks) {
   const torus::Shape& shape = settings.shape;
-  if (shape.nodes() > kMostTorusNodes) {
-    throw BadInput(fmt::format("the torus {} has {} nodes; allowed at packet fidelity: at most {}",
-                               shape.name(), shape.nodes(), kMostTorusNodes));
+  if (settings.failed_links > 0) {
+    check_range("the number of nodes of a torus with failed links", shape.nodes(),
+                {1, kMostNodesWithFailures});
+    static_cast<void>(settings.routes());
   }
   if (shape.nodes() != ranks) {
     throw BadInput(

@@ -10,6 +10,7 @@
 #include "sw/cli/collective_auto.hpp"
 #include "sw/cli/collective_choice.hpp"
 #include "sw/cli/commands.hpp"
+#include "sw/cli/fabric_settings.hpp"
 #include "sw/cli/output_file.hpp"
 #include "sw/cli/present.hpp"
 #include "sw/cli/simulate.hpp"
@@ -24,11 +25,11 @@ using experiments::Check;
 using experiments::CollectiveResult;
 using torus::Candidate;
 
-constexpr std::string_view kPackets = "packet fidelity, but not for --fidelity step";
+constexpr std::string_view kPackets = "packet fidelity, but not for --fidelity flow";
 
 /// The experiment chooses its check by the limit alone.
-experiments::CollectiveSettings with_chosen_check(const Scenario& scenario, std::uint32_t gpus) {
-  experiments::CollectiveSettings settings = scenario.fabric();
+void choose_check(const Scenario& scenario, std::uint32_t gpus,
+                  experiments::CollectiveSettings& settings) {
   if (*scenario.check == Check::kAddresses) {
     settings.data_limit = Bytes(0);
   } else if (*scenario.check == Check::kData && settings.held(gpus) > settings.data_limit) {
@@ -37,18 +38,23 @@ experiments::CollectiveSettings with_chosen_check(const Scenario& scenario, std:
                     formats::format_quantity(settings.held(gpus)),
                     formats::format_quantity(settings.data_limit)));
   }
-  return settings;
 }
 
-CollectiveResult run_packets(const collective::AlgorithmPointer& program, const Scenario& scenario,
-                             const RunOptions& options, report::RunFacts& facts) {
-  const std::uint32_t gpus = program->ranks();
-  const experiments::CollectiveSettings settings = with_chosen_check(scenario, gpus);
+/// The runs of a comparison keep the fidelity of the one that was asked for.
+CollectiveResult run_on_racks(const collective::AlgorithmPointer& program, Scenario& scenario,
+                              const RunOptions& options, report::RunFacts& facts) {
+  experiments::ClusterSetup setup = setup_of(scenario, options);
+  if (scenario.compare) {
+    setup.fall_back = {};
+  }
+  if (!setup.flows_only) {
+    choose_check(scenario, program->ranks(), setup.racks);
+  }
   CollectiveResult result;
-  facts +=
-      simulate(scenario, options, gpus, [&](sysc::Simulator& simulator, const Progress& progress) {
-        result = experiments::run_collective(program, {.racks = settings}, simulator, progress);
-      });
+  facts += simulate(scenario, options, most_blocks(scenario),
+                    [&](sysc::Simulator& simulator, const Progress& progress) {
+                      result = experiments::run_collective(program, setup, simulator, progress);
+                    });
   return result;
 }
 
@@ -56,9 +62,10 @@ CollectiveResult run_packets(const collective::AlgorithmPointer& program, const 
 experiments::Comparison compare(const CollectiveChoice& choice, Scenario scenario, Bytes size,
                                 const RunOptions& options, report::RunFacts& facts) {
   scenario.size = size;
+  scenario.zoom.reset();
   experiments::Comparison comparison{size};
   for (const std::vector<Candidate>& forms : choice.compared) {
-    if (scenario.torus.fidelity == Fidelity::kStep) {
+    if (scenario.fidelity == Fidelity::kStep) {
       for (const Candidate& each : forms) {
         comparison.forms.push_back(
             {each.algorithm, each.form, each.model.time(size, choice.network)});
@@ -67,10 +74,12 @@ experiments::Comparison compare(const CollectiveChoice& choice, Scenario scenari
       const Candidate& best = torus::fastest(forms, size, choice.network);
       const double part = 1.0 / static_cast<double>(choice.compared.size());
       const double done = part * static_cast<double>(comparison.forms.size());
-      const CollectiveResult result = run_packets(
-          collective::on_torus(best.plan), scenario,
-          {.engine = options.engine, .progress = part_of(options.progress, done, done + part)},
-          facts);
+      const CollectiveResult result =
+          run_on_racks(collective::on_torus(best.plan), scenario,
+                       {.engine = options.engine,
+                        .warnings = options.warnings,
+                        .progress = part_of(options.progress, done, done + part)},
+                       facts);
       comparison.forms.push_back({best.algorithm, best.form, torus::in_nanoseconds(result.time)});
     }
   }
@@ -79,11 +88,11 @@ experiments::Comparison compare(const CollectiveChoice& choice, Scenario scenari
 
 void check_fidelity(const Scenario& scenario, const CollectiveChoice& choice,
                     const RunOptions& options) {
-  if (scenario.torus.fidelity == Fidelity::kStep) {
+  if (scenario.fidelity == Fidelity::kStep) {
     if (!options.waves.empty()) {
       throw BadInput("--waves records the RTL, which runs only at --fidelity packet");
     }
-  } else {
+  } else if (scenario.fidelity == Fidelity::kPacket) {
     if (choice.stepped) {
       check_has_program(*choice.stepped, kPackets);
     }
@@ -109,27 +118,28 @@ formats::MscclXml prepare_msccl(const CollectiveChoice& choice) {
 
 std::string title_of(const Scenario& scenario) {
   const std::optional<torus::Shape>& shape = scenario.torus.shape;
-  const std::uint32_t gpus = scenario.gpus.value_or(0);
-  std::string network = fmt::format("{} GPU{}", gpus, gpus == 1 ? "" : "s");
+  std::string network = gpus_text(scenario);
   if (shape) {
     network = fmt::format("a {} of {}", shape->dimensions() == 1 ? "ring" : "torus", shape->name());
   }
-  return fmt::format("{} of {} on {}, {}", scenario.program,
-                     scenario.matrix.value_or(formats::format_quantity(scenario.size)), network,
-                     scenario.torus.fidelity == Fidelity::kStep
-                         ? "step fidelity"
-                         : fmt::format("configuration {}, warm-up {}", scenario.config,
-                                       experiments::kWarmUpNames.at(
-                                           static_cast<std::size_t>(scenario.run->warm))));
+  return fmt::format(
+      "{} of {} on {}, {}", scenario.program,
+      scenario.matrix.value_or(formats::format_quantity(scenario.size)), network,
+      scenario.fidelity != Fidelity::kPacket
+          ? fmt::format("{} fidelity",
+                        kFidelityNames.at(static_cast<std::size_t>(*scenario.fidelity)))
+          : fmt::format(
+                "configuration {}, warm-up {}", scenario.config,
+                experiments::kWarmUpNames.at(static_cast<std::size_t>(scenario.run->warm))));
 }
 
-report::CollectiveRuns run(const CollectiveChoice& choice, const Scenario& scenario,
+report::CollectiveRuns run(const CollectiveChoice& choice, Scenario& scenario,
                            const RunOptions& options, report::RunFacts& facts) {
   report::CollectiveRuns runs;
   const auto time_steps = [&](Journal* journal) {
     runs.steps = experiments::run_steps(*choice.stepped, scenario.size, choice.network, journal);
   };
-  if (scenario.torus.fidelity == Fidelity::kStep) {
+  if (scenario.fidelity == Fidelity::kStep) {
     facts += in_software(options, [&] {
       time_steps(options.journal);
       runs.proved = experiments::prove_if_small(choice.stepped->plan);
@@ -137,9 +147,9 @@ report::CollectiveRuns run(const CollectiveChoice& choice, const Scenario& scena
   } else if (choice.stepped) {
     time_steps(nullptr);
     runs.packets =
-        run_packets(collective::on_torus(choice.stepped->plan), scenario, options, facts);
+        run_on_racks(collective::on_torus(choice.stepped->plan), scenario, options, facts);
   } else {
-    runs.packets = run_packets(choice.program, scenario, options, facts);
+    runs.packets = run_on_racks(choice.program, scenario, options, facts);
   }
   // The work grows with the size.
   const std::vector<Bytes>& sizes = scenario.torus.sizes;
@@ -155,12 +165,17 @@ report::CollectiveRuns run(const CollectiveChoice& choice, const Scenario& scena
 
 std::string run_collective(Scenario& scenario, const RunOptions& options) {
   CollectiveChoice choice = choose_collective(scenario, options);
-  if (const TorusScenario& own = scenario.torus; own.shape && own.fidelity == Fidelity::kPacket) {
-    scenario.run.edit().torus = {*own.shape, choice.network.links, own.step_overhead,
-                                 *own.buffer_size};
+  if (const TorusScenario& own = scenario.torus;
+      own.shape && scenario.fidelity != Fidelity::kStep) {
+    scenario.run.edit().torus = {*own.shape,
+                                 choice.network.links,
+                                 own.step_overhead,
+                                 *own.buffer_size,
+                                 scenario.failed_links.value_or(0),
+                                 *scenario.seed};
   }
-  if (scenario.algorithm == Algorithm::kAuto && scenario.torus.fidelity == Fidelity::kPacket) {
-    choose_auto_for_packets(scenario, choice);
+  if (scenario.algorithm == Algorithm::kAuto && scenario.fidelity != Fidelity::kStep) {
+    choose_auto(scenario, options, choice);
   }
   check_fidelity(scenario, choice, options);
   const formats::MscclXml xml = scenario.msccl_out ? prepare_msccl(choice) : formats::MscclXml();
@@ -183,9 +198,6 @@ std::string run_collective(Scenario& scenario, const RunOptions& options) {
   if (scenario.msccl_out) {
     save(*scenario.msccl_out, xml.text);
   }
-  if (!choice.fall_back.empty() && options.errors != nullptr) {
-    *options.errors << "weft: note: " << choice.fall_back << '\n';
-  }
   return present(options, facts,
                  {.settings = settings_in_effect(scenario),
                   .json = [&](auto used) { return report::json(used, runs, facts); },
@@ -200,7 +212,6 @@ constexpr std::array kCollectiveFlags{Flag{"PROGRAM", "", "program", true},
                                       Flag{"--torus", "SHAPE", "torus.shape"},
                                       Flag{"--algorithm", "NAME", "algorithm"},
                                       Flag{"--form", "NAME", "form"},
-                                      Flag{"--fidelity", "NAME", "fidelity"},
                                       Flag{"--warm", "KIND", "warm.kind"},
                                       Flag{"--compare", "", "compare"},
                                       Flag{"--sizes", "SIZES", "sizes"},
@@ -217,8 +228,9 @@ const Description kCollectiveCommand{
     "  weft collective allreduce --warm prefetch --set mmu.l2_entries=64 --json\n"
     "  weft collective allreduce --torus 3x4 --algorithm trivance-bandwidth --size 64KiB\n"
     "  weft collective allreduce --torus 8x8 --compare\n"
+    "  weft collective allreduce --gpus 4096 --gpus-per-rack 8 --fabric rail --fidelity flow\n"
     "  weft collective examples/ring_allreduce.xml --size 64KiB --config fpga --engine "
     "lockstep\n",
-    run_collective};
+    run_collective, true};
 
 }  // namespace weft::cli

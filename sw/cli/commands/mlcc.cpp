@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include "model/topology/topology.hpp"
+#include "model/workload/periodic/plan.hpp"
 #include "sw/cli/commands.hpp"
 #include "sw/cli/declared_settings.hpp"
+#include "sw/cli/fabric_settings.hpp"
 #include "sw/cli/present.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/simulate.hpp"
@@ -20,19 +22,32 @@ using formats::format_quantity;
 std::string mlcc_title(const Scenario& scenario) {
   const experiments::MlccSettings& settings = scenario.mlcc;
   const std::uint32_t jobs = settings.training.jobs;
-  return fmt::format("{} {} job{} on a {} of {}, configuration {}", jobs,
-                     driver::kProtocolNames.at(static_cast<std::size_t>(settings.protocol)),
-                     jobs == 1 ? "" : "s", settings.network.links.shape,
-                     format_quantity(settings.network.links.link_rate), scenario.config);
+  return fmt::format(
+      "{} {} job{} on a {} of {}, {}", jobs,
+      driver::kProtocolNames.at(static_cast<std::size_t>(settings.protocol)), jobs == 1 ? "" : "s",
+      settings.network.links.shape, format_quantity(settings.network.links.link_rate),
+      scenario.fidelity == Fidelity::kFlow ? "flow fidelity" : "configuration " + scenario.config);
 }
 
 std::string mlcc(Scenario& scenario, const RunOptions& options) {
   if (scenario.compare && *scenario.mlcc.plain) {
     throw BadInput("--compare runs both with and without MLCC; leave out --plain");
   }
+  if (const std::uint32_t hosts = periodic::hosts_needed(scenario.mlcc.training);
+      !scenario.fidelity && hosts > packet::kHostsRange.max && hosts <= topology::kMostHosts &&
+      options.waves.empty()) {
+    fall_back(scenario, fmt::format("the run has {} hosts", hosts));
+  }
+  scenario.fidelity = scenario.fidelity.value_or(Fidelity::kPacket);
   experiments::MlccSettings settings = scenario.mlcc;
+  settings.flows_only = scenario.fidelity == Fidelity::kFlow;
+  if (settings.flows_only && !options.waves.empty()) {
+    throw BadInput("--waves records the RTL, which runs only at --fidelity packet");
+  }
   settings.network.seed = *scenario.seed;
-  experiments::warn_of_starvation(settings, {}, *options.warnings);
+  if (!settings.flows_only) {
+    experiments::warn_of_starvation(settings, {}, *options.warnings);
+  }
 
   const std::uint32_t hosts = experiments::hosts(settings);
 
@@ -54,24 +69,23 @@ std::string mlcc(Scenario& scenario, const RunOptions& options) {
     runs.plain = run(true, unnoted);
   }
   runs.asked = run(*scenario.mlcc.plain, scenario.compare ? for_part(options, 0.5, 1) : options);
-  const std::string_view heading = *scenario.mlcc.plain ? "plain" : "MLCC";
-  return present(
-      options, facts,
-      {.settings = used_settings(scenario),
-       .json = [&](auto used) { return report::json(used, runs, facts); },
-       .table = [&] { return report::table(mlcc_title(scenario), heading, runs, facts); },
-       .page = [&](const Journal& journal) { return report::page(heading, runs, journal); }});
+  if (settings.flows_only) {
+    facts = {.engine = report::kSoftware, .wall_seconds = facts.wall_seconds};
+  }
+  runs.asked_has_mlcc = !*scenario.mlcc.plain;
+  return present(options, facts,
+                 {.settings = used_settings(scenario),
+                  .json = [&](auto used) { return report::json(used, runs, facts); },
+                  .table = [&] { return report::table(mlcc_title(scenario), runs, facts); },
+                  .page = [&](const Journal& journal) { return report::page(runs, journal); }});
 }
 
-constexpr std::array kMlccFlags{Flag{"--protocol", "NAME", "protocol"},
-                                Flag{"--jobs", "N", "jobs"},
-                                Flag{"--iteration", "TIME", "iteration"},
-                                Flag{"--duty", "SHARE", "duty"},
-                                Flag{"--iterations", "N", "iterations"},
-                                Flag{"--plain", "", "plain"},
-                                Flag{"--compare", "", "compare"},
-                                Flag{"--config", "NAME", "config"},
-                                Flag{"--seed", "N", "seed"}};
+constexpr std::array kMlccFlags{
+    Flag{"--protocol", "NAME", "protocol"},   Flag{"--jobs", "N", "jobs"},
+    Flag{"--iteration", "TIME", "iteration"}, Flag{"--duty", "SHARE", "duty"},
+    Flag{"--iterations", "N", "iterations"},  Flag{"--plain", "", "plain"},
+    Flag{"--fidelity", "NAME", "fidelity"},   Flag{"--compare", "", "compare"},
+    Flag{"--config", "NAME", "config"},       Flag{"--seed", "N", "seed"}};
 
 }  // namespace
 

@@ -5,11 +5,13 @@
 
 #include "sw/cli/commands.hpp"
 #include "sw/cli/declared_settings.hpp"
+#include "sw/cli/fabric_settings.hpp"
 #include "sw/cli/present.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/simulate.hpp"
-#include "sw/experiments/starvation.hpp"
+#include "sw/formats/chakra.hpp"
 #include "sw/formats/matrix_file.hpp"
+#include "sw/formats/msccl.hpp"
 #include "sw/report/cluster_report.hpp"
 #include "sw/report/html/pages.hpp"
 
@@ -32,14 +34,19 @@ void warn_of_idle_parts(const cluster::Settings& pod, Warnings& warnings) {
 }
 
 std::string whole_pod(Scenario& scenario, const RunOptions& options) {
-  experiments::ClusterSetup setup{scenario.cluster, *scenario.ocs.block, scenario.fabric(),
-                                  scenario.mlcc};
-  setup.nics.network.links.shape = "ocs";
-  setup.nics.network.seed = *scenario.seed;
-  experiments::warn_of_starvation(setup.nics, pod_paths(setup.cluster), *options.warnings);
+  settle_fabric(scenario, options);
+  experiments::ClusterSetup setup = setup_of(scenario, options);
   for (auto& [name, job] : setup.cluster.pod.jobs) {
     if (job.alltoall_matrix) {
       job.shares = formats::read_matrix(*job.alltoall_matrix, *options.inputs, *options.warnings);
+    }
+    if (job.program) {
+      job.written = collective::as_written(std::make_shared<collective::StoredProgram>(
+          formats::read_msccl_for_gpus(options.inputs->text(*job.program), *options.warnings)));
+    }
+    if (job.trace) {
+      job.traces = std::make_shared<const std::vector<workload::Trace>>(
+          formats::read_chakra(*job.trace, *options.inputs, scenario.gpu, *options.warnings));
     }
   }
   warn_of_idle_parts(scenario.cluster.pod, *options.warnings);
@@ -52,75 +59,53 @@ std::string whole_pod(Scenario& scenario, const RunOptions& options) {
   return present(options, facts,
                  {.settings = used_settings(scenario),
                   .json = [&](auto used) { return report::json(used, result, facts); },
-                  .table = [&] { return report::table(setup.cluster, result, facts); },
+                  .table =
+                      [&] {
+                        return report::table(setup.cluster, setup.nics.network.links.shape, result,
+                                             facts);
+                      },
                   .page = [&](const Journal& journal) { return report::page(result, journal); }});
 }
 
 void adopt_for_all_blocks(Scenario& scenario) {
   scenario.run.edit().mmu = mmu::named_config(scenario.config);
-  scenario.mlcc.nic = nic::named_config(scenario.config);
-  scenario.ocs.block = ocs::named_config(scenario.config);
-  scenario.mlcc.clock = scenario.cluster.ocs_clock = clock_of_configuration(scenario.config);
+  adopt_for_fabric(scenario);
 }
 
-constexpr std::array kPodFlags{
-    Flag{"--racks", "N", "racks"},          Flag{"--gpus-per-rack", "N", "gpus_per_rack"},
-    Flag{"--switches", "N", "switches"},    Flag{"--delta", "TIME", "delta"},
-    Flag{"--protocol", "NAME", "protocol"}, Flag{"--plain", "", "plain"},
-    Flag{"--config", "NAME", "config"},     Flag{"--seed", "N", "seed"}};
+constexpr std::array kPodFlags{Flag{"--racks", "N", "racks"}, Flag{"--config", "NAME", "config"},
+                               Flag{"--seed", "N", "seed"}};
 
 }  // namespace
 
 const Description kPodCommand{
     kPodFlags, "Train jobs on racks of GPUs, through all three blocks.",
     "  weft pod --racks 4 --gpus-per-rack 1 --delta 20us --set job.mine.allreduce_size=1MiB\n",
-    whole_pod};
+    whole_pod, true};
 
 void add_cluster(SettingList& list) {
   using workload::JobSettings;
   static constexpr std::array kPod{Command::kPod};
   list.insert(
       list.end(),
-      {{"protocol", kPod, "The congestion control of every flow.",
-        stored(field(&Scenario::mlcc, &experiments::MlccSettings::protocol),
-               choice<nic::Protocol>(driver::kProtocolNames)),
-        "", false, "fixed"},
-       {"seed", kPod, "Chooses all that is random, and the RTL's state before reset.", seed()},
+      {{"seed", kPod, "Chooses all that is random, and the RTL's state before reset.", seed()},
        {"config", kPod, "The named set of sizes that all three blocks start from.",
         configuration(ocs::named_configs(), field(&Scenario::run), adopt_for_all_blocks)}});
-  add_declared(list, field(&Scenario::cluster), kPod);
   const auto jobs =
       field(&Scenario::cluster, &experiments::ClusterSettings::pod, &cluster::Settings::jobs);
   add_declared(list, jobs, kPod);
-  list.insert(list.end(),
-              {{"job.*.alltoall_matrix", kPod, "What each of its GPUs has for each other.",
-                each(jobs, file_name("a matrix's file"), &JobSettings::alltoall_matrix),
-                "a mixture of experts, from the seed"},
-               {"job.*.algorithm", kPod, "Of the all-reduce.",
-                each(jobs, name_among(collective::algorithm_names()), &JobSettings::algorithm)}});
+  list.insert(
+      list.end(),
+      {{"job.*.alltoall_matrix", kPod, "What each of its GPUs has for each other.",
+        each(jobs, file_name("a matrix's file"), &JobSettings::alltoall_matrix),
+        "a mixture of experts, from the seed"},
+       {"job.*.algorithm", kPod, "Of the all-reduce.",
+        each(jobs, name_among(collective::algorithm_names()), &JobSettings::algorithm)},
+       {"job.*.program", kPod, "An MSCCL program that it runs after the all-reduce.",
+        each(jobs, file_name("an MSCCL XML file"), &JobSettings::program), "none"},
+       {"job.*.trace", kPod, "Chakra traces that it replays in each iteration, and nothing else.",
+        each(jobs, file_name("a folder, FOLDER/NAME, or one file"), &JobSettings::trace), "none"}});
   borrow(list, Command::kCollective, kPod, {{"mmu."}, {"tables."}, {"pod."}, {"check.data_limit"}});
-  borrow(list, Command::kMlcc, kPod,
-         {{"plain"},
-          {"nic."},
-          {"network.link_rate", "100Gbps"},
-          {"network.round_trip", "6us"},
-          {"network.packet_size"},
-          {"network.overhead"},
-          {"network.jitter"},
-          {"transport."},
-          {"switch."},
-          {"mlcc."},
-          {"phase.gap", "", "a tenth to a half of the shortest computation"},
-          {"pacer."},
-          {"phase."},
-          {"window."},
-          {"reno."},
-          {"cubic."},
-          {"dctcp."},
-          {"dcqcn."},
-          {"swift."},
-          {"homa."}});
-  borrow(list, Command::kOcs, kPod, {{"ocs."}});
+  borrow(list, Command::kReplay, kPod, {{"gpu."}});
 }
 
 }  // namespace weft::cli

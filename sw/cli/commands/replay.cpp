@@ -8,6 +8,7 @@
 #include "model/core/errors.hpp"
 #include "sw/cli/bindings.hpp"
 #include "sw/cli/commands.hpp"
+#include "sw/cli/fabric_settings.hpp"
 #include "sw/cli/present.hpp"
 #include "sw/cli/setting_list.hpp"
 #include "sw/cli/settings.hpp"
@@ -65,25 +66,27 @@ std::string replay_traces(Scenario& scenario, const RunOptions& options) {
     throw BadInput(
         fmt::format("{}: rank 0 is missing; or give --gpus to repeat this one rank", first.file));
   }
+  scenario.gpus = scenario.gpus.value_or(static_cast<std::uint32_t>(traces.size()));
+  settle_fabric(scenario, options);
   const experiments::ReplaySettings settings{
-      .setup = {.racks = scenario.fabric()},
-      .gpus = scenario.gpus.value_or(static_cast<std::uint32_t>(traces.size())),
+      .setup = setup_of(scenario, options),
+      .gpus = *scenario.gpus,
       .turns = scenario.turns,
       .shape = has_dimensions(traces) ? *scenario.rank_shape : std::nullopt,
       .check = *scenario.check};
 
   experiments::ReplayResult result;
-  report::RunFacts facts = simulate(
-      scenario, options, settings.gpus, [&](sysc::Simulator& simulator, const Progress& progress) {
-        result = experiments::run_replay(traces, settings, simulator, progress);
-      });
+  report::RunFacts facts =
+      simulate(scenario, options, most_blocks(scenario),
+               [&](sysc::Simulator& simulator, const Progress& progress) {
+                 result = experiments::run_replay(traces, settings, simulator, progress);
+               });
   warn_of_groups(traces.front(), result, *options.warnings);
   facts.note = note_on_rooflines(traces, scenario.gpu);
-  scenario.gpus = settings.gpus;
   scenario.check.edit() = result.fabric.check;
   const std::string title =
-      fmt::format("{} on {} GPU{}, configuration {}", scenario.traces, settings.gpus,
-                  settings.gpus == 1 ? "" : "s", scenario.config);
+      fmt::format("{} on {}, configuration {}{}", scenario.traces, gpus_text(scenario),
+                  scenario.config, scenario.fidelity == Fidelity::kFlow ? ", flow fidelity" : "");
   return present(options, facts,
                  {.settings = used_settings(scenario),
                   .json = [&](auto used) { return report::json(used, result, facts); },
@@ -116,7 +119,7 @@ constexpr std::array kReplayFlags{
 const Description kReplayCommand{kReplayFlags, "Replay Chakra execution traces.",
                                  "  weft replay examples/trace\n"
                                  "  weft replay examples/trace --config fpga --engine lockstep\n",
-                                 replay_traces};
+                                 replay_traces, true};
 
 void add_replay(SettingList& list) {
   static constexpr std::array kReplay{Command::kReplay};
@@ -125,7 +128,7 @@ void add_replay(SettingList& list) {
       {{"traces", kReplay, "The Chakra traces, a file for each rank.",
         stored(field(&Scenario::traces), file_name("a folder, FOLDER/NAME, or one file")), "none"},
        {"gpus", kReplay, "The GPUs that take part. Each repeats a trace of one rank.",
-        stored(field(&Scenario::gpus), count<std::uint32_t>({1, collective::kMaxRanks})),
+        stored(field(&Scenario::gpus), count<std::uint32_t>({1, workload::kMostTracedGpus})),
         "one for each file"},
        {"compute", kReplay,
         "Which compute nodes take turns: those of one stream, or all on a GPU and all on its host.",

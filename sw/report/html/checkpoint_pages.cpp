@@ -88,7 +88,7 @@ Page page(const CheckpointPlan& planned, const Journal& journal) {
   if (plan.offsets.empty()) {
     return {fmt::format(
         "Every stagger collides. One exists for at most {}, or with a compute of {} or more.",
-        count_text(plan.most_jobs, "job"), text(plan.least_compute))};
+        counted(plan.most_jobs, "job"), text(plan.least_compute))};
   }
   return {fmt::format(
               "This stagger leaves {} between writes. {}", text(plan.margin),

@@ -10,13 +10,15 @@ namespace weft::report {
 namespace {
 
 constexpr std::array<std::string_view, 5> kParts{"computing", "collectives inside racks",
-                                                 "collectives on circuits", "waiting for circuits",
-                                                 "checkpoints"};
+                                                 "collectives between racks",
+                                                 "waiting for circuits", "checkpoints"};
 
 std::array<Picoseconds, kParts.size()> parts_of(const cluster::JobResult& job) {
-  return {job.compute, job.alltoall.in_racks + job.allreduce.in_racks,
-          job.alltoall.on_circuits + job.allreduce.on_circuits,
-          job.alltoall.without_circuits + job.allreduce.without_circuits, job.checkpoint.all()};
+  return {
+      job.compute, job.alltoall.in_racks + job.allreduce.in_racks + job.program.in_racks,
+      job.alltoall.on_circuits + job.allreduce.on_circuits + job.program.on_circuits,
+      job.alltoall.without_circuits + job.allreduce.without_circuits + job.program.without_circuits,
+      job.checkpoint.all()};
 }
 
 }  // namespace
@@ -49,7 +51,7 @@ Page page(const experiments::ClusterResult& result, const Journal& journal) {
     }
   }
 
-  Page page{fmt::format("The pod ran {} in {}.", count_text(result.jobs.size(), "job"),
+  Page page{fmt::format("The pod ran {} in {}.", counted(result.jobs.size(), "job"),
                         time_text(result.time))};
   if (const auto* most = std::max_element(totals.begin() + 1, totals.end()); *most > 0) {
     page.conclusion +=
@@ -66,7 +68,8 @@ Page page(const experiments::ClusterResult& result, const Journal& journal) {
                 {"The pod's time line",
                  "Each job's phases, and the circuits that the OCS scheduler lights for them.",
                  "job, or part of the circuits",
-                 {"computing", "All-to-All", "all-reduce", "checkpoint", "solving", "lit"},
+                 {"computing", "All-to-All", "all-reduce", "program", "checkpoint", "in a call",
+                  "solving", "lit"},
                  kNanosecond,
                  0,
                  in_ns(result.time)}),

@@ -40,10 +40,6 @@ std::string time_text(Picoseconds time) { return TimeScale(time).text(in_ns(time
 
 std::string percent_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
-std::string count_text(std::uint64_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", grouped(count), thing, count == 1 ? "" : "s");
-}
-
 std::string rows_note(std::size_t rows) {
   return rows > kMostRowsPlotted
              ? fmt::format(" The first {} of {} are shown.", kMostRowsPlotted, grouped(rows))

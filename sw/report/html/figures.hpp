@@ -8,6 +8,7 @@
 
 #include "model/core/journal.hpp"
 #include "sw/report/html/page.hpp"
+#include "sw/report/rows.hpp"
 #include "sw/report/trace.hpp"
 
 namespace weft::report {
@@ -37,8 +38,6 @@ class TimeScale {
 std::string time_text(Picoseconds time);
 /// Such as 29.4%.
 std::string percent_text(double share);
-/// "1 job", "2 jobs".
-std::string count_text(std::uint64_t count, std::string_view thing);
 /// For a caption: nothing, or which of the rows are shown.
 std::string rows_note(std::size_t rows);
 /// How far apart to take items so that `kMostPointsPlotted` of them are left.

@@ -49,6 +49,10 @@ Figure distribution(std::string title, std::string_view what, const std::vector<
 }
 
 std::string slowdown_text(std::string_view what, const CollectiveResult& result) {
+  if (result.whole->flows) {
+    return fmt::format("{} took {} at flow fidelity, and {} when translation is free.", what,
+                       time_text(result.time), time_text(result.ideal_time));
+  }
   if (result.requests == 0) {
     return fmt::format("{} took {}, and stored nothing.", what, time_text(result.time));
   }
@@ -129,11 +133,10 @@ Figure busiest_links(const std::vector<double>& bytes) {
 
 Page page(const experiments::TranslateResult& result, const Journal& journal) {
   const std::size_t requests = result.responses.size();
-  Page page{
-      fmt::format("The Link MMU answered {} in {}, with {}.", count_text(requests, "request"),
-                  count_text(result.cycles.value(), "cycle"),
-                  count_text(std::ranges::count(result.responses, std::optional<SystemAddress>()),
-                             "page fault"))};
+  Page page{fmt::format(
+      "The Link MMU answered {} in {}, with {}.", counted(requests, "request"),
+      counted(result.cycles.value(), "cycle"),
+      counted(std::ranges::count(result.responses, std::optional<SystemAddress>()), "page fault"))};
   page.title = "Requests through one Link MMU";
   std::vector<double> latencies;
   for (const Journal::Span& span : journal.spans()) {
@@ -174,7 +177,7 @@ Page page(const CollectiveRuns& runs, const Journal& journal) {
     const double time = runs.steps->timed.time.count();
     page.conclusion += fmt::format("The collective took {} with {}, in {}.",
                                    TimeScale(time).text(time), name(runs.steps->timed.algorithm),
-                                   count_text(runs.steps->busiest_link_bytes.size(), "step"));
+                                   counted(runs.steps->busiest_link_bytes.size(), "step"));
     page.figures.push_back(time_line(journal, {"Where each step's time goes",
                                                "",
                                                "nodes",
@@ -188,8 +191,8 @@ Page page(const CollectiveRuns& runs, const Journal& journal) {
 
 Page page(const experiments::ReplayResult& result, const Journal& journal) {
   using cluster::Activity;
-  Page page{slowdown_text(fmt::format("The replay of {}", count_text(result.nodes, "node")),
-                          result.fabric)};
+  Page page{
+      slowdown_text(fmt::format("The replay of {}", counted(result.nodes, "node")), result.fabric)};
   const TimeScale scale(result.fabric.time);
   Figure ranks =
       stacked("Where each rank's time went",

@@ -74,10 +74,10 @@ Figure offsets(const periodic::Result& result) {
   return figure;
 }
 
-std::string conclusion_of(std::string_view heading, const MlccRuns& runs) {
+std::string conclusion_of(const MlccRuns& runs) {
   const periodic::Result& asked = runs.asked.training;
   std::string text = fmt::format("{} MLCC, the last iterations took {:.3f} times their ideal. ",
-                                 heading == "MLCC" ? "With" : "Without", asked.final_slowdown);
+                                 runs.asked_has_mlcc ? "With" : "Without", asked.final_slowdown);
   text += asked.settled_iteration
               ? fmt::format("From iteration {} on, the jobs stayed within 5% of it.",
                             *asked.settled_iteration)
@@ -115,25 +115,25 @@ Page page(std::span<const driver::FlowSettings> flows, const experiments::PaceSe
   }
   return {
       fmt::format("{} asked for {:.4g} Gb/s in all, and got {:.4g} Gb/s of a line of {:.4g} Gb/s.",
-                  count_text(flows.size(), "flow"), asked, granted, gigabits(settings.line_rate)),
+                  counted(flows.size(), "flow"), asked, granted, gigabits(settings.line_rate)),
       {rates, time_line(journal, first)},
       "Flows through one NIC rate limiter"};
 }
 
-Page page(std::string_view heading, const MlccRuns& runs, const Journal& journal) {
+Page page(const MlccRuns& runs, const Journal& journal) {
   const periodic::Result& asked = runs.asked.training;
   Figure times{.title = "Iteration time",
                .caption = "The mean over the jobs.",
                .x = {"iteration"},
                .y = {"time over the ideal"},
-               .series = {slowdowns(heading, asked)}};
+               .series = {slowdowns(runs.heading(), asked)}};
   if (runs.plain) {
     times.series.push_back(slowdowns("plain", runs.plain->training));
   }
   const double window = kIterationsShown * in_ns(ideal_iteration(asked));
   const double end = in_ns(asked.time);
   TimeLine turns{"Who sends when: the start", "", "job", {"communicating"}, kNanosecond, 0, window};
-  Page page{conclusion_of(heading, runs), {offsets(asked), times, time_line(journal, turns)}};
+  Page page{conclusion_of(runs), {offsets(asked), times, time_line(journal, turns)}};
   if (end > 2 * window) {
     turns.title = "Who sends when: the end";
     turns.from = end - window;

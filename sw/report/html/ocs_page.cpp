@@ -68,8 +68,8 @@ Page page(const ocs::Matrix<double>& demand, const OcsRuns& runs, const Journal&
   const TimeScale scale(asked.makespan, time_unit(runs));
   Page page{fmt::format("With {}, the demand is served in {}, by {}. That is {:.3f} times a lower "
                         "bound that no schedule can beat.",
-                        name_of(asked), scale.text(asked.makespan),
-                        count_text(asked.slots(), "slot"), asked.ratio()),
+                        name_of(asked), scale.text(asked.makespan), counted(asked.slots(), "slot"),
+                        asked.ratio()),
             {heat_map(demand), time_line(journal, {"Each switch's time line",
                                                    "A switch is dark for delta before each slot.",
                                                    "switch",

@@ -18,8 +18,7 @@ Page page(const CollectiveRuns& runs, const Journal& journal);
 Page page(const experiments::ReplayResult& result, const Journal& journal);
 Page page(std::span<const driver::FlowSettings> flows, const experiments::PaceSettings& settings,
           const experiments::PaceResult& result, const Journal& journal);
-/// `heading` names the run that was asked for.
-Page page(std::string_view heading, const MlccRuns& runs, const Journal& journal);
+Page page(const MlccRuns& runs, const Journal& journal);
 Page page(const ocs::Matrix<double>& demand, const OcsRuns& runs, const Journal& journal);
 Page page(const CheckpointRun& run, const Journal& journal);
 Page page(const CheckpointPlan& planned, const Journal& journal);

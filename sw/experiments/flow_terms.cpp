@@ -1,0 +1,112 @@
+#include "sw/experiments/flow_terms.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "sw/experiments/simulation.hpp"
+
+namespace weft::experiments {
+namespace {
+
+/// Long enough for several pages of the default size, and some milliseconds to simulate.
+constexpr std::uint64_t kStoresInLongTransfer = 16384;
+/// A block that delays the long transfer by less than this share keeps up with its links.
+constexpr double kKeepsUp = 0.02;
+
+/// By protocol. Fitted to packets on congested links; docs/studies/flows.md says how.
+constexpr std::array<flow::Protocol::Losses, 7> kLosses{{
+    {},                                                 // A fixed rate
+    {.at_switch = {1, 0.84}, .on_circuit = {1, 0.92}},  // Reno
+    {.at_switch = {1, 0.80}, .on_circuit = {1, 0.68}},  // Cubic
+    {.at_switch = {0.92, 1}, .on_circuit = {1, 0.72}},  // DCTCP
+    {.at_switch = {0.76, 1}, .on_circuit = {1, 0.84}},  // DCQCN
+    {.at_switch = {1, 0.72}, .on_circuit = {1, 0.48}},  // Swift
+    {.at_host = {1, 0.84}, .at_switch = {1, 0.88}},     // Homa
+}};
+
+}  // namespace
+
+flow::TranslationCost measure_translation(const CollectiveSettings& settings,
+                                          const Platform& platform) {
+  ClusterSetup setup{.racks = settings};
+  setup.racks.torus.reset();
+  const Bytes page = page_bytes(settings.page_size);
+  const Bytes brief = settings.pod.burst_size * settings.mmu.stations;
+  const Bytes lasting = settings.pod.store_size * kStoresInLongTransfer;
+  const Bytes apart = round_up(brief, page);
+  // Cold, then to a fresh page, then to that again, and then long: each as its offset and size.
+  const std::array<std::pair<Bytes, Bytes>, 4> transfers{
+      {{Bytes(0), brief}, {apart, brief}, {apart, brief}, {apart * 2, lasting}}};
+
+  workload::Phases idle(2);
+  idle.compute("", {});
+  Plan plan{.gpus = 2, .gpus_per_rack = 2};
+  plan.jobs.push_back({.workload = idle.finish(1)});
+  plan.jobs[0].workload.extents = {apart * 2 + round_up(lasting, page), Bytes(0)};
+  const auto time_each = [&](Translation translation) {
+    std::vector<Picoseconds> times;
+    Meter meter(setup, plan, false, {});
+    platform.run_aside(blocks_for(setup, plan, translation), [&](const Blocks& blocks,
+                                                                 Timeline& timeline) {
+      Simulation simulation(setup, plan, blocks, timeline, meter);
+      simulation.program_blocks();
+      Kernel& kernel = simulation.kernel();
+      for (const auto& [offset, size] : transfers) {
+        const Picoseconds start = kernel.now();
+        const std::size_t before = times.size();
+        simulation.stores().send({.route = {1, 0},
+                                  .address = collective::Layout::kBase + offset,
+                                  .size = size,
+                                  .on_sent = [] {},
+                                  .on_landed = [&] { times.push_back(kernel.now() - start); }});
+        while (times.size() == before || !simulation.stores().quiet()) {
+          kernel.step();
+        }
+        kernel.advance_to(kernel.now() + store::kLatencyRange.max * 10);  // All credits are back.
+      }
+    });
+    return times;
+  };
+  const std::vector<Picoseconds> free = time_each(Translation::kFree);
+  const std::vector<Picoseconds> paid = time_each(Translation::kByBlocks);
+
+  flow::TranslationCost cost{.cold = paid[0] - free[0],
+                             .fresh = paid[1] - free[1],
+                             .warm = paid[2] - free[2],
+                             .page = page,
+                             .pages_held = settings.mmu.l2_entries + settings.mmu.l1_entries};
+  const double sending = real(free[3]) - real(free[1]);
+  const double held_up = real(paid[3]) - real(paid[1]);
+  if (sending > 0 && held_up > sending * (1 + kKeepsUp)) {
+    cost.rate = real(lasting - brief) / held_up;
+  }
+  if (settings.warm != WarmUp::kNone && *settings.warm_lead > Picoseconds(0)) {
+    cost.cold = cost.fresh = cost.warm;
+  }
+  return cost;
+}
+
+flow::Protocol flow_protocol(const MlccSettings& settings, const NicSetup& setup) {
+  using enum nic::Protocol;
+  const nic::Protocol protocol = settings.protocol;
+  flow::Protocol fluid{.losses = kLosses.at(static_cast<std::size_t>(protocol)),
+                       .period = period_of(settings.clock)};
+  if (protocol != kFixed && protocol != kDcqcn) {
+    fluid.window = protocol == kHoma ? setup.profile.homa_window : setup.profile.window_maximum;
+  }
+  return fluid;
+}
+
+flow::Sender::Terms flow_terms(const driver::FlowSettings& flow, const driver::JobSettings& job,
+                               const driver::NicProfile& profile) {
+  flow::Sender::Terms terms{
+      .cap = flow.limit.rate ? flow::rate_of(*flow.limit.rate) : flow::kUnlimited,
+      .priority = flow.limit.priority};
+  if (job.scales_increase || job.scales_decrease || job.scales_timer) {
+    terms.mlcc = {job.slope, job.intercept, job.max_bytes, profile.phase_gap,
+                  std::ldexp(1, -static_cast<int>(profile.phase_bytes_decay))};
+  }
+  return terms;
+}
+
+}  // namespace weft::experiments
