@@ -15,7 +15,7 @@ inline constexpr std::string_view kTranslateExample =
     "weft translate examples/requests.csv --memory examples/memory.csv --root 0x80000000 "
     "--mode sv39x4";
 
-inline constexpr std::string_view kIdleGpus = "are in no job";
+inline constexpr std::string_view kIdleGpus = "in no job";
 
 struct Outcome {
   int status = 0;
