@@ -39,6 +39,7 @@ The whole pod:
 Flow fidelity:
   simgrid       flows a CPU second beside SimGrid's, and a check that both simulate the same time
   large         the CPU time and peak memory of an all-reduce on 131,072 GPUs, and on a tenth of them
+  train         the same for steps of large models, and for a search
 
 Every main path:
   scaling       how time and memory grow with about ten times the work
@@ -57,7 +58,7 @@ readonly large_run=(collective alltoall --gpus 64 --size 256MiB --json)
 readonly fat_tree_run=(mlcc --protocol dcqcn --jobs 36 --duty 0.2 --iterations 3 --set job.workers=8
   --set job.parallelism=data --set network.topology=fat-tree --set network.oversubscription=4)
 readonly parts=(speed instructions memory packets flows fat-tree nic-engines ocs torus checkpoint pod
-  simgrid large scaling)
+  simgrid large train scaling)
 readonly other_parts=(ocs-speed ocs-best ocs-memory release)
 readonly instruction_budget=600 memory_budget_mib=1024 ocs_memory_budget_mib=256
 readonly torus_memory_budget_mib=2048 checkpoint_memory_budget_mib=256 flow_memory_budget_mib=2048
@@ -324,6 +325,27 @@ large() {
   done
 }
 
+# train_row LABEL SECONDS MIB ARGUMENT...
+train_row() {
+  local seconds kib
+  cost train "${@:4}"
+  read -r seconds kib <"$scratch/cost"
+  against_budget "$1: $seconds CPU seconds (goal: $2); peak memory in MiB" $(((kib + 1023) / 1024)) "$3"
+}
+
+train() {
+  local llama=(llama3-405b --sequence 8192 --tp 8 --pp 16 --interleave 8 --zero 1 --sequence-parallel)
+  train_row "Llama-3 405B on 16,384 GPUs" 10 1024 "${llama[@]}" --gpus 16384 --batch 2048
+  train_row "  on 131,072" 100 10240 "${llama[@]}" --gpus 131072 --batch 16384
+  train_row "  on 16,384, with ECMP and a straggler" 60 1024 "${llama[@]}" --gpus 16384 --batch 2048 \
+    --fabric fat-tree --set straggler=1.2
+  train_row "DeepSeek-V3 on 2,048, with skewed routing" 60 1024 deepseek-v3 --gpus 2048 --batch 15360 \
+    --sequence 4096 --pp 16 --ep 64 --zero 1 --precision fp8 --recompute full --set skew=0.5
+  train_row "A search for Llama-3 70B on 1,024" 60 1024 llama3-70b --gpus 1024 --batch 1024 \
+    --sequence 8192 --search
+  train_row "  for DeepSeek-V3" 60 1024 deepseek-v3 --gpus 1024 --batch 4096 --sequence 4096 --search
+}
+
 (($# > 0)) || set -- "${parts[@]}"
 for part; do
   if [[ $part == -h || $part == --help ]]; then
@@ -359,6 +381,7 @@ for part; do
     pod) pod ;;
     simgrid) simgrid ;;
     large) large ;;
+    train) train ;;
     release) "$(dirname "$0")/release.sh" "$weft" "${WEFT_OTHER:?names the other build of weft}" ;;
     scaling) "$(dirname "$0")/scaling.sh" "$weft" ;;
   esac

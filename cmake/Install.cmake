@@ -43,7 +43,7 @@ foreach(name ${public_libraries} collective)
 endforeach()
 
 set(data ${CMAKE_INSTALL_DATADIR}/weft)
-install(DIRECTORY rtl examples DESTINATION ${data} PATTERN __pycache__ EXCLUDE
+install(DIRECTORY rtl examples machines DESTINATION ${data} PATTERN __pycache__ EXCLUDE
         PATTERN examples/CMakeLists.txt EXCLUDE)
 install(DIRECTORY docs DESTINATION ${data})
 install(FILES README.md LICENSE DESTINATION ${data})

@@ -19,9 +19,10 @@ expect() {
   grep -q "$1" output || fail "${*:2} did not print '$1': $(<output)"
 }
 
-# try_demo WEFT EXAMPLES
-try_demo() {
+# try_runs WEFT EXAMPLES
+try_runs() {
   expect "the RTL and the model agreed" "$1" collective alltoall --gpus 16 --size 1MiB --engine lockstep
+  expect "tokens a second" "$1" train llama3-8b --gpus 16 --batch 16 --sequence 4096 --tp 2 --zero 1
   rm -f pod.html
   expect "OCS scheduler" "$1" run "$2/pod.toml" --report pod.html
   grep -q "<canvas" pod.html || fail "the report has no plot"
@@ -33,10 +34,10 @@ build() {
   expect Linking cmake --build "$2" --parallel "$(nproc)"
 }
 
-echo "package: the demo's runs"
+echo "package: some runs"
 dpkg --extract "$package" root
 prefix=$scratch/root/usr
-try_demo "$prefix/bin/weft" "$prefix/share/weft/examples"
+try_runs "$prefix/bin/weft" "$prefix/share/weft/examples"
 
 echo "package: the licence"
 expect "Apache License" cat "$prefix/share/weft/LICENSE"
@@ -76,5 +77,5 @@ target_link_libraries(mine PRIVATE Weft::mmu_model Weft::driver)
 END
   build project fetched -DWEFT_MMU_RTL=paper -DWEFT_NIC_RTL=none -DWEFT_OCS_RTL=none
   expect "in 62 cycles" fetched/mine
-  try_demo fetched/_deps/weft-build/bin/weft fetched/_deps/weft-src/examples
+  try_runs fetched/_deps/weft-build/bin/weft fetched/_deps/weft-src/examples
 fi

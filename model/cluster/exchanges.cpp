@@ -70,7 +70,7 @@ void Exchanges::start(std::uint32_t exchange) {
   transport_.charge_to(&result_.account(own.account));
   if ((result_.iterations.size() + 1) % own.every != 0) {
     cluster_.events().at(cluster_.events().now(), [this, exchange] { end(exchange); });
-  } else if (own.algorithm && cluster_.flow_racks != nullptr && !own.algorithm->is_small()) {
+  } else if (cluster_.flow_racks != nullptr && own.flows_in_rounds()) {
     play_rounds(exchange);
   } else if (own.algorithm) {
     start_collective(exchange);
@@ -89,7 +89,7 @@ void Exchanges::end(std::uint32_t exchange) {
   if (--open_ == 0) {
     transport_.charge_to(nullptr);
   }
-  if (workload_.in_step()) {
+  if (workload_.in_step() || exchange == workload_.epilogue) {
     on_done_(exchange, 0);
   }
 }
@@ -141,7 +141,7 @@ void Exchanges::check_message(std::uint32_t exchange) const {
   }
 }
 
-/// Only ranks in step have writes, so one exchange of them runs at a time.
+/// All ranks wait for writes, so one exchange of them runs at a time.
 void Exchanges::write(std::uint32_t exchange) {
   const Exchange& own = workload_.exchanges[exchange];
   writes_left_ = own.writes.size();
@@ -179,19 +179,21 @@ void Exchanges::start_collective(std::uint32_t exchange) {
 
 void Exchanges::play_rounds(std::uint32_t exchange) {
   const Exchange& own = workload_.exchanges[exchange];
-  std::vector<std::uint32_t> gpus = workload_.ranks_of(own);
-  for (std::uint32_t& gpu : gpus) {
-    gpu = job_.gpu_of(gpu);
+  std::shared_ptr<Script> once;
+  std::shared_ptr<Script>& script = own.tuned ? scripts_[own.tuned.get()] : once;
+  if (!script) {
+    script = std::make_shared<Script>(cluster_, job_, own);
   }
-  const auto on_done = [this, exchange, &own] {
+  const auto on_done = [this, exchange] {
+    const std::size_t parties = workload_.exchanges[exchange].parties.size();
     in_rounds_.erase(exchange);
     end(exchange);
-    for (std::uint32_t place = 0; !workload_.in_step() && place < own.parties.size(); ++place) {
+    for (std::uint32_t place = 0; !workload_.in_step() && place < parties; ++place) {
       on_done_(exchange, place);
     }
   };
-  in_rounds_.try_emplace(exchange, cluster_, transport_, result_, own, std::move(gpus), on_done)
-      .first->second.play_next();
+  in_rounds_.try_emplace(exchange, cluster_, transport_, result_, own, script, on_done)
+      .first->second.start();
 }
 
 void Exchanges::end_collective(std::uint32_t exchange) {

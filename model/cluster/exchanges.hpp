@@ -48,6 +48,7 @@ class Exchanges {
   JobTransport transport_;
   std::map<std::uint32_t, std::unique_ptr<Running>> running_;
   std::map<std::uint32_t, Rounds> in_rounds_;
+  std::map<const collective::Tuned*, std::shared_ptr<Script>> scripts_;
   std::vector<bool> is_being_timed_;  ///< By exchange: it is under way for the first time.
   std::size_t open_ = 0;
   std::size_t writes_left_ = 0;

@@ -6,14 +6,16 @@
 
 namespace weft::cluster {
 
-void Ledger::begin(Activity activity, Picoseconds now) {
+void Ledger::begin(Activity activity, Picoseconds now, workload::Parallelism kind) {
   book(now);
   ++open(activity);
+  calls_[static_cast<std::size_t>(kind)] += activity == Activity::kCommunication ? 1 : 0;
 }
 
-void Ledger::end(Activity activity, Picoseconds now) {
+void Ledger::end(Activity activity, Picoseconds now, workload::Parallelism kind) {
   book(now);
   --open(activity);
+  calls_[static_cast<std::size_t>(kind)] -= activity == Activity::kCommunication ? 1 : 0;
 }
 
 Picoseconds Ledger::total() const {
@@ -22,12 +24,12 @@ Picoseconds Ledger::total() const {
 
 void Ledger::book(Picoseconds now) {
   const Picoseconds passed = now - std::exchange(booked_, now);
-  const auto* first = std::ranges::find_if(open_, [](std::uint32_t count) { return count > 0; });
-  if (first != open_.end()) {
+  const auto is_open = [](std::uint32_t count) { return count > 0; };
+  if (const auto* first = std::ranges::find_if(open_, is_open); first != open_.end()) {
     spent_[first - open_.begin()] += passed;
   }
-  if (open(Activity::kCompute) > 0 && open(Activity::kCommunication) > 0) {
-    overlapped_ += passed;
+  if (const auto* first = std::ranges::find_if(calls_, is_open); first != calls_.end()) {
+    (open(Activity::kCompute) > 0 ? overlapped_ : exposed_[first - calls_.begin()]) += passed;
   }
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "model/core/units.hpp"
+#include "model/workload/trace.hpp"
 
 namespace weft::cluster {
 
@@ -21,11 +22,15 @@ inline constexpr std::uint32_t kActivities = 4;
 class Ledger {
  public:
   /// Times never go back.
-  void begin(Activity activity, Picoseconds now);
-  void end(Activity activity, Picoseconds now);
+  void begin(Activity activity, Picoseconds now, workload::Parallelism kind = {});
+  void end(Activity activity, Picoseconds now, workload::Parallelism kind = {});
 
   [[nodiscard]] Picoseconds spent(Activity activity) const {
     return spent_[static_cast<std::size_t>(activity)];
+  }
+  /// Divides what was spent on communication.
+  [[nodiscard]] Picoseconds exposed(workload::Parallelism kind) const {
+    return exposed_[static_cast<std::size_t>(kind)];
   }
   /// The part of compute that hid communication.
   [[nodiscard]] Picoseconds overlapped() const { return overlapped_; }
@@ -38,6 +43,8 @@ class Ledger {
 
   std::array<std::uint32_t, kActivities> open_{};
   std::array<Picoseconds, kActivities> spent_;
+  std::array<std::uint32_t, workload::kParallelismNames.size()> calls_{};
+  std::array<Picoseconds, workload::kParallelismNames.size()> exposed_;
   Picoseconds overlapped_;
   Picoseconds booked_;
 };

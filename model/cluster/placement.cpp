@@ -28,23 +28,33 @@ std::vector<std::uint32_t> place(const std::string& name, const workload::JobSet
                                  name, rack, rack < pod.racks ? " twice" : "", pod.racks - 1));
     }
     named[rack] = true;
-    if (taken[rack] + job.gpus_per_rack > pod.gpus_per_rack) {
+    const auto placed = static_cast<std::uint32_t>(gpus.size());
+    const std::uint32_t wanted = std::min(job.gpus_per_rack, job.gpus.value_or(~0U) - placed);
+    if (taken[rack] + wanted > pod.gpus_per_rack) {
+      if (job.gpus) {
+        continue;
+      }
       throw BadInput(fmt::format(
           "job.{}.gpus_per_rack is {}, and other jobs leave {} of the {} GPUs in rack {}; allowed: "
           "a GPU for one job only, so raise gpus_per_rack",
           name, job.gpus_per_rack, pod.gpus_per_rack - taken[rack], pod.gpus_per_rack, rack));
     }
-    for (std::uint32_t n = 0; n < job.gpus_per_rack; ++n) {
+    for (std::uint32_t n = 0; n < wanted; ++n) {
       gpus.push_back(rack * pod.gpus_per_rack + taken[rack]++);
     }
+  }
+  if (gpus.size() < job.gpus.value_or(0)) {
+    throw BadInput(
+        fmt::format("job.{}.gpus is {}, and at {} in each its racks have room for {}; allowed: as "
+                    "many, so raise racks",
+                    name, job.gpus.value_or(0), job.gpus_per_rack, gpus.size()));
   }
   return gpus;
 }
 
 }  // namespace
 
-std::vector<Job> place_jobs(const Settings& settings, workload::Alignment alignment,
-                            std::uint64_t seed) {
+std::vector<Job> place_jobs(const Settings& settings, const workload::Surroundings& surroundings) {
   check_declared(settings);
   check_range("racks times gpus_per_rack", settings.gpus(), workload::kRacksRange);
   if (settings.jobs.empty()) {
@@ -55,10 +65,10 @@ std::vector<Job> place_jobs(const Settings& settings, workload::Alignment alignm
   std::vector<std::uint32_t> taken(settings.racks);
   for (const auto& [name, own] : settings.jobs) {
     std::vector<std::uint32_t> gpus = place(name, own, settings, taken);
-    const auto racks = static_cast<std::uint32_t>(gpus.size() / own.gpus_per_rack);
+    const torus::Shape shape = collective::shape_in_racks(gpus, settings.gpus_per_rack);
     jobs.push_back({.name = name,
                     .track = Track{"job " + name},
-                    .workload = workload::training({name, own, racks, alignment, seed}),
+                    .workload = workload::training({surroundings, name, own, shape}),
                     .gpus = std::move(gpus),
                     .start = own.start,
                     .flow_rate_cap = own.flow_rate_cap});

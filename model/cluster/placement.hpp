@@ -22,7 +22,6 @@ struct Settings {
 };
 
 /// Throws `BadInput`, naming the setting and what is allowed.
-std::vector<Job> place_jobs(const Settings& settings, workload::Alignment alignment,
-                            std::uint64_t seed);
+std::vector<Job> place_jobs(const Settings& settings, const workload::Surroundings& surroundings);
 
 }  // namespace weft::cluster

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/cluster/ledger.hpp"
+#include "model/core/amounts.hpp"
 #include "model/core/units.hpp"
 #include "model/workload/workload.hpp"
 
@@ -33,6 +34,8 @@ struct JobResult {
   std::vector<Picoseconds> exchanges;   ///< How long each took, the first time that it ran.
   std::vector<Ledger> ranks;            ///< Of each that plays a graph.
 
+  std::optional<Picoseconds> alone;  ///< From its start to its end, with the pod to itself.
+
   Picoseconds compute;     ///< Their mean.
   CollectiveTime program;  ///< In which any other exchange was under way.
   CollectiveTime alltoall;
@@ -42,6 +45,11 @@ struct JobResult {
   Bytes in_racks;
   Bytes between_racks;
   Bytes to_storage;
+
+  /// It has run alone too.
+  [[nodiscard]] double slowdown() const {
+    return alone > Picoseconds(0) ? ratio(end - start, *alone) : 1;
+  }
 
   CollectiveTime& account(workload::Account which) {
     return *std::array{&program, &alltoall, &allreduce, &checkpoint}.at(

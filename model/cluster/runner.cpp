@@ -53,7 +53,7 @@ void Runner::begin_iteration() {
     std::ranges::transform(nodes, ranks_[rank].awaited.begin(), &workload::TraceNode::dependencies);
   }
   if (nodes_left_ == 0) {
-    end_iteration();
+    end_nodes();
   }
   for (Party party; party.rank < ranks_.size(); ++party.rank) {
     for (party.node = 0; party.node < ranks_[party.rank].awaited.size(); ++party.node) {
@@ -62,6 +62,20 @@ void Runner::begin_iteration() {
       }
     }
   }
+}
+
+void Runner::end_nodes() {
+  if (workload_.epilogue) {
+    exchanges_.start(*workload_.epilogue);
+  } else {
+    end_iteration();
+  }
+}
+
+workload::Parallelism Runner::kind_of(Party party) const {
+  const workload::Trace& trace = workload_.trace(party.rank);
+  return trace.nodes[party.node].kind == Kind::kCall ? trace.call_of(party.node).kind
+                                                     : workload::Parallelism();
 }
 
 void Runner::end_iteration() {
@@ -153,7 +167,7 @@ void Runner::reach_message(Party party, std::uint32_t exchange) {
     events_.at(events_.now(), [this, party] { complete(party, Activity::kCommunication); });
   }
   ledger(party).begin(progress.started ? Activity::kCommunication : Activity::kWaiting,
-                      events_.now());
+                      events_.now(), kind_of(party));
 }
 
 void Runner::reach_collective(Party party, std::uint32_t exchange) {
@@ -176,10 +190,14 @@ void Runner::start_collective(std::uint32_t exchange) {
 
 void Runner::stop_waiting(Party party) {
   ledger(party).end(Activity::kWaiting, events_.now());
-  ledger(party).begin(Activity::kCommunication, events_.now());
+  ledger(party).begin(Activity::kCommunication, events_.now(), kind_of(party));
 }
 
 void Runner::share_done(std::uint32_t exchange, std::uint32_t place) {
+  if (exchange == workload_.epilogue) {
+    end_iteration();
+    return;
+  }
   const workload::Exchange& shared = workload_.exchanges[exchange];
   Progress& progress = progress_[exchange];
   if (shared.is_message()) {
@@ -207,6 +225,18 @@ void Runner::note(Party party, Activity activity) {
   }
   const workload::Trace& trace = workload_.trace(party.rank);
   const workload::TraceNode& node = trace.nodes[party.node];
+  if (workload_.fold > 0) {
+    std::optional<Picoseconds>& pass = ranks_[party.rank].pass;
+    if (activity == Activity::kCompute) {
+      pass = pass.value_or(from);
+    }
+    if (node.ends != workload::Pass::kNone) {
+      journal_->add({job_.track ? job_.track->name + ", stage" : "stage", party.rank},
+                    workload::kPassNames.at(static_cast<std::size_t>(node.ends)),
+                    std::exchange(pass, {}).value_or(from), events_.now());
+    }
+    return;
+  }
   const bool on_host = activity == Activity::kHost;
   const std::string_view on_gpu = activity == Activity::kCompute ? "computing" : "in a call";
   journal_->add({on_host ? "host" : "GPU", job_.gpu_of(party.rank)}, on_host ? "host work" : on_gpu,
@@ -218,7 +248,7 @@ void Runner::complete(Party party, Activity activity) {
     note(party, activity);
   }
   Rank& rank = ranks_[party.rank];
-  ledger(party).end(activity, events_.now());
+  ledger(party).end(activity, events_.now(), kind_of(party));
   rank.awaited[party.node] = kDone;
   ++nodes_done_;
   if (const std::optional<std::uint32_t> next = rank.streams.leave(party.node)) {
@@ -230,7 +260,7 @@ void Runner::complete(Party party, Activity activity) {
     }
   }
   if (--nodes_left_ == 0) {
-    end_iteration();
+    end_nodes();
   }
 }
 

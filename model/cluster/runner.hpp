@@ -37,7 +37,8 @@ class Runner {
     std::vector<std::uint32_t> awaited;  ///< Each node's dependencies that are left, or `kDone`.
     Streams streams;
     std::vector<std::uint32_t> next_calls;      ///< To join each stream.
-    std::map<std::uint32_t, Picoseconds> open;  ///< For the journal: since when each node is.
+    std::map<std::uint32_t, Picoseconds> open;  ///< For the journal: since when each node is,
+    std::optional<Picoseconds> pass;            ///< and the pass of a pipeline's stage.
   };
   struct Progress {
     std::uint32_t arrived = 0;
@@ -47,6 +48,7 @@ class Runner {
   };
 
   void begin_iteration();
+  void end_nodes();
   void end_iteration();
   void make_ready(Party party);
   void join_stream(Party party);
@@ -61,6 +63,7 @@ class Runner {
   void note(Party party, Activity activity);
 
   [[nodiscard]] Ledger& ledger(Party party) { return result_.ranks[party.rank]; }
+  [[nodiscard]] workload::Parallelism kind_of(Party party) const;
   [[nodiscard]] bool reached(Party party) const;
   [[nodiscard]] Party blocking_call(Party party) const;
   [[noreturn]] void report_deadlock(Party stuck) const;

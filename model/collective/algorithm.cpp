@@ -29,6 +29,8 @@ class AsWritten final : public Algorithm {
   explicit AsWritten(std::shared_ptr<const Program> program)
       : Algorithm(program->shape().ranks), written_(std::move(program)) {}
 
+  [[nodiscard]] Manner manner() const override { return Manner::kWritten; }
+
  private:
   [[nodiscard]] std::shared_ptr<const Program> lower() const override { return written_; }
 
@@ -60,6 +62,8 @@ const Algorithm::Tally& Algorithm::tally() const {
   }
   return *tally_;
 }
+
+double Algorithm::own_part(Bytes size) const { return real(size) / ranks_; }
 
 double Algorithm::bytes_sent(Bytes size) const {
   const std::vector<Round> all = rounds(size);

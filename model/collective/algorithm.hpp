@@ -13,6 +13,15 @@
 
 namespace weft::collective {
 
+/// Steps that a byte takes one after another.
+struct Hops {
+  std::uint32_t in_racks = 0;
+  std::uint32_t between_racks = 0;
+};
+
+/// Which of a library's protocols an algorithm runs in. A program that somebody wrote runs in none.
+enum class Manner : std::uint8_t { kWritten, kInSteps, kDirect, kInSwitch };
+
 /// Messages that are under way together, and that all land before the next round starts.
 struct Round {
   using Send = std::function<void(Route route, double bytes)>;
@@ -25,6 +34,17 @@ struct Round {
   /// What those put on the links of the algorithm's own torus, if it has one.
   std::vector<torus::Load> on_rings;
   double local = 0;  ///< What a rank then copies or adds.
+  /// With these it is a pipeline: its messages are those of many steps, which overlap.
+  std::optional<Hops> hops;
+
+  /// For where its messages really go.
+  [[nodiscard]] Hops hops_if(bool in_racks, bool between_racks) const {
+    const std::uint32_t all = hops ? hops->in_racks + hops->between_racks : 1;
+    if (hops && in_racks && between_racks) {
+      return *hops;
+    }
+    return between_racks ? Hops{0, all} : Hops{in_racks ? all : 0, 0};
+  }
 };
 
 class Algorithm {
@@ -53,6 +73,9 @@ class Algorithm {
   [[nodiscard]] virtual std::vector<Round> rounds(Bytes /*size*/) const { return {}; }
   /// Whether its program is quick to prove, and to run with a flow for each message.
   [[nodiscard]] virtual bool is_small() const { return true; }
+  [[nodiscard]] virtual Manner manner() const { return Manner::kInSteps; }
+  /// What a rank copies from its input to its output.
+  [[nodiscard]] virtual double own_part(Bytes size) const;
   /// What all ranks send together.
   [[nodiscard]] double bytes_sent(Bytes size) const;
 
@@ -86,6 +109,8 @@ AlgorithmPointer as_written(std::shared_ptr<const Program> program);
 AlgorithmPointer all_pairs(Collective collective, std::uint32_t ranks, Root root = Root::kNone);
 /// The all-pairs All-to-All in which rank i has `sizes[i * ranks + j]` for rank j, at any size.
 AlgorithmPointer uneven_all_to_all(std::uint32_t ranks, std::vector<Bytes> sizes);
+/// From rank 0 to rank 1. It has rounds, and no program.
+AlgorithmPointer one_message();
 AlgorithmPointer on_torus(torus::Plan plan);
 
 }  // namespace weft::collective

@@ -98,6 +98,14 @@ class Topology {
 
   /// The links on each path between two hosts.
   [[nodiscard]] unsigned hops(HostIndex source, HostIndex destination) const;
+  /// Of all switches, without those to the storage. Between two racks, circuits have none.
+  [[nodiscard]] std::uint64_t switch_ports() const {
+    const std::uint32_t storage = is_storage(hosts_ - 1) ? 1 : 0;
+    return circuit_ports_ > 0 ? hosts_ - storage : to_storage_ - (hosts_ + storage) * planes_;
+  }
+  [[nodiscard]] std::string_view tier(std::uint32_t node) const {
+    return node < hosts_ ? "host" : switches_[node - hosts_].tier;
+  }
   /// Such as "leaf 0 -> spine 1".
   [[nodiscard]] std::string name(LinkIndex link) const;
 

@@ -50,6 +50,16 @@ struct Dimensions {
   std::uint8_t listed = 0;  ///< If none is, a collective spans all.
 };
 
+/// What a call is for. One that is hidden behind an earlier kind is not exposed.
+enum class Parallelism : std::uint8_t { kTensor, kExpert, kContext, kData, kPipeline };
+
+inline constexpr std::array<std::string_view, 5> kParallelismNames{"tp", "ep", "cp", "dp", "pp"};
+
+/// A stretch of a pipeline stage's work.
+enum class Pass : std::uint8_t { kNone, kForward, kBackward, kOptimizer };
+
+inline constexpr std::array<std::string_view, 4> kPassNames{"", "forward", "backward", "optimizer"};
+
 /// What a node that communicates asks for.
 struct Call {
   Operation operation = Operation::kAllReduce;
@@ -59,6 +69,7 @@ struct Call {
   std::optional<std::uint32_t> peer;
   std::uint32_t group = 0;  ///< Among the trace's `names`.
   Dimensions dimensions;    ///< Of a collective without a group.
+  Parallelism kind = {};    ///< If a model made it.
 
   [[nodiscard]] bool is_message() const {
     return operation == Operation::kSend || operation == Operation::kReceive;
@@ -83,6 +94,7 @@ struct TraceNode {
   /// turns. 0 for a node that waits for no turn.
   std::uint32_t stream = 0;
   Kind kind = Kind::kCompute;
+  Pass ends = Pass::kNone;
 };
 
 struct ProcessGroup {

@@ -230,7 +230,11 @@ void Matcher::add_collective(std::uint32_t group, std::vector<Party> parties) {
     throw BadInput(fmt::format("{}: it gathers {} bytes; allowed: at most {}", origin(first),
                                size.value(), kMaxOperationSize.value()));
   }
-  add({.size = size, .algorithm = made, .parties = std::move(parties), .group = group});
+  add({.size = size,
+       .algorithm = made,
+       .parties = std::move(parties),
+       .group = group,
+       .open = rooted == collective::Root::kNone ? std::optional(kind) : std::nullopt});
 }
 
 void Matcher::add(Exchange exchange) {
@@ -253,6 +257,13 @@ Workload traced(std::span<const Trace> traces, std::uint32_t gpus, Alignment ali
         traces.back().file, traces.size() - 1, gpus));
   }
   return Matcher(traces, gpus, alignment, std::move(shape)).take();
+}
+
+Workload traced(std::vector<Trace>&& traces, Alignment alignment) {
+  const auto kept = std::make_shared<const std::vector<Trace>>(std::move(traces));
+  Workload workload = traced(*kept, static_cast<std::uint32_t>(kept->size()), alignment);
+  workload.owner = kept;
+  return workload;
 }
 
 }  // namespace weft::workload

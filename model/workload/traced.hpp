@@ -24,5 +24,7 @@ struct Alignment {
 /// and the node, if they do not fit together or are beyond the limits.
 Workload traced(std::span<const Trace> traces, std::uint32_t gpus, Alignment alignment,
                 std::optional<torus::Shape> shape = {});
+/// The same for a trace for each GPU, which it keeps.
+Workload traced(std::vector<Trace>&& traces, Alignment alignment);
 
 }  // namespace weft::workload

@@ -45,11 +45,9 @@ collective::AlgorithmPointer all_to_all(const std::string& name, const JobSettin
 
 /// The job's GPUs are a torus to the algorithm: one dimension in a rack, and one across racks.
 collective::AlgorithmPointer all_reduce(const std::string& name, const JobSettings& own,
-                                        std::uint32_t racks) {
+                                        const torus::Shape& shape) {
   try {
-    return collective::make_algorithm(
-        *own.algorithm, collective::Collective::kAllReduce,
-        torus::Shape({own.gpus_per_rack, racks}, topology::kMostHosts));
+    return collective::make_algorithm(*own.algorithm, collective::Collective::kAllReduce, shape);
   } catch (const BadInput& error) {
     throw BadInput(fmt::format("job.{}.algorithm: {}", name, error.what()));
   }
@@ -60,10 +58,29 @@ collective::AlgorithmPointer all_reduce(const std::string& name, const JobSettin
 void JobRequest::check_ranks(std::string_view setting, std::size_t found) const {
   if (found != ranks()) {
     throw BadInput(fmt::format(
-        "job.{0}.{1} is for {2} GPUs, and the job has {3}; allowed: as many, by job.{0}.rack_ids "
-        "and job.{0}.gpus_per_rack",
-        name, setting, found, ranks()));
+        "job.{0}.{1} is for {2} GPUs, and the job has {3}; allowed: as many, by job.{0}.gpus", name,
+        setting, found, ranks()));
   }
+}
+
+void JobRequest::check_has_no_phases(std::string_view setting) const {
+  if (settings.compute != JobSettings().compute || settings.alltoall_size || settings.shares ||
+      settings.written || settings.allreduce_size > Bytes(0)) {
+    throw BadInput(
+        fmt::format("job.{}.{} is the whole of an iteration; allowed beside it: no compute, "
+                    "collective or program",
+                    name, setting));
+  }
+}
+
+Workload JobRequest::repeating(Workload graphs) const {
+  graphs.iterations = settings.iterations;
+  if (settings.writes_checkpoints()) {
+    graphs.epilogue = graphs.exchanges.size();
+    graphs.exchanges.push_back(
+        checkpoint(ranks(), settings.checkpoint_size, *settings.checkpoint_every));
+  }
+  return graphs;
 }
 
 Workload training(const JobRequest& job) {
@@ -72,19 +89,20 @@ Workload training(const JobRequest& job) {
       return std::move(*workload);
     }
   }
-  const auto& [name, settings, racks, alignment, seed] = job;
+  const std::string& name = job.name;
+  const JobSettings& settings = job.settings;
   const std::uint32_t ranks = job.ranks();
-  const Bytes page_size = alignment.page;
+  const Bytes page_size = job.alignment.page;
   Phases phases(ranks);
   phases.compute("computing", settings.compute);
   if (settings.alltoall_size ? *settings.alltoall_size > Bytes(0) : settings.shares.has_value()) {
-    phases.exchange("All-to-All", {.algorithm = all_to_all(name, settings, ranks, seed),
+    phases.exchange("All-to-All", {.algorithm = all_to_all(name, settings, ranks, job.seed),
                                    .account = Account::kAllToAll,
                                    .alignment = page_size});
   }
   if (settings.allreduce_size > Bytes(0)) {
     phases.exchange("all-reduce", {.size = settings.allreduce_size,
-                                   .algorithm = all_reduce(name, settings, racks),
+                                   .algorithm = all_reduce(name, settings, job.shape),
                                    .account = Account::kAllReduce,
                                    .alignment = page_size});
   }
@@ -95,13 +113,8 @@ Workload training(const JobRequest& job) {
         {.size = *settings.program_size, .algorithm = settings.written, .alignment = page_size});
   }
   if (settings.writes_checkpoints()) {
-    Exchange checkpoint{.size = settings.checkpoint_size,
-                        .every = *settings.checkpoint_every,
-                        .account = Account::kCheckpoint};
-    for (std::uint32_t rank = 0; rank < ranks; ++rank) {
-      checkpoint.writes.push_back({rank, kStorage});
-    }
-    phases.exchange("checkpoint", std::move(checkpoint));
+    phases.exchange("checkpoint",
+                    checkpoint(ranks, settings.checkpoint_size, *settings.checkpoint_every));
   }
   return phases.finish(settings.iterations);
 }

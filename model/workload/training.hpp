@@ -8,7 +8,9 @@
 #include "model/circuits/problem.hpp"
 #include "model/core/setting.hpp"
 #include "model/topology/settings.hpp"
+#include "model/workload/gpu.hpp"
 #include "model/workload/traced.hpp"
+#include "model/workload/transformer/layout.hpp"
 #include "model/workload/workload.hpp"
 
 namespace weft::workload {
@@ -26,6 +28,10 @@ struct JobSettings {
               "The racks that the job runs in, from 0.", "all");
   std::uint32_t gpus_per_rack =
       declare(&gpus_per_rack, "job.*.gpus_per_rack", 1, kGpusRange, "How many it takes in each.");
+  std::optional<std::uint32_t> gpus =
+      declare(&gpus, "job.*.gpus", {}, kRacksRange,
+              "How many it takes in all, from the first of its racks that have room.",
+              "those of all its racks");
   std::uint32_t iterations =
       declare(&iterations, "job.*.iterations", 3, kIterationsRange, "How many it runs.");
   Picoseconds start = declare(&start, "job.*.start", {}, kSpanRange, "Of its first iteration.");
@@ -65,19 +71,34 @@ struct JobSettings {
   std::optional<std::string> trace;
   std::shared_ptr<const std::vector<Trace>> traces;
 
+  /// With a model, which the caller reads into `transformer`, each iteration is a step of training.
+  std::optional<std::string> model;
+  std::shared_ptr<const Transformer> transformer;
+  Layout layout{.is_of_a_job = true};
+
   [[nodiscard]] bool writes_checkpoints() const {
     return checkpoint_size > Bytes(0) && *checkpoint_every <= iterations;
   }
 };
 
-struct JobRequest {
+/// What all jobs of a pod share.
+struct Surroundings {
+  Alignment alignment;
+  std::uint64_t seed = 0;
+  Gpu gpu;
+  bool has_packets = true;
+};
+
+struct JobRequest : Surroundings {
   const std::string& name;
   const JobSettings& settings;
-  std::uint32_t racks;
-  Alignment alignment;
-  std::uint64_t seed;
+  torus::Shape shape;  ///< Its GPUs in a rack, by its racks.
 
-  [[nodiscard]] std::uint32_t ranks() const { return racks * settings.gpus_per_rack; }
+  [[nodiscard]] std::uint32_t ranks() const { return shape.nodes(); }
+  /// For graphs that are the whole of an iteration: refuses phases beside them; and gives them the
+  /// job's iterations and checkpoints.
+  void check_has_no_phases(std::string_view setting) const;
+  [[nodiscard]] Workload repeating(Workload graphs) const;
   /// Throws `BadInput` unless what the setting names is for as many.
   void check_ranks(std::string_view setting, std::size_t found) const;
 };

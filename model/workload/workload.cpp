@@ -11,11 +11,31 @@
 namespace weft::workload {
 
 std::vector<std::uint32_t> Workload::ranks_of(const Exchange& exchange) const {
-  std::vector<std::uint32_t> all(in_step() ? ranks : exchange.parties.size());
-  if (in_step()) {
+  const bool has_all = in_step() || !exchange.writes.empty();
+  std::vector<std::uint32_t> all(has_all ? ranks : exchange.parties.size());
+  if (has_all) {
     std::iota(all.begin(), all.end(), 0);
+  } else if (fold > 0 && exchange.algorithm) {
+    all.resize(exchange.algorithm->ranks());
+    std::ranges::generate(all, [&, place = 0U]() mutable {
+      return exchange.parties[0].rank * fold + exchange.stride * place++;
+    });
   } else {
-    std::ranges::transform(exchange.parties, all.begin(), &Party::rank);
+    std::ranges::transform(exchange.parties, all.begin(),
+                           [&](Party party) { return party.rank * std::max(fold, 1U); });
+  }
+  return all;
+}
+
+std::vector<std::vector<std::uint32_t>> Workload::groups_of(const Exchange& exchange) const {
+  std::vector<std::vector<std::uint32_t>> all{ranks_of(exchange)};
+  const std::uint32_t size = exchange.algorithm ? exchange.algorithm->ranks() : 1;
+  for (std::uint32_t first = 1; first < fold; ++first) {
+    if (first / exchange.stride % size == 0) {
+      for (std::uint32_t& rank : all.emplace_back(std::vector(all[0]))) {
+        rank += first;
+      }
+    }
   }
   return all;
 }
@@ -35,7 +55,7 @@ std::string Workload::origin(Party party) const {
 
 std::string Workload::name_of(const Exchange& exchange) const {
   const auto [rank, node] = exchange.parties.front();
-  if (in_step()) {
+  if (in_step() || !exchange.writes.empty()) {
     constexpr std::array<std::string_view, 4> kNames{"", "alltoall", "allreduce", "checkpoint"};
     return std::string(exchange.account == Account::kProgram
                            ? activities[node]
@@ -49,9 +69,30 @@ std::string Workload::name_of(const Exchange& exchange) const {
 void Workload::lay_out_buffers(Bytes page_size, bool for_flows) {
   constexpr Bytes kMaxExtent{std::uint64_t{1} << 40U};
   extents.assign(ranks, Bytes(0));
+  const auto needs_none = [&](const Exchange& exchange) {
+    return !exchange.writes.empty() || (for_flows && exchange.flows_in_rounds());
+  };
+  struct Pool {
+    Bytes largest;
+    Bytes alignment;
+    std::uint32_t calls = 0;
+    std::vector<NetworkAddress> buffers;
+  };
+  std::vector<Pool> pools(pool ? groups : 0);
+  for (const Exchange& exchange : exchanges) {
+    if (pool && exchange.algorithm && !needs_none(exchange)) {
+      Pool& own = pools[exchange.group];
+      own.largest = std::max(own.largest, exchange.layout().extent());
+      own.alignment = std::max(own.alignment, exchange.alignment);
+    }
+  }
   for (Exchange& exchange : exchanges) {
-    if (!exchange.writes.empty() ||
-        (for_flows && exchange.algorithm && !exchange.algorithm->is_small())) {
+    if (needs_none(exchange)) {
+      continue;
+    }
+    Pool* const own = pool && exchange.algorithm ? &pools[exchange.group] : nullptr;
+    if (own != nullptr && own->calls++ >= *pool) {
+      exchange.base = own->buffers[(own->calls - 1) % *pool];
       continue;
     }
     const std::vector<std::uint32_t> all = ranks_of(exchange);
@@ -59,10 +100,17 @@ void Workload::lay_out_buffers(Bytes page_size, bool for_flows) {
     const auto holders = std::span(all).subspan(first_holder);
     Bytes offset;
     for (const std::uint32_t rank : holders) {
-      offset = std::max(offset, round_up(extents[rank], exchange.alignment));
+      offset = std::max(
+          offset, round_up(extents[rank], own != nullptr ? own->alignment : exchange.alignment));
     }
     exchange.base = collective::Layout::kBase + offset;
-    const Bytes end = offset + (exchange.is_message() ? exchange.size : exchange.layout().extent());
+    Bytes end = offset + exchange.size;
+    if (own != nullptr) {
+      own->buffers.push_back(exchange.base);
+      end = offset + own->largest;
+    } else if (exchange.algorithm) {
+      end = offset + exchange.layout().extent();
+    }
     if (end > kMaxExtent && !in_step() && !for_flows) {
       throw TooLarge(
           fmt::format("{}: with it, one GPU's buffers take {} bytes; allowed: at most {}",
@@ -75,6 +123,14 @@ void Workload::lay_out_buffers(Bytes page_size, bool for_flows) {
   for (Bytes& extent : extents) {
     extent = round_up(extent, page_size);
   }
+}
+
+Exchange checkpoint(std::uint32_t ranks, Bytes size, std::uint32_t every) {
+  Exchange all{.size = size, .parties = {{}}, .every = every, .account = Account::kCheckpoint};
+  for (std::uint32_t rank = 0; rank < ranks; ++rank) {
+    all.writes.push_back({rank, kStorage});
+  }
+  return all;
 }
 
 Phases::Phases(std::uint32_t ranks) : workload_{.ranks = ranks} {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "model/collective/algorithm.hpp"
+#include "model/collective/library.hpp"
 #include "model/topology/route.hpp"
 #include "model/workload/graph.hpp"
 #include "model/workload/trace.hpp"
@@ -43,8 +43,16 @@ struct Exchange {
   Account account = Account::kProgram;
   Bytes alignment;  ///< Of its buffers.
   NetworkAddress base = collective::Layout::kBase;
+  /// In a folded workload: how far apart a group's GPUs lie. All such groups run it side by side.
+  std::uint32_t stride = 1;
+  /// With this, a machine's library may replace the algorithm by another for that collective.
+  std::optional<collective::Collective> open;
+  std::shared_ptr<const collective::Tuned> tuned;
 
   [[nodiscard]] bool is_message() const { return !algorithm && writes.empty(); }
+  [[nodiscard]] bool flows_in_rounds() const {
+    return tuned || (algorithm && !algorithm->is_small());
+  }
   [[nodiscard]] collective::Layout layout() const {
     return algorithm->layout(size, alignment, base);
   }
@@ -69,6 +77,13 @@ struct Workload {
   std::function<Picoseconds(std::uint32_t node, std::uint32_t iteration)> duration;
   /// Of each rank's buffers, from `Layout::kBase`, once they are laid out.
   std::vector<Bytes> extents;
+  /// If it is not 0, each graph is played by so many ranks in step, at the pace of the slowest. A
+  /// party's rank is then the graph's number. It runs only as flows, on a machine.
+  std::uint32_t fold = 0;
+  /// The exchange that follows each iteration of graphs, if one does.
+  std::optional<std::uint32_t> epilogue;
+  /// If there is one, a group's collectives take turns in so many buffers.
+  std::optional<std::uint32_t> pool;
   /// As `Groups` says.
   bool groups_cut_short = false;
 
@@ -86,8 +101,9 @@ struct Workload {
   [[nodiscard]] std::uint32_t exchange_of(Party party) const {
     return exchange_numbers[party.rank][trace(party.rank).nodes[party.node].call];
   }
-  /// In the order of its algorithm's ranks.
+  /// In the order of its algorithm's ranks. In a folded workload, those of the first group.
   [[nodiscard]] std::vector<std::uint32_t> ranks_of(const Exchange& exchange) const;
+  [[nodiscard]] std::vector<std::vector<std::uint32_t>> groups_of(const Exchange& exchange) const;
   /// In one iteration, of all players.
   [[nodiscard]] std::uint64_t nodes() const;
   /// The file and the node, and the GPU if the trace is repeated.
@@ -101,6 +117,9 @@ struct Workload {
   /// program, or a trace's buffers, are past the limits.
   void lay_out_buffers(Bytes page_size, bool for_flows = false);
 };
+
+/// Each of so many ranks writes this much to the storage.
+Exchange checkpoint(std::uint32_t ranks, Bytes size, std::uint32_t every);
 
 /// Builds a workload whose ranks all finish one phase before any starts the next.
 class Phases {

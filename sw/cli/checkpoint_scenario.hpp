@@ -42,6 +42,8 @@ struct CheckpointScenario {
   /// Another way to choose the form. A run moves it there.
   std::optional<bool> exact;
   bool plan = false;
+  std::optional<formats::ExactTime> mtbf;
+  std::optional<formats::ExactTime> restart;
 
   // The packet form takes its blocks and its network from the scenario's `mlcc`.
   bool mlcc = false;

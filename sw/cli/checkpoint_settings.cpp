@@ -62,7 +62,7 @@ void add_checkpoint(SettingList& list) {
         stored(own(&Own::write), times), "none"},
        {"jobs", kCheckpoint, "N: the jobs that share the storage.",
         stored(own(&Own::jobs), count(checkpoint::kJobsRange)),
-        "as many as the longest list, or 2"},
+        "as many as the longest list, or 2; 1 with mtbf"},
        {"start", kCheckpoint, "Each job's compute work left at time 0.",
         stored(own(&Own::start), starts()), "together"},
        {"cycles", kCheckpoint, "How many writes of each job are reported.",
@@ -85,6 +85,11 @@ void add_checkpoint(SettingList& list) {
         stored(own(&Own::exact), truth()), "false"},
        {"plan", kCheckpoint, "Plans a stagger, and how long it lasts, in place of a run.",
         stored(own(&Own::plan), truth())},
+       {"mtbf", kCheckpoint,
+        "A job's mean time between failures. With it, a plan is for the best interval.",
+        stored(own(&Own::mtbf), exact_time("a time above 0")), "none"},
+       {"restart", kCheckpoint, "From a failure until the job goes on from its last checkpoint.",
+        stored(own(&Own::restart), exact_time("a time")), "0"},
        {"seed", kCheckpoint, "Chooses random starts and the jitter.", seed()}});
 }
 

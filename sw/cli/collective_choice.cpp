@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include <numeric>
 #include "model/collective/all_pairs.hpp"
 #include "model/collective/uneven.hpp"
 #include "model/core/errors.hpp"
@@ -169,6 +170,13 @@ void choose_named(Scenario& scenario, const torus::Shape& shape, CollectiveChoic
   const auto collective = static_cast<Collective>(index);
   scenario.program = collective::kCollectiveNames.at(index);
   const std::optional<std::string_view> need = needs_stepped(scenario);
+  scenario.run.edit().name = collective::kCollectiveNames.at(index);
+  if (scenario.machine.name && !need && !scenario.torus.shape && !scenario.matrix &&
+      scenario.algorithm.value_or(Algorithm::kAuto) == Algorithm::kAuto && !scenario.compare) {
+    scenario.run.edit().open = collective;
+    choice.program = collective::all_pairs(collective, shape.nodes());
+    return;
+  }
   const bool prefers_stepped =
       need || (scenario.torus.shape && !able_to(collective, shape).empty());
   scenario.algorithm =
@@ -179,10 +187,13 @@ void choose_named(Scenario& scenario, const torus::Shape& shape, CollectiveChoic
   }
   const auto number = static_cast<std::size_t>(*scenario.algorithm);
   const bool has_all_pairs = !scenario.torus.shape || shape.nodes() <= collective::kMaxRanks;
-  scenario.run.edit().name = collective::kCollectiveNames.at(index);
   if (number >= static_cast<std::size_t>(Algorithm::kFirstOfTorus) + torus::kAlgorithms.size() &&
       !need) {
-    choice.program = collective::make_algorithm(algorithm_names()[number], collective, shape);
+    std::vector<std::uint32_t> gpus(shape.nodes());
+    std::iota(gpus.begin(), gpus.end(), 0);
+    choice.program = collective::make_algorithm(
+        algorithm_names()[number], collective,
+        collective::shape_in_racks(gpus, scenario.gpus_per_rack.value_or(shape.nodes())));
   } else if (scenario.algorithm != Algorithm::kAllPairs) {
     choose_stepped(scenario, collective, shape, choice);
     if (scenario.algorithm == Algorithm::kAuto && !need && has_all_pairs) {

@@ -21,9 +21,9 @@ std::string run_command(Scenario& scenario, const RunOptions& options) {
 }  // namespace
 
 const Description& description_of(Command command) {
-  constexpr std::array kAll{&kTranslateCommand, &kCollectiveCommand, &kPaceCommand,
-                            &kMlccCommand,      &kOcsCommand,        &kCheckpointCommand,
-                            &kPodCommand,       &kReplayCommand};
+  constexpr std::array kAll{&kTranslateCommand, &kCollectiveCommand, &kPaceCommand, &kMlccCommand,
+                            &kOcsCommand,       &kCheckpointCommand, &kPodCommand,  &kReplayCommand,
+                            &kTrainCommand,     &kDecodeCommand};
   static_assert(kAll.size() == kCommandNames.size());
   return *kAll.at(static_cast<std::size_t>(command));
 }

@@ -23,7 +23,7 @@ struct Description {
 };
 
 extern const Description kTranslateCommand, kCollectiveCommand, kPaceCommand, kMlccCommand,
-    kOcsCommand, kCheckpointCommand, kPodCommand, kReplayCommand;
+    kOcsCommand, kCheckpointCommand, kPodCommand, kReplayCommand, kTrainCommand, kDecodeCommand;
 
 const Description& description_of(Command command);
 

@@ -1,12 +1,15 @@
 #include "sw/cli/fabric_settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/core/amounts.hpp"
 #include "model/core/errors.hpp"
 #include "model/topology/topology.hpp"
+#include "sw/cli/commands.hpp"
 #include "sw/cli/declared_settings.hpp"
 #include "sw/cli/ledger.hpp"
+#include "sw/cli/machine.hpp"
 #include "sw/experiments/starvation.hpp"
 #include "sw/report/rows.hpp"
 
@@ -15,7 +18,8 @@ namespace {
 
 using experiments::MlccSettings;
 
-constexpr std::array kOnRacks{Command::kPod, Command::kCollective, Command::kReplay};
+constexpr std::array kOnRacks{Command::kPod, Command::kCollective, Command::kReplay,
+                              Command::kTrain, Command::kDecode};
 constexpr auto kOnlyPod = std::span(kOnRacks).first(1);
 constexpr auto kAlone = std::span(kOnRacks).subspan(1);
 
@@ -34,10 +38,21 @@ bool has_circuits(const Scenario& scenario) {
 bool has_switches(const Scenario& scenario) {
   return has_fabric(scenario) && !has_circuits(scenario);
 }
+bool has_machine(const Scenario& scenario) { return scenario.machine.name.has_value(); }
+bool has_no_steps(const Scenario& scenario) { return scenario.fidelity != Fidelity::kStep; }
+bool has_library_costs(const Scenario& scenario) {
+  return has_machine(scenario) && has_no_steps(scenario);
+}
+bool has_no_rack_rate(const Scenario& scenario) { return !scenario.machine.rack_rate; }
 bool checks_stores(const Scenario& scenario) { return scenario.fidelity != Fidelity::kFlow; }
 
 /// The first that matches counts. A name that ends in a dot is a group.
 constexpr auto kUses = std::to_array<std::pair<std::string_view, bool (*)(const Scenario&)>>({
+    {"library.", has_library_costs},
+    {"machine", has_no_steps},
+    {"rack.gpus", has_library_costs},
+    {"rack.rate", has_no_steps},
+    {"pod.link_rate", has_no_rack_rate},
     {"check.kind", checks_stores},
     {"check.data_limit", has_packets},
     {"switches", has_circuits},
@@ -84,6 +99,25 @@ void say_which_runs_use_them(SettingList& list) {
   }
 }
 
+/// A job that names its GPUs fills racks, and there are as many of those as such jobs need.
+void fit_pod_to_jobs(Scenario& scenario) {
+  cluster::Settings& pod = scenario.cluster.pod;
+  std::uint64_t racks = 0;
+  for (auto& [name, job] : pod.jobs) {
+    if (job.gpus && !scenario.was_given(fmt::format("job.{}.gpus_per_rack", name))) {
+      job.gpus_per_rack = std::min(*job.gpus, usual_gpus_per_rack(*job.gpus, pod.gpus_per_rack));
+    }
+    racks += divide_up(job.gpus.value_or(0), job.gpus_per_rack);
+    for (const std::uint64_t rack : job.gpus ? job.rack_ids : std::vector<std::uint32_t>()) {
+      racks = std::max(racks, rack + 1);
+    }
+  }
+  if (racks > 0 && !scenario.was_given("racks")) {
+    pod.racks =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(racks, workload::kRacksRange.max));
+  }
+}
+
 void borrow_for_fabrics(SettingList& list) {
   borrow(list, Command::kMlcc, kOnRacks,
          {{"plain"},
@@ -118,7 +152,8 @@ void borrow_for_fabrics(SettingList& list) {
 }  // namespace
 
 void add_fabric(SettingList& list) {
-  static constexpr std::array kWithoutSteps{Command::kPod, Command::kReplay, Command::kMlcc};
+  static constexpr std::array kWithoutSteps{Command::kPod, Command::kReplay, Command::kTrain,
+                                            Command::kDecode, Command::kMlcc};
   const Binding fabric = stored(field(&Scenario::mlcc, &MlccSettings::network,
                                       &packet::Settings::links, &topology::LinkSettings::shape),
                                 name_among(topology::fabric_names()));
@@ -130,12 +165,13 @@ void add_fabric(SettingList& list) {
   list.insert(
       list.begin() + static_cast<std::ptrdiff_t>(first),
       {{"gpus_per_rack", kAlone, "With more GPUs than this there are several racks.",
-        stored(field(&Scenario::gpus_per_rack), count(workload::kGpusRange)), "all"},
+        stored(field(&Scenario::gpus_per_rack), count(workload::kGpusRange)),
+        "all; on a machine, as many as fill its racks equally"},
        {"fabric", kAlone, "What joins the racks.", fabric, "", false, "fat-tree"},
        {"fabric", kOnlyPod, "What joins the racks.", fabric, "", false, "ocs"},
        {"fidelity", kWithoutSteps, "Simulate each store and packet, or share links among flows.",
         stored(field(&Scenario::fidelity), choice<Fidelity>(std::span(kFidelityNames).first(2))),
-        "packet; flow for a zoom, or past the limits of packets"},
+        "packet; flow on a machine, for a zoom, or past the limits of packets"},
        {"fail", kOnRacks, "The links between switches, or of a torus, that are down.",
         stored(field(&Scenario::failed_links), count<std::uint32_t>({0, 1U << 20U})), "0"},
        {"zoom", kOnRacks, "With flows, also runs this operation alone at packet fidelity.",
@@ -144,12 +180,23 @@ void add_fabric(SettingList& list) {
         stored(field(&Scenario::mlcc, &MlccSettings::protocol),
                choice<nic::Protocol>(driver::kProtocolNames)),
         "", false, "fixed"}});
+  list.push_back(
+      {"machine", kOnRacks,
+       "Gives the GPU, the links, the racks, the fabric and the library's costs.",
+       stored(field(&Scenario::machine, &MachineScenario::name),
+              file_name(fmt::format("{}, or a TOML file", fmt::join(machine_names(), ", ")),
+                        {machine_names().begin(), machine_names().end()})),
+       "none; dgx-h100 with a model"});
+  add_declared(list, field(&Scenario::machine), kOnRacks);
+  static constexpr std::array kWithGraphs{Command::kPod, Command::kReplay, Command::kTrain,
+                                          Command::kDecode};
+  find_in(list, "buffers.pool").commands = kWithGraphs;
   borrow_for_fabrics(list);
   say_which_runs_use_them(list);
 }
 
 bool has_fabric(const Scenario& scenario) {
-  if (scenario.command != Command::kCollective && scenario.command != Command::kReplay) {
+  if (std::ranges::count(kAlone, scenario.command) == 0) {
     return true;
   }
   return scenario.gpus_per_rack && scenario.gpus.value_or(0) > *scenario.gpus_per_rack;
@@ -157,12 +204,21 @@ bool has_fabric(const Scenario& scenario) {
 
 void derive_fabric_defaults(Scenario& scenario) {
   cluster::Settings& pod = scenario.cluster.pod;
-  if (scenario.command != Command::kPod) {
+  const bool takes_machines_racks = has_machine(scenario) && !scenario.was_given("gpus_per_rack");
+  if (scenario.command == Command::kPod) {
+    pod.gpus_per_rack = takes_machines_racks ? scenario.machine.rack_gpus : pod.gpus_per_rack;
+    fit_pod_to_jobs(scenario);
+  } else {
+    if (takes_machines_racks && !scenario.torus.shape) {
+      scenario.gpus_per_rack =
+          usual_gpus_per_rack(scenario.gpus.value_or(1), scenario.machine.rack_gpus);
+    }
     pod.gpus_per_rack = scenario.gpus_per_rack.value_or(1);
     pod.racks = static_cast<std::uint32_t>(divide_up(scenario.gpus.value_or(1), pod.gpus_per_rack));
   }
   topology::LinkSettings& links = scenario.mlcc.network.links;
   links.hosts_per_leaf.edit() = pod.gpus_per_rack;
+  links.routing = topology::Routing::kEcmp;
   if (links.shape == "rail") {
     const std::uint32_t over = links.oversubscription;
     links.hosts_per_leaf.edit() =
@@ -197,7 +253,12 @@ void settle_fabric(Scenario& scenario, const RunOptions& options) {
         "fail needs links between switches; allowed: a torus, or several racks with any fabric but "
         "ocs");
   }
-  if (scenario.zoom && !scenario.fidelity) {
+  if (const std::string machine = scenario.machine.name.value_or("");
+      names_a_file(machine, machine_names()) && has_machine(scenario)) {
+    static_cast<void>(options.inputs->text(machine));  // For its checksum, and to guard it.
+  }
+  const bool needs_packets = !options.waves.empty() || scenario.check.peek();
+  if ((scenario.zoom || (has_machine(scenario) && !needs_packets)) && !scenario.fidelity) {
     scenario.fidelity = Fidelity::kFlow;
   }
   if (scenario.zoom && scenario.fidelity != Fidelity::kFlow) {
@@ -210,13 +271,18 @@ void settle_fabric(Scenario& scenario, const RunOptions& options) {
 }
 
 experiments::ClusterSetup setup_of(Scenario& scenario, const RunOptions& options) {
-  experiments::ClusterSetup setup{.cluster = scenario.cluster,
-                                  .racks = scenario.fabric(),
-                                  .nics = scenario.mlcc,
-                                  .flows_only = scenario.fidelity == Fidelity::kFlow,
-                                  .zoom = scenario.zoom,
-                                  .on_fabric = has_fabric(scenario)};
+  experiments::ClusterSetup setup{
+      .cluster = scenario.cluster,
+      .racks = scenario.fabric(),
+      .nics = scenario.mlcc,
+      .library = has_machine(scenario) ? std::optional(scenario.machine.library) : std::nullopt,
+      .gpu = scenario.gpu,
+      .pool = scenario.machine.pool,
+      .flows_only = scenario.fidelity == Fidelity::kFlow,
+      .zoom = scenario.zoom,
+      .on_fabric = has_fabric(scenario)};
   setup.nics.network.seed = setup.racks.seed;
+  setup.warn = [warnings = options.warnings](std::string text) { warnings->add(std::move(text)); };
   if (setup.on_fabric) {
     setup.scheduler = *scenario.ocs.block;
     setup.failed_links = scenario.failed_links.value_or(0);
@@ -252,6 +318,7 @@ void fall_back(Scenario& scenario, std::string_view reason) {
 
 std::string gpus_text(const Scenario& scenario) {
   return report::counted(scenario.gpus.value_or(0), "GPU") +
+         (has_machine(scenario) ? " of " + *scenario.machine.name : "") +
          (has_fabric(scenario)
               ? fmt::format(" in racks of {} with the fabric {}", *scenario.gpus_per_rack,
                             scenario.mlcc.network.links.shape)

@@ -9,8 +9,9 @@
 
 namespace weft::cli {
 
-/// Those of `collective`, `replay` and `pod`.
-inline constexpr std::array kFabricFlags{Flag{"--gpus-per-rack", "N", "gpus_per_rack"},
+/// Those of each command that runs on racks.
+inline constexpr std::array kFabricFlags{Flag{"--machine", "NAME", "machine"},
+                                         Flag{"--gpus-per-rack", "N", "gpus_per_rack"},
                                          Flag{"--fabric", "NAME", "fabric"},
                                          Flag{"--fidelity", "NAME", "fidelity"},
                                          Flag{"--fail", "N", "fail"},

@@ -143,4 +143,30 @@ void save(const fs::path& path, std::string_view text) {
   file.keep();
 }
 
+void save_folder(const std::filesystem::path& path, std::size_t files,
+                 const std::function<std::pair<std::string, std::string>(std::size_t)>& file) {
+  std::string draft = path.string() + ".draft-XXXXXX";
+  std::error_code error;
+  if (mkdtemp(draft.data()) == nullptr) {
+    throw BadInput(fmt::format("{}: cannot make the folder: {}", path.string(),
+                               std::generic_category().message(errno)));
+  }
+  try {
+    const std::filesystem::path folder = std::filesystem::path(draft) / "whole";
+    std::filesystem::create_directory(folder, error);
+    for (std::size_t number = 0; number < files; ++number) {
+      const auto [name, content] = file(number);
+      save(folder / name, content);
+    }
+    std::filesystem::rename(folder, path, error);
+    if (error) {
+      throw BadInput(fmt::format("{}: cannot make the folder: {}", path.string(), error.message()));
+    }
+  } catch (const BadInput&) {
+    std::filesystem::remove_all(draft, error);
+    throw;
+  }
+  std::filesystem::remove(draft, error);
+}
+
 }  // namespace weft::cli

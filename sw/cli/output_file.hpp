@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -50,5 +51,9 @@ void check_outputs(std::span<const Output> outputs, std::span<const std::string>
 
 /// Writes the whole text, or throws `BadInput` and leaves no file.
 void save(const std::filesystem::path& path, std::string_view text);
+
+/// The same for a new folder of so many files. `file` gives each one's name and content.
+void save_folder(const std::filesystem::path& path, std::size_t files,
+                 const std::function<std::pair<std::string, std::string>(std::size_t)>& file);
 
 }  // namespace weft::cli

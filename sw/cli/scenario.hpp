@@ -16,6 +16,7 @@
 #include "sw/cli/torus_scenario.hpp"
 #include "sw/experiments/cluster.hpp"
 #include "sw/experiments/collective.hpp"
+#include "sw/experiments/decode.hpp"
 #include "sw/experiments/mlcc.hpp"
 #include "sw/experiments/pace.hpp"
 #include "sw/experiments/replay.hpp"
@@ -31,11 +32,30 @@ enum class Command : std::uint8_t {
   kOcs,
   kCheckpoint,
   kPod,
-  kReplay
+  kReplay,
+  kTrain,
+  kDecode
 };
 
-inline constexpr std::array<std::string_view, 8> kCommandNames{
-    "translate", "collective", "pace", "mlcc", "ocs", "checkpoint", "pod", "replay"};
+inline constexpr std::array<std::string_view, 10> kCommandNames{
+    "translate",  "collective", "pace",   "mlcc",  "ocs",
+    "checkpoint", "pod",        "replay", "train", "decode"};
+
+struct MachineScenario {
+  std::optional<std::string> name;
+  std::uint32_t rack_gpus = declare(&rack_gpus, "rack.gpus", 8, workload::kGpusRange,
+                                    "The GPUs that a machine's rack has room for.");
+  std::optional<BitsPerSecond> rack_rate = declare(
+      &rack_rate, "rack.rate", {}, {BitsPerSecond(100'000'000'000), store::kLinkRateRange.max},
+      "Of all a GPU's stations, in each direction.", "pod.link_rate for each");
+  collective::Library library;
+  Tracked<std::optional<std::uint32_t>> pool =
+      declare(&pool, "buffers.pool", {}, {2, 1U << 20U},
+              "A group's collectives take turns in so many buffers.", "one for each");
+  /// The means against measured runs.
+  std::optional<double> collective_error;
+  std::optional<double> step_error;
+};
 
 /// An optional that is empty is for the run to decide. A run writes in what it decided,
 /// so that its scenario repeats it.
@@ -71,6 +91,14 @@ struct Scenario {
   Tracked<std::optional<torus::Shape>> rank_shape;
   workload::Gpu gpu;
 
+  MachineScenario machine;
+  std::string model;
+  workload::Layout layout;
+  std::optional<std::string> routing;
+  bool search = false;
+  std::optional<std::string> chakra_out;
+  experiments::DecodeSettings decode;
+
   std::string requests;
   std::string memory;
   SystemAddress root;
@@ -99,6 +127,9 @@ struct Scenario {
     experiments::CollectiveSettings settings = *run;
     settings.size = size;
     settings.seed = *seed;
+    if (machine.rack_rate) {
+      settings.pod.link_rate = BitsPerSecond(machine.rack_rate->value() / settings.mmu.stations);
+    }
     return settings;
   }
 

@@ -258,15 +258,16 @@ bool make_one_choice(std::string_view name, std::string_view other) {
          });
 }
 
-const Assignment* find_config(std::span<const Assignment> assignments) {
-  const auto found = std::ranges::find(assignments, "config", &Assignment::name);
+const Assignment* find_named(std::span<const Assignment> assignments, std::string_view name) {
+  const auto found = std::ranges::find(assignments, name, &Assignment::name);
   return found == assignments.end() ? nullptr : &*found;
 }
 
-/// A result lists every size of its configuration, which would leave another nothing to change.
-void drop_sizes_of(const Assignment& config, const Assignment& other, Command command,
-                   std::vector<Assignment>& assignments) {
-  const Scenario before = make_scenario(command, {&config, 1});
+/// A result lists all that its configuration and its machine set, which would leave another nothing
+/// to change.
+void drop_what_follows(const Assignment* old, const Assignment& other, Command command,
+                       std::vector<Assignment>& assignments) {
+  const Scenario before = make_scenario(command, {old, old != nullptr ? 1U : 0U});
   const Scenario after = make_scenario(command, {&other, 1});
   std::erase_if(assignments, [&](const Assignment& assignment) {
     const Binding binding = assignment.setting->binding_for(assignment.member);
@@ -323,9 +324,12 @@ std::vector<Assignment> overridden(const ScenarioFile& file, std::vector<Assignm
   if (!changes.empty() && file.is_result) {
     drop_derived_defaults(file.command, standing);
   }
-  const Assignment* old_config = find_config(file.assignments);
-  if (const Assignment* config = find_config(changes); config != nullptr && old_config != nullptr) {
-    drop_sizes_of(*old_config, *config, file.command, standing);
+  for (const std::string_view name : {"config", "machine"}) {
+    const Assignment* old = find_named(file.assignments, name);
+    if (const Assignment* other = find_named(changes, name);
+        other != nullptr && (old != nullptr || file.is_result)) {
+      drop_what_follows(old, *other, file.command, standing);
+    }
   }
   std::erase_if(standing, [&](const Assignment& assignment) {
     return (assignment.setting->binding.syntax.found_by_the_run &&

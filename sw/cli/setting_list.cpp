@@ -14,21 +14,10 @@
 namespace weft::cli {
 namespace {
 
-Kind<Algorithm> algorithm_name() {
-  Kind<Algorithm> kind = choice<Algorithm>(algorithm_names());
-  kind.parse = [listed = kind](std::string_view what, std::string_view text) {
-    if (formats::folded(text) == "ring") {
-      formats::refuse(what, text, listed.allowed + " (the ring algorithm is 'bucket')");
-    }
-    return listed.parse(what, text);
-  };
-  return kind;
-}
-
 using experiments::CollectiveSettings;
 
 constexpr std::array kTranslate{Command::kTranslate};
-constexpr std::array kBoth{Command::kTranslate, Command::kCollective};
+constexpr std::array kWithMmu{Command::kTranslate, Command::kCollective};
 
 constexpr std::array<std::string_view, 3> kModeNames{"sv39x4", "sv48x4", "sv57x4"};
 
@@ -84,8 +73,8 @@ void add_workloads(SettingList& list) {
                          {collectives.begin(), collectives.end()})),
         "none"},
        {"algorithm", kCollective, "How a collective that is not a file is carried out.",
-        stored(field(&Scenario::algorithm), algorithm_name()),
-        "all-pairs; auto on a torus, except for alltoall"},
+        stored(field(&Scenario::algorithm), choice<Algorithm>(algorithm_names())),
+        "all-pairs; auto on a torus, except for alltoall; on a machine, its library's"},
        {"gpus", kCollective, "The GPUs that take part.",
         stored(field(&Scenario::gpus), count<std::uint32_t>({1, topology::kMostHosts})),
         "the file's, or 16"},
@@ -95,7 +84,7 @@ void add_workloads(SettingList& list) {
         "Makes alltoall uneven: what each GPU, a row, has for each. A size that is given scales "
         "it.",
         stored(field(&Scenario::matrix), file_name("a matrix's file")), "none"},
-       {"seed", kBoth, "Chooses the data, where pages lie, and the RTL's state before reset.",
+       {"seed", kWithMmu, "Chooses the data, where pages lie, and the RTL's state before reset.",
         seed()}});
 }
 
@@ -120,7 +109,7 @@ void add_mmu(SettingList& list) {
   static_assert(sizeof(Config) == kDescriptions.size() * sizeof(unsigned));
 
   list.push_back(
-      {"config", kBoth, "The named set of Link MMU sizes to start from.",
+      {"config", kWithMmu, "The named set of Link MMU sizes to start from.",
        configuration(mmu::named_configs(), field(&CollectiveSettings::mmu), [](Scenario& scenario) {
          scenario.run.edit().mmu = mmu::named_config(scenario.config);
          adopt_for_fabric(scenario);
@@ -129,7 +118,7 @@ void add_mmu(SettingList& list) {
     const auto* described = std::ranges::find(kDescriptions, parameter.member,
                                               [](const auto& entry) { return entry.first; });
     list.push_back(
-        {fmt::format("mmu.{}", parameter.setting), kBoth, described->second,
+        {fmt::format("mmu.{}", parameter.setting), kWithMmu, described->second,
          stored(field(parameter.member), count<unsigned>({parameter.min, parameter.max}))});
   }
 }
@@ -142,7 +131,7 @@ void add_tables(SettingList& list) {
         stored(field(&Scenario::memory), file_name("a table's file")), "none"},
        {"tables.root", kTranslate, "The system address of the root table.",
         stored(field(&Scenario::root), root_address()), "none"},
-       {"tables.mode", kBoth, "The page table's format.",
+       {"tables.mode", kWithMmu, "The page table's format.",
         stored(field(&CollectiveSettings::table_mode),
                choice(kModeNames, mmu::TableMode::kSv39x4))},
        {"tables.merge_size", kTranslate, "Misses within a block of this size share one MSHR.",
@@ -155,7 +144,7 @@ void add_tables(SettingList& list) {
 void add_rack(SettingList& list) {
   add_declared(list, field(&Scenario::run), kCollective);
   for (const char* name : {"pod.clock", "pod.table_read_latency"}) {
-    find_in(list, name).commands = kBoth;
+    find_in(list, name).commands = kWithMmu;
   }
   list.push_back(
       {"check.kind", kCollective, "Move and compare real data, or compare each translated address.",
@@ -206,8 +195,9 @@ void borrow(SettingList& list, Command lender, std::span<const Command> borrower
 std::span<const Setting> settings() {
   static const SettingList list = [] {
     SettingList all;
-    for (const auto add : {add_workloads, add_torus, add_mmu, add_tables, add_rack, add_pace,
-                           add_mlcc, add_nic, add_ocs, add_checkpoint, add_replay}) {
+    for (const auto add :
+         {add_workloads, add_torus, add_mmu, add_tables, add_rack, add_pace, add_mlcc, add_nic,
+          add_ocs, add_checkpoint, add_replay, add_train, add_decode}) {
       add(all);
     }
     const std::size_t first_derived = all.size();

@@ -44,6 +44,9 @@ void add_nic(SettingList& list);
 void add_ocs(SettingList& list);
 void add_checkpoint(SettingList& list);
 void add_replay(SettingList& list);
+void add_train(SettingList& list);
+void add_decode(SettingList& list);
+Kind<std::string> model_name();
 
 // The defaults of these follow from the settings above.
 void add_protocols(SettingList& list);

@@ -11,6 +11,7 @@
 #include "sw/cli/commands.hpp"
 #include "sw/cli/fabric_settings.hpp"
 #include "sw/cli/help.hpp"
+#include "sw/cli/machine.hpp"
 #include "sw/cli/setting_list.hpp"
 #include "sw/formats/names.hpp"
 
@@ -107,7 +108,7 @@ void apply_all_of(const Setting& setting, Scenario& scenario,
     }
     const auto [first, is_new] = firsts.emplace(assignment.member, &assignment);
     if (is_new) {
-      if (!scenario.was_given(assignment.name())) {
+      if (!assignment.is_of_the_machine && !scenario.was_given(assignment.name())) {
         scenario.given.push_back(assignment.name());
       }
       apply(scenario, assignment);
@@ -213,8 +214,9 @@ Assignment parse_assignment(Command command, std::string_view text) {
                        std::string(formats::trimmed(text.substr(equals + 1))));
 }
 
-Scenario make_scenario(Command command, std::span<const Assignment> assignments) {
+Scenario make_scenario(Command command, std::span<const Assignment> given) {
   Scenario scenario{.command = command};
+  const std::vector<Assignment> assignments = with_machine(given, scenario);
   apply_stage(scenario, assignments, false);
   store::fit_defaults(scenario.run.edit().pod, {.store_size = scenario.was_given("pod.store_size"),
                                                 .burst_size = scenario.was_given("pod.burst_size"),
@@ -240,8 +242,7 @@ void derive_defaults(Scenario& scenario) {
     experiments::derive_defaults(scenario.mlcc);
   } else if (command == Command::kCheckpoint) {
     derive_packet_defaults(scenario);
-  } else if (command == Command::kPod || command == Command::kCollective ||
-             command == Command::kReplay) {
+  } else if (description_of(command).runs_on_racks) {
     derive_fabric_defaults(scenario);
   }
   scenario.apply_derived(scenario);

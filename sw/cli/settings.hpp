@@ -93,6 +93,7 @@ struct Assignment {
   std::string text;
   std::string member;  ///< Of a family.
   std::string where;   ///< FILE:LINE, or empty on the command line.
+  bool is_of_the_machine = false;
 
   [[nodiscard]] std::string name() const { return setting->name_for(member); }
   /// What the text means, in the form that a result gives it.

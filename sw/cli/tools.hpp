@@ -51,6 +51,7 @@ struct Tool {
 };
 
 Tool sweep_tool();
+Tool calibrate_tool();
 Tool repro_tool();
 Tool completion_tool();
 

@@ -10,6 +10,24 @@ constexpr std::uint64_t kSolvingCycles = 20;
 /// Of a workload whose computation is not known beforehand.
 constexpr Picoseconds kUsualComputation = driver::kMillisecond;
 
+/// On the same GPUs. The engines agree, so the model will do.
+Picoseconds time_alone(ClusterSetup setup, const Plan& whole, std::size_t job,
+                       const Progress& progress) {
+  Plan plan = whole;
+  for (std::size_t other = 0; other < plan.jobs.size(); ++other) {
+    if (other != job) {  // Its blocks are still programmed, so the job starts at the same instant.
+      workload::Phases idle(plan.jobs[other].workload.ranks);
+      idle.compute("", {});
+      plan.jobs[other].workload = idle.finish(1);
+      plan.jobs[other].workload.extents = whole.jobs[other].workload.extents;
+    }
+  }
+  setup.zoom.reset();
+  sysc::Simulator simulator({});
+  const cluster::JobResult result = run_jobs(setup, std::move(plan), simulator, progress).jobs[job];
+  return result.end - result.start;
+}
+
 }  // namespace
 
 PodPaths pod_paths(const ClusterSettings& cluster, const topology::LinkSettings& links) {
@@ -40,14 +58,29 @@ ClusterResult run_cluster(const ClusterSetup& setup, const Platform& platform,
                           const Progress& progress) {
   const cluster::Settings& pod = setup.cluster.pod;
   validate(setup.racks);
-  const workload::Alignment alignment{page_bytes(setup.racks.page_size),
-                                      setup.racks.pod.burst_size};
-  std::vector<cluster::Job> jobs = cluster::place_jobs(pod, alignment, setup.racks.seed);
+  std::vector<cluster::Job> jobs = cluster::place_jobs(
+      pod, {setup.racks.alignment(), setup.racks.seed, setup.gpu, !setup.flows_only});
   Plan plan = make_plan(setup, std::move(jobs), pod.gpus(), pod.racks);
   if (!plan.flows_only) {
     plan.check = check_within_limit(setup.racks, plan);
   }
-  return run_jobs(setup, std::move(plan), platform, progress);
+  const bool has_graphs = std::ranges::any_of(
+      plan.jobs, [](const cluster::Job& job) { return !job.workload.in_step(); });
+  if (!has_graphs && !setup.library) {
+    return run_jobs(setup, std::move(plan), platform, progress);
+  }
+  const auto count = static_cast<double>(plan.jobs.size());
+  std::vector<Picoseconds> alone;
+  for (std::size_t job = 0; count > 1 && job < plan.jobs.size(); ++job) {
+    const double from = static_cast<double>(job) / count / 2;
+    alone.push_back(time_alone(setup, plan, job, part_of(progress, from, from + 0.5 / count)));
+  }
+  ClusterResult result =
+      run_jobs(setup, std::move(plan), platform, part_of(progress, count > 1 ? 0.5 : 0, 1));
+  for (std::size_t job = 0; job < result.jobs.size(); ++job) {
+    result.jobs[job].alone = count > 1 ? alone[job] : result.jobs[job].end - result.jobs[job].start;
+  }
+  return result;
 }
 
 }  // namespace weft::experiments

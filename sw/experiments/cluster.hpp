@@ -52,6 +52,13 @@ struct ClusterSetup {
   /// Of this: the protocol, the NIC, its constants, MLCC and the packet network.
   MlccSettings nics;
 
+  /// Of a machine. Its costs count at flow fidelity.
+  std::optional<collective::Library> library;
+  workload::Gpu gpu;
+  Tracked<std::optional<std::uint32_t>> pool;  ///< As `Workload::pool`.
+
+  std::function<void(std::string)> warn = [](const std::string&) {};
+
   bool flows_only = false;
   /// With it, a run that is past the limits of packets takes flows, and calls this with the reason.
   std::function<void(std::string_view)> fall_back;
@@ -78,6 +85,8 @@ struct Operation {
   std::size_t gpus = 0;
   Bytes size;
   Picoseconds time;
+  std::string_view algorithm;  ///< If a library chose it.
+  std::string_view protocol;
 };
 
 struct Zoom {
@@ -95,6 +104,7 @@ struct ClusterResult {
   /// Until the last job ends.
   Picoseconds time;
   Picoseconds ideal_time;  ///< Of a lone workload, with free translation.
+  std::vector<Picoseconds> ideal_iterations;
   /// Set if every output was checked. A check that fails throws instead.
   bool verified = false;
   Check check = Check::kData;
@@ -112,6 +122,8 @@ struct ClusterResult {
 
   /// The share of the run for which the fabric's busiest link was sending, from 0 to 1.
   double link_use = 0;
+  /// With flows: the same for the busiest link of each tier and direction, by name.
+  std::vector<std::pair<std::string, double>> busiest_links;
   packet::Totals network;
   CircuitClock clock;
   CircuitTotals circuits;

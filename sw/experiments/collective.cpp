@@ -13,8 +13,16 @@ namespace {
 Plan plan_of(const collective::AlgorithmPointer& algorithm, const ClusterSetup& setup) {
   const CollectiveSettings& settings = setup.racks;
   validate(settings);
-  return plan_alone(setup, workload::lone_collective(settings.name, algorithm, settings.size,
-                                                     page_bytes(settings.page_size)));
+  workload::Workload workload = workload::lone_collective(settings.name, algorithm, settings.size,
+                                                          page_bytes(settings.page_size));
+  workload.exchanges.front().open = settings.open;
+  // A library's flows find the TLBs warm. Packets need a call before the one that is timed.
+  const bool repeats =
+      setup.library && (!setup.flows_only || algorithm->manner() == collective::Manner::kWritten);
+  workload.iterations = repeats ? 2 : 1;
+  Plan plan = plan_alone(setup, std::move(workload));
+  plan.times_last_iteration = repeats;
+  return plan;
 }
 
 }  // namespace

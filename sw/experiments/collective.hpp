@@ -16,6 +16,7 @@
 #include "model/mmu/counters.hpp"
 #include "model/transport/store/settings.hpp"
 #include "model/transport/store/torus_settings.hpp"
+#include "model/workload/traced.hpp"
 #include "sw/experiments/platform.hpp"
 
 namespace weft::experiments {
@@ -42,6 +43,8 @@ struct CollectiveSettings {
   std::vector<Bytes> uneven;
   /// A literal, by which to zoom into it.
   std::string_view name = "program";
+  /// With this, a machine's library may replace the algorithm by another for that collective.
+  std::optional<collective::Collective> open;
   /// Chooses the data and where the pages lie. No time depends on it.
   std::uint64_t seed = 1;
   mmu::Config mmu = mmu::named_config("paper");  ///< mmu.*
@@ -65,6 +68,9 @@ struct CollectiveSettings {
 
   /// The GPUs times the size, or the sum of the uneven sizes.
   [[nodiscard]] Bytes held(unsigned gpus) const;
+  [[nodiscard]] workload::Alignment alignment() const {
+    return {page_bytes(page_size), pod.burst_size};
+  }
 };
 
 /// Throws `BadInput`, naming the setting and what is allowed. It does not look at the torus.

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "sw/experiments/simulation.hpp"
+#include "sw/experiments/receiver.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -28,41 +28,19 @@ constexpr std::array<flow::Protocol::Losses, 7> kLosses{{
 
 flow::TranslationCost measure_translation(const CollectiveSettings& settings,
                                           const Platform& platform) {
-  ClusterSetup setup{.racks = settings};
-  setup.racks.torus.reset();
   const Bytes page = page_bytes(settings.page_size);
   const Bytes brief = settings.pod.burst_size * settings.mmu.stations;
   const Bytes lasting = settings.pod.store_size * kStoresInLongTransfer;
   const Bytes apart = round_up(brief, page);
   // Cold, then to a fresh page, then to that again, and then long: each as its offset and size.
-  const std::array<std::pair<Bytes, Bytes>, 4> transfers{
+  const std::array<Receiver::Landing, 4> transfers{
       {{Bytes(0), brief}, {apart, brief}, {apart, brief}, {apart * 2, lasting}}};
 
-  workload::Phases idle(2);
-  idle.compute("", {});
-  Plan plan{.gpus = 2, .gpus_per_rack = 2};
-  plan.jobs.push_back({.workload = idle.finish(1)});
-  plan.jobs[0].workload.extents = {apart * 2 + round_up(lasting, page), Bytes(0)};
   const auto time_each = [&](Translation translation) {
     std::vector<Picoseconds> times;
-    Meter meter(setup, plan, false, {});
-    platform.run_aside(blocks_for(setup, plan, translation), [&](const Blocks& blocks,
-                                                                 Timeline& timeline) {
-      Simulation simulation(setup, plan, blocks, timeline, meter);
-      simulation.program_blocks();
-      Kernel& kernel = simulation.kernel();
-      for (const auto& [offset, size] : transfers) {
-        const Picoseconds start = kernel.now();
-        const std::size_t before = times.size();
-        simulation.stores().send({.route = {1, 0},
-                                  .address = collective::Layout::kBase + offset,
-                                  .size = size,
-                                  .on_sent = [] {},
-                                  .on_landed = [&] { times.push_back(kernel.now() - start); }});
-        while (times.size() == before || !simulation.stores().quiet()) {
-          kernel.step();
-        }
-        kernel.advance_to(kernel.now() + store::kLatencyRange.max * 10);  // All credits are back.
+    Receiver::run(settings, apart * 2 + lasting, translation, platform, [&](Receiver& receiver) {
+      for (const Receiver::Landing& transfer : transfers) {
+        times.push_back(receiver.store({&transfer, 1}));
       }
     });
     return times;

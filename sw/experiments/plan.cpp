@@ -6,6 +6,7 @@
 #include <map>
 
 #include <set>
+#include "model/cluster/tuning.hpp"
 #include "model/core/amounts.hpp"
 #include "model/core/too_large.hpp"
 #include "sw/experiments/collective_memory.hpp"
@@ -164,6 +165,10 @@ void check_work(const ClusterSetup& setup, const Plan& plan) {
   if (setup.is_impatient && setup.fall_back && bytes > kMostBytesUnasked) {
     throw TooLarge(std::string(kOnlySlow));
   }
+  if (setup.library && bytes > kMostBytesUnasked / 4) {
+    setup.warn(fmt::format("packets will carry {:.0f} GB, which takes from a minute to hours",
+                           bytes / 1e9));
+  }
 }
 
 }  // namespace
@@ -181,6 +186,19 @@ void plan_packets(const ClusterSetup& setup, Plan& plan) {
     }
   }
   lay_out_buffers(setup, plan);
+}
+
+collective::Wires wires_of(const ClusterSetup& setup) {
+  const store::RackSettings& rack = setup.racks.pod;
+  const topology::LinkSettings& links = setup.nics.network.links;
+  return {.rack_rate = flow::rate_of(rack.link_rate) * setup.racks.mmu.stations,
+          .fabric_rate = flow::rate_of(links.link_rate) *
+                         ratio(links.packet_size, links.packet_size + links.overhead),
+          .rack_latency = (rack.local_fabric_latency + rack.link_latency) * 2 +
+                          rack.switch_latency + rack.memory_latency +
+                          rack.period() * setup.racks.mmu.l1_latency_cycles,
+          .fabric_latency = links.round_trip,
+          .rail_latency = links.round_trip};
 }
 
 Check check_within_limit(const CollectiveSettings& settings, const Plan& plan) {
@@ -228,6 +246,24 @@ Plan make_plan(const ClusterSetup& setup, std::vector<cluster::Job> jobs, std::u
     add_fabric(setup, racks, plan);
   }
   plan.flows_only = setup.flows_only;
+  for (cluster::Job& job : plan.jobs) {
+    if (setup.library) {
+      collective::Wires wires = wires_of(setup);
+      if (racks > 1) {
+        wires.rail_latency = plan.topology->latency() *
+                             (2 * plan.topology->hops(0, (racks - 1) * plan.gpus_per_rack));
+      }
+      collective::Tuner tuner(*setup.library, wires);
+      if (!cluster::tune(job, tuner, plan.gpus_per_rack)) {
+        setup.warn(
+            "a group of GPUs fills its racks unequally, so its rings and trees use few of their "
+            "NICs; a gpus_per_rack that divides it avoids that");
+      }
+    }
+    if (!setup.library || !setup.flows_only) {
+      job.workload.pool = *setup.pool;
+    }
+  }
   try {
     if (!plan.flows_only) {
       plan_packets(setup, plan);

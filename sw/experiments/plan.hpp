@@ -20,6 +20,7 @@ struct Plan {
   /// Of each GPU. If it is empty, GPU n is host n.
   std::vector<std::uint32_t> hosts;
   bool flows_only = false;
+  bool times_last_iteration = false;  ///< Of a lone workload.
   flow::TranslationCost translation;  ///< For flows.
   /// Of each job, in order: the GPUs between which it sends over the fabric.
   std::vector<std::vector<Route>> flows;
@@ -34,7 +35,7 @@ struct Plan {
 
 /// Whether it is a collective whose program runs, and not its rounds.
 inline bool runs_by_message(const Plan& plan, const workload::Exchange& exchange) {
-  return exchange.algorithm && (!plan.flows_only || exchange.algorithm->is_small());
+  return exchange.algorithm && (!plan.flows_only || !exchange.flows_in_rounds());
 }
 
 /// The jobs run on these many racks of `setup`, and a fabric joins them if there are any.
@@ -45,6 +46,8 @@ Plan make_plan(const ClusterSetup& setup, std::vector<cluster::Job> jobs, std::u
 /// Adds what packet fidelity needs to a plan that has its jobs and topology. Throws `TooLarge`, or
 /// `BadInput` if the blocks are too small.
 void plan_packets(const ClusterSetup& setup, Plan& plan);
+
+collective::Wires wires_of(const ClusterSetup& setup);
 
 /// Real data moves if the buffers are within the limit, and all outputs are known.
 Check check_within_limit(const CollectiveSettings& settings, const Plan& plan);

@@ -13,8 +13,8 @@ ReplayResult run_replay(std::span<const workload::Trace> traces, const ReplaySet
   const CollectiveSettings& rack = settings.setup.racks;
   validate(rack);
   check_range("the number of traces", traces.size(), {1, collective::kMaxRanks});
-  workload::Workload workload = workload::traced(
-      traces, settings.gpus, {page_bytes(rack.page_size), rack.pod.burst_size}, settings.shape);
+  workload::Workload workload =
+      workload::traced(traces, settings.gpus, rack.alignment(), settings.shape);
   workload.turns = settings.turns;
 
   ReplayResult result{.nodes = workload.nodes(), .groups_cut_short = workload.groups_cut_short};

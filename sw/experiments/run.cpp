@@ -12,17 +12,32 @@ Picoseconds time_of(const ClusterResult& result) {
   return std::max(result.time, result.acknowledged);
 }
 
-Picoseconds run_ideal(const ClusterSetup& setup, const Plan& plan, const Platform& platform,
-                      Meter& meter) {
-  Picoseconds time;
+ClusterResult finish(Simulation& simulation, const Plan& plan) {
+  ClusterResult result = simulation.finish();
+  if (plan.times_last_iteration) {
+    const Picoseconds before = result.time - result.jobs.front().iterations.back();
+    result.time -= before;
+    result.acknowledged -= std::min(before, result.acknowledged);
+  }
+  return result;
+}
+
+ClusterResult run_ideal(const ClusterSetup& setup, const Plan& plan, const Platform& platform,
+                        Meter& meter) {
+  ClusterResult result;
   platform.run_aside(blocks_for(setup, plan, Translation::kFree),
                      [&](const Blocks& blocks, Timeline& timeline) {
                        Simulation simulation(setup, plan, blocks, timeline, meter);
                        simulation.program_blocks();
                        simulation.start();
-                       time = time_of(simulation.finish());
+                       result = finish(simulation, plan);
                      });
-  return time;
+  return result;
+}
+
+void add_ideal(ClusterResult& result, const ClusterResult& ideal) {
+  result.ideal_time = time_of(ideal);
+  result.ideal_iterations = ideal.jobs.front().iterations;
 }
 
 void warm_up(const CollectiveSettings& settings, const Plan& plan, Simulation& simulation,
@@ -57,7 +72,7 @@ ClusterResult run_once(const ClusterSetup& setup, const Plan& plan, const Blocks
   if (lead > Picoseconds(0)) {
     warm_up(rack, plan, simulation, start);
   }
-  return simulation.finish();
+  return finish(simulation, plan);
 }
 
 CollectiveResult as_lone(ClusterResult run) {
@@ -86,14 +101,15 @@ ClusterResult run_packets(const ClusterSetup& setup, const Plan& plan, const Pla
     meter.show();
   }
   const bool proved = prove(plan, meter);
-  const Picoseconds free = has_ideal_run ? run_ideal(setup, plan, platform, meter) : Picoseconds();
+  const ClusterResult free =
+      has_ideal_run ? run_ideal(setup, plan, platform, meter) : ClusterResult();
   ClusterResult result;
   platform.run(blocks_for(setup, plan), [&](const Blocks& blocks, Timeline& timeline) {
     timeline.keep_journal(noted ? timeline.journal() : nullptr);
     result = run_once(setup, plan, blocks, timeline, meter);
   });
   meter.end();
-  result.ideal_time = has_ideal_run ? free : time_of(result);
+  add_ideal(result, has_ideal_run ? free : result);
   result.verified = proved;
   return result;
 }
@@ -106,7 +122,7 @@ ClusterResult run_flows(const ClusterSetup& setup, Plan& plan, const Platform& p
   Meter meter(setup, plan, ideal, part_of(progress, 0, share));
   const bool proved = prove(plan, meter);
   const flow::TranslationCost cost = measure_translation(setup.racks, platform);
-  const Picoseconds free = ideal ? run_ideal(setup, plan, platform, meter) : Picoseconds();
+  const ClusterResult free = ideal ? run_ideal(setup, plan, platform, meter) : ClusterResult();
   plan.translation = cost;
   ClusterResult result;
   platform.run_aside(blocks_for(setup, plan), [&](const Blocks& blocks, Timeline& timeline) {
@@ -114,7 +130,7 @@ ClusterResult run_flows(const ClusterSetup& setup, Plan& plan, const Platform& p
     result = run_once(setup, plan, blocks, timeline, meter);
   });
   meter.end();
-  result.ideal_time = free;
+  add_ideal(result, ideal ? free : result);
   result.verified = proved;
   result.flows = {cost, operations_of(plan, result.jobs)};
   if (zoomed) {
@@ -146,7 +162,7 @@ Plan plan_alone(const ClusterSetup& setup, workload::Workload workload) {
 
 Picoseconds ideal_time(const ClusterSetup& setup, const Plan& plan, const Platform& platform) {
   Meter meter(setup, plan, true, {});
-  return run_ideal(setup, plan, platform, meter);
+  return time_of(run_ideal(setup, plan, platform, meter));
 }
 
 ClusterResult run_jobs(const ClusterSetup& setup, Plan plan, const Platform& platform,

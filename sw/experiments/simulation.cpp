@@ -49,7 +49,9 @@ bool prove(const Plan& plan, Meter& meter) {
   bool all = true;
   for (const cluster::Job& job : plan.jobs) {
     for (const workload::Exchange& exchange : job.workload.exchanges) {
-      const bool runs = runs_by_message(plan, exchange);
+      const bool runs =
+          runs_by_message(plan, exchange) ||
+          (job.workload.in_step() && exchange.algorithm && exchange.algorithm->is_small());
       if (runs && job.workload.in_step()) {
         collective::check(exchange.algorithm->program(), steps_into(meter));
       }
@@ -308,6 +310,12 @@ void Simulation::collect(ClusterResult& result) {
   }
   if (flow_racks_) {
     result.acknowledged = std::max(flow_racks_->last_acknowledged(), origin_) - origin_;
+  }
+  if (flow_fabric_ && result.time > Picoseconds(0)) {
+    for (const topology::LinkIndex link : flow_fabric_->busiest_by_tier()) {
+      result.busiest_links.emplace_back(plan_.topology->name(link),
+                                        ratio(flow_fabric_->busy_time(link), result.time));
+    }
   }
   if (flow_fabric_ && controller_) {
     result.network.on_circuits = flow_fabric_->on_circuits();

@@ -44,9 +44,11 @@ std::vector<Operation> operations_of(const Plan& plan,
         all.push_back({.name = place->first,
                        .job = job,
                        .exchange = number,
-                       .gpus = own.in_step() ? own.ranks : exchange.parties.size(),
+                       .gpus = own.ranks_of(exchange).size(),
                        .size = exchange.size,
-                       .time = results.empty() ? Picoseconds() : results[job].exchanges[number]});
+                       .time = results.empty() ? Picoseconds() : results[job].exchanges[number],
+                       .algorithm = exchange.tuned ? exchange.tuned->name : "",
+                       .protocol = exchange.tuned ? exchange.tuned->protocol.name : ""});
       }
       all[place->second].count += own.iterations / exchange.every;
     }
@@ -73,6 +75,11 @@ Plan plan_zoom(const ClusterSetup& setup, const Plan& whole) {
             .clock = whole.clock};
   for (const std::uint32_t rank : job.workload.ranks_of(exchange)) {
     plan.hosts.push_back(job.gpu_of(rank));
+  }
+  const auto [lowest, highest] = std::ranges::minmax(plan.hosts);
+  if (exchange.writes.empty() && !setup.racks.torus &&
+      lowest / plan.gpus_per_rack == highest / plan.gpus_per_rack) {
+    plan = {.gpus = plan.gpus, .gpus_per_rack = plan.gpus};  // It needs no NIC.
   }
   plan.jobs.push_back({.workload = alone(exchange, plan.gpus, page_bytes(setup.racks.page_size)),
                        .flow_rate_cap = job.flow_rate_cap});

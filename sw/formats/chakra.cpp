@@ -19,6 +19,7 @@ namespace weft::formats {
 namespace {
 
 using chakra::kCollective;
+using chakra::kCollectives;
 using chakra::kDataOperation;
 using chakra::kMetadata;
 using chakra::kSend;
@@ -29,13 +30,6 @@ using workload::Operation;
 using workload::Trace;
 using workload::TraceNode;
 using Omitted = Omissions::Kind;
-
-/// By `comm_type`. 8 is a reduce-scatter in blocks.
-constexpr std::array kCollectives{Operation::kAllReduce,     Operation::kReduce,
-                                  Operation::kAllGather,     Operation::kGather,
-                                  Operation::kScatter,       Operation::kBroadcast,
-                                  Operation::kAllToAll,      Operation::kReduceScatter,
-                                  Operation::kReduceScatter, Operation::kBarrier};
 
 constexpr Picoseconds kMicrosecond{1'000'000};
 constexpr std::int64_t kLargestPeer = 1U << 24U;

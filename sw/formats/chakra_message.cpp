@@ -15,41 +15,6 @@ namespace {
 using protozero::pbf_reader;
 using protozero::pbf_wire_type;
 
-enum NodeField : std::uint8_t {
-  kId = 1,
-  kName = 2,
-  kType = 3,
-  kControlDependencies = 4,
-  kDataDependencies = 5,
-  kDuration = 7,
-  kInputs = 8,
-  kAttribute = 10,
-};
-
-enum AttributeField : std::uint8_t {
-  kAttributeName = 1,
-  kDocumentation = 2,
-  kDouble = 3,
-  kFloat = 5,
-  kInt32 = 7,
-  kInt32List = 8,
-  kInt64 = 9,
-  kInt64List = 10,
-  kUint32 = 11,
-  kUint32List = 12,
-  kUint64 = 13,
-  kUint64List = 14,
-  kSint32 = 15,
-  kSint64 = 17,
-  kFixed32 = 19,
-  kFixed64 = 21,
-  kSfixed32 = 23,
-  kSfixed64 = 25,
-  kBool = 27,
-  kBoolList = 28,
-  kString = 29,
-};
-
 /// These describe where a node came from, and ask nothing of a replay.
 constexpr std::array<std::string_view, 7> kDescriptive{"rf_id",  "fw_parent", "seq_id", "scope",
                                                        "fw_tid", "op_schema", "op_type"};

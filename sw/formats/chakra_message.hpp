@@ -10,17 +10,63 @@
 #include <string_view>
 #include <vector>
 
+#include "model/workload/trace.hpp"
+
 namespace weft::formats::chakra {
 
 enum NodeType : std::uint8_t {
   kUntyped = 0,
   kMetadata = 1,
+  kCompute = 4,
   kSend = 5,
   kReceive = 6,
   kCollective = 7,
   kStorage = 8,
   kDataOperation = 9,
 };
+
+enum NodeField : std::uint8_t {
+  kId = 1,
+  kName = 2,
+  kType = 3,
+  kControlDependencies = 4,
+  kDataDependencies = 5,
+  kDuration = 7,
+  kInputs = 8,
+  kAttribute = 10,
+};
+
+enum AttributeField : std::uint8_t {
+  kAttributeName = 1,
+  kDocumentation = 2,
+  kDouble = 3,
+  kFloat = 5,
+  kInt32 = 7,
+  kInt32List = 8,
+  kInt64 = 9,
+  kInt64List = 10,
+  kUint32 = 11,
+  kUint32List = 12,
+  kUint64 = 13,
+  kUint64List = 14,
+  kSint32 = 15,
+  kSint64 = 17,
+  kFixed32 = 19,
+  kFixed64 = 21,
+  kSfixed32 = 23,
+  kSfixed64 = 25,
+  kBool = 27,
+  kBoolList = 28,
+  kString = 29,
+};
+
+/// By `comm_type`. 8 is a reduce-scatter in blocks.
+inline constexpr std::array kCollectives{
+    workload::Operation::kAllReduce,     workload::Operation::kReduce,
+    workload::Operation::kAllGather,     workload::Operation::kGather,
+    workload::Operation::kScatter,       workload::Operation::kBroadcast,
+    workload::Operation::kAllToAll,      workload::Operation::kReduceScatter,
+    workload::Operation::kReduceScatter, workload::Operation::kBarrier};
 
 struct Attribute {
   std::string_view name;

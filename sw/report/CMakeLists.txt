@@ -11,9 +11,10 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
 configure_file(html/assets.cpp.in assets.cpp @ONLY)
 
 set(pages html/checkpoint_pages.cpp html/cluster_page.cpp html/mmu_pages.cpp html/nic_pages.cpp
-          html/ocs_page.cpp)
+          html/model_pages.cpp html/ocs_page.cpp calibration_report.cpp goodput_report.cpp
+          model_json.cpp model_table.cpp)
 # They are compiled for a quick build.
-weft_library(weft_pages SOURCES ${pages} PRIVATE weft_experiments weft_formats)
+weft_library(weft_pages SOURCES ${pages} PRIVATE weft_experiments weft_formats Boost::headers)
 target_compile_options(weft_pages PRIVATE -O0)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES COMPILE_OPTIONS -w)
 

@@ -16,11 +16,18 @@ js::object collective_object(const cluster::CollectiveTime& time, bool has_circu
 }
 
 js::object operation_object(const experiments::Operation& operation) {
-  return {{"name", as_utf8(operation.name)},
-          {"count", operation.count},
-          {"gpus", operation.gpus},
-          {"size_bytes", operation.size.value()},
-          {"time_ns", nanoseconds(operation.time)}};
+  js::object object{{"name", as_utf8(operation.name)},
+                    {"count", operation.count},
+                    {"gpus", operation.gpus},
+                    {"size_bytes", operation.size.value()},
+                    {"time_ns", nanoseconds(operation.time)}};
+  if (!operation.algorithm.empty()) {
+    object["algorithm"] = operation.algorithm;
+  }
+  if (!operation.protocol.empty()) {
+    object["protocol"] = operation.protocol;
+  }
+  return object;
 }
 
 js::object job_object(const cluster::JobResult& job, bool has_circuits) {
@@ -40,6 +47,9 @@ js::object job_object(const cluster::JobResult& job, bool has_circuits) {
                     {"in_racks_bytes", job.in_racks.value()},
                     {"between_racks_bytes", job.between_racks.value()},
                     {"to_storage_bytes", job.to_storage.value()}};
+  if (job.alone) {
+    object["slowdown"] = to_millionths(job.slowdown());
+  }
   if (job.program.all() > Picoseconds(0)) {
     object["program"] = collective_object(job.program, has_circuits);
   }

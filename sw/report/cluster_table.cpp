@@ -36,10 +36,14 @@ std::string job_rows(const cluster::JobResult& job, bool has_circuits) {
   return fmt::format("\nJob {}: {} on {}\n", job.name, counted(job.iterations.size(), "iteration"),
                      counted(job.gpus.size(), "GPU")) +
          row("from its start to its end", microseconds(whole), " us") +
+         (job.alone
+              ? row("slowdown over running alone", fmt::format("{:.3f}", job.slowdown()), " x")
+              : "") +
          part_row("computing", job.compute, whole) +
          collective_rows("All-to-All", job.alltoall, whole, has_circuits) +
          collective_rows("all-reduce", job.allreduce, whole, has_circuits) +
-         collective_rows("its program or trace", job.program, whole, has_circuits) +
+         collective_rows(job.alone ? "other calls, hidden or not" : "its program", job.program,
+                         whole, has_circuits) +
          part_row("checkpoints", job.checkpoint.all(), whole);
 }
 
@@ -72,18 +76,17 @@ std::string block_rows(const experiments::ClusterResult& result) {
   if (result.flows) {
     return "\nBetween racks\n" + fabric_rows(result);
   }
-  using mmu::Counter;
-  std::uint64_t walks = 0;
-  for (const Counter counter :
-       {Counter::kWalksOf1Read, Counter::kWalksOf2Reads, Counter::kWalksOf3Reads,
-        Counter::kWalksOf4Reads, Counter::kWalksOf5Reads}) {
-    walks += result.mmu[counter];
-  }
   return "\nThe blocks\n" + row("Link MMUs: stores", grouped(result.requests)) +
-         row("  walks", grouped(walks)) + fabric_rows(result);
+         row("  walks", grouped(walks_of(result.mmu))) + fabric_rows(result);
 }
 
 }  // namespace
+
+std::uint64_t walks_of(const mmu::Counters& counters) {
+  using enum mmu::Counter;
+  return counters[kWalksOf1Read] + counters[kWalksOf2Reads] + counters[kWalksOf3Reads] +
+         counters[kWalksOf4Reads] + counters[kWalksOf5Reads];
+}
 
 std::string fabric_section(const experiments::ClusterResult& result) {
   return result.has_fabric ? "\nBetween racks\n" +
@@ -96,18 +99,32 @@ std::string flow_sections(const experiments::ClusterResult& result) {
   if (!result.flows) {
     return "";
   }
+  const flow::TranslationCost& cost = result.flows->translation;
+  return "\nWhat the Link MMU adds to a message\n" +
+         row("its first", whole_nanoseconds(cost.cold), " ns") +
+         row("to a fresh page", whole_nanoseconds(cost.fresh), " ns") +
+         row("to a warm page", whole_nanoseconds(cost.warm), " ns") + operation_sections(result);
+}
+
+std::string operation_sections(const experiments::ClusterResult& result) {
+  if (!result.flows) {
+    return "";
+  }
   const auto& [cost, operations, zoom] = *result.flows;
-  std::string text = "\nWhat the Link MMU adds to a message\n" +
-                     row("its first", whole_nanoseconds(cost.cold), " ns") +
-                     row("to a fresh page", whole_nanoseconds(cost.fresh), " ns") +
-                     row("to a warm page", whole_nanoseconds(cost.warm), " ns");
-  std::vector<std::vector<std::string>> rows{{"name", "count", "GPUs", "the first, ns"}};
+  const bool has_library =
+      std::ranges::any_of(operations, [](const auto& each) { return !each.protocol.empty(); });
+  std::vector<std::vector<std::string>> rows{
+      {"name", "count", "GPUs", "the first, ns", "algorithm", "protocol"}};
   const std::size_t shown = std::min(operations.size(), kMostOperationsShown);
   for (const experiments::Operation& each : std::span(operations).first(shown)) {
-    rows.push_back(
-        {each.name, grouped(each.count), grouped(each.gpus), whole_nanoseconds(each.time)});
+    rows.push_back({each.name, grouped(each.count), grouped(each.gpus),
+                    whole_nanoseconds(each.time), std::string(each.algorithm),
+                    std::string(each.protocol)});
   }
-  text += shown > 0 ? columns("Operations, for --zoom", rows) : "";
+  for (std::vector<std::string>& cells : rows) {
+    cells.resize(cells.size() - (has_library ? 0 : 2));
+  }
+  std::string text = shown > 0 ? columns("Operations, for --zoom", rows) : "";
   if (shown < operations.size()) {
     text += fmt::format("  and {} more, which --json gives\n", operations.size() - shown);
   }
@@ -120,7 +137,8 @@ std::string flow_sections(const experiments::ClusterResult& result) {
 
 std::string verified_row(const experiments::ClusterResult& result) {
   if (result.flows) {
-    return row("verified, by the checker", result.verified ? "yes" : "not all");
+    return row("verified, by the checker", result.verified ? "yes" : "not all",
+               result.verified ? "" : "; some ran as rounds");
   }
   if (!result.verified) {
     return row("verified: no race or deadlock; output", "unknown");

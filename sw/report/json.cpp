@@ -176,6 +176,10 @@ std::string json(std::span<const UsedSetting> settings, const CollectiveRuns& ru
     js::array& bytes = object["busiest_link_bytes"].emplace_array();
     std::ranges::transform(busiest, std::back_inserter(bytes), to_millionths);
   }
+  if (runs.bandwidths) {
+    object["algbw_bytes_per_s"] = to_millionths(runs.bandwidths->algorithm);
+    object["busbw_bytes_per_s"] = to_millionths(runs.bandwidths->bus);
+  }
   if (!runs.compared.empty()) {
     js::array& compared = object["compared"].emplace_array();
     std::ranges::transform(runs.compared, std::back_inserter(compared), comparison_object);

@@ -23,6 +23,13 @@ struct CollectiveRuns {
   std::optional<experiments::SteppedResult> steps;  ///< Of a torus algorithm, at either fidelity.
   bool proved = false;  ///< At step fidelity: the checker ran, and passed.
   std::vector<experiments::Comparison> compared;
+
+  /// On a machine: in bytes a second, by nccl-tests' rules.
+  struct Bandwidths {
+    double algorithm = 0;
+    double bus = 0;
+  };
+  std::optional<Bandwidths> bandwidths;
 };
 
 struct MlccRuns {

@@ -28,6 +28,8 @@ std::string verified_row(const experiments::ClusterResult& result);
 /// Those that the run had.
 std::string fabric_section(const experiments::ClusterResult& result);
 std::string flow_sections(const experiments::ClusterResult& result);
+std::string operation_sections(const experiments::ClusterResult& result);
+std::uint64_t walks_of(const mmu::Counters& counters);
 
 /// Of a lone workload: its times and its check; then the sections on its stores.
 std::string packet_rows(const experiments::CollectiveResult& result);

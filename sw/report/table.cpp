@@ -88,9 +88,15 @@ std::string table(std::span<const mmu::Request> requests,
 }
 
 std::string table(std::string_view title, const CollectiveRuns& runs, const RunFacts& run) {
-  return fmt::format("{}\n{}{}{}{}", title, algorithm_rows(runs),
-                     runs.packets ? packet_rows(*runs.packets) + store_sections(*runs.packets) : "",
-                     step_sections(runs), footer(run));
+  std::string bandwidths;
+  if (runs.bandwidths) {
+    bandwidths = row("algbw", fmt::format("{:.2f}", runs.bandwidths->algorithm / 1e9), " GB/s") +
+                 row("busbw", fmt::format("{:.2f}", runs.bandwidths->bus / 1e9), " GB/s");
+  }
+  return fmt::format(
+      "{}\n{}{}{}{}", title, algorithm_rows(runs),
+      runs.packets ? packet_rows(*runs.packets) + bandwidths + store_sections(*runs.packets) : "",
+      step_sections(runs), footer(run));
 }
 
 }  // namespace weft::report

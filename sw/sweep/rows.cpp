@@ -21,9 +21,11 @@ using report::json_string;
 constexpr std::size_t kMostPlottedUnasked = 2;
 constexpr std::size_t kMostWarningsListed = 20;
 /// What a run of each command is mostly judged by.
-constexpr std::array<std::string_view, 10> kUsuallyPlotted{
-    "time_ns",    "slowdown",     "makespan", "ratio",           "cycles",
-    "lost.share", "writers.mean", "margin",   "expected_cycles", "nic.granted_bytes"};
+constexpr std::array<std::string_view, 16> kUsuallyPlotted{
+    "time_ns",         "slowdown",          "makespan",      "ratio",
+    "cycles",          "lost.share",        "writers.mean",  "margin",
+    "expected_cycles", "nic.granted_bytes", "step_ns",       "mfu",
+    "translation_ns",  "tokens_per_s",      "best_interval", "goodput"};
 
 /// A point's JSON, which has a `result`. Empty if the point failed.
 js::object parse_point(const Outcome& outcome, Point point) {

@@ -7,7 +7,7 @@ weft_test(cli_test
           checkpoint_test.cpp report_test.cpp repro_test.cpp sweep_test.cpp
           docs_commands_test.cpp encoding_test.cpp every_setting_test.cpp manual.cpp msccl_test.cpp
           network_defaults_test.cpp outputs_test.cpp tables_test.cpp trace_rules_test.cpp
-          fabric_test.cpp frozen_test.cpp scenes.cpp warnings_test.cpp
+          fabric_test.cpp machine_test.cpp train_test.cpp frozen_test.cpp scenes.cpp warnings_test.cpp
   LIBRARIES weft_cli weft_repro weft_sweep weft_formats weft_tb Boost::headers)
 target_compile_definitions(cli_test PRIVATE
   WEFT_BIN_DIR="$<TARGET_FILE_DIR:weft>" WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

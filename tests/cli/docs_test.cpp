@@ -59,6 +59,7 @@ TEST_F(Docs, TheSettingsTableIsTheList) {
                                    {kOcs, kOcs},
                                    {kCheckpoint, kCheckpoint},
                                    {kReplay, kReplay},
+                                   {kTrain, kDecode},
                                    {kPod, kPod}}) {
     const std::size_t table = page.find("| setting |", at);
     current += page.substr(at, table - at) + settings_table(one, other);
@@ -75,7 +76,8 @@ TEST_F(Docs, TheManualNamesEveryFlagAndEveryKeyOfTheResult) {
   const std::string text = manual();
   std::istringstream names(
       run(fmt::format(
-              "for c in {} sweep repro; do weft $c --help; done | grep -o -e '--[a-z-]*'\n"
+              "for c in {} sweep calibrate repro; do weft $c --help; done | grep -o -e "
+              "'--[a-z-]*'\n"
               "{{ {} --json; weft collective alltoall --json; "
               "weft collective allreduce --torus 3 --compare --json; "
               "weft pace examples/flows.csv --json; weft pod --set job.NAME.start=0s --json; "
@@ -83,6 +85,10 @@ TEST_F(Docs, TheManualNamesEveryFlagAndEveryKeyOfTheResult) {
               "weft checkpoint --compute 10 --write 2 --cycles 1 --form packet --json; "
               "weft checkpoint --compute 10 --write 2 --plan --json; "
               "weft replay examples/trace --json; "
+              "weft train examples/tiny_model.json --gpus 16 --batch 16 --sequence 64 --search "
+              "--compare --json; "
+              "weft decode examples/tiny_model.json --gpus 1 --batch 1 --json; "
+              "weft checkpoint --compute 10 --write 2 --mtbf 99 --plan --json; "
               "weft mlcc --iterations 1 --compare --json; "
               "weft ocs examples/demand.csv --link-rate 1Gbps --compare --json; }} | "
               "grep -E -o '^ {{2,4}}\"[a-z_0-9.]+\":' | tr -d '\":'",

@@ -169,7 +169,7 @@ INSTANTIATE_TEST_SUITE_P(Scenes, EverySetting, testing::ValuesIn(scenes()),
 TEST(EverySettingScenes, CoverEachCommandWhole) {
   std::set<Command> covered;
   for (const Scene& scene : scenes()) {
-    if (scene.only == ".*") {
+    if (scene.only == ".*" || scene.only == kBeyondACollective) {
       covered.insert(parsed(scene.command, {}).scenario.command);
     }
   }

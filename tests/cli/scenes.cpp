@@ -39,6 +39,17 @@ const std::map<std::string, Names> kChosenValues{
     {"throughput", {"1/2"}},
     {"jitter", {"1"}},
     {"fail", {"1"}},
+    {"machine", {"dgx-a100"}},
+    {"model", {"llama3-8b"}},
+    {"job.a.model", {"llama3-8b"}},
+    {"job.a.gpus", {"2"}},
+    {"job.a.batch", {"2"}},
+    {"job.a.sequence", {"2"}},
+    {"routing", {WEFT_SOURCE_DIR "/examples/demand.csv"}},
+    {"rack.rate", {"100GB/s"}},
+    {"buffers.pool", {"2", "5"}},
+    {"mtbf", {"100"}},
+    {"restart", {"1"}},
     {"gpus_per_rack", {"2", "3"}},
 };
 
@@ -68,6 +79,7 @@ const Reason kNoTimeout{"No packet waits that long for its ACK.", {"transport.ti
 const Reason kNeverIdle{"No flow is silent for window.idle_time.", {"window.restart"}};
 const Reason kDeepBuffer{"No queue fills even the smallest buffer that is tried.",
                          {"switch.buffer"}};
+const Reason kPool{"No group has more collectives than two buffers hold.", {"buffers.pool"}};
 const Reason kOneMessage{"A receiver has one sender.", {"transport.overcommit"}};
 const Reason kNoDiagonal{"The matrix has nothing there.", {"diagonal"}};
 const Reason kRoomInTheOcs{"The schedule fits the table, and a tick carries a unit at any width.",
@@ -176,6 +188,7 @@ const std::vector<Scene> kScenes{
       kCredit,
       kNoTimeout,
       kRoomInTheOcs,
+      kPool,
       {"How a run is checked takes no simulated time.", {"check.data_limit"}},
       {"The block has room for these switches and this demand.",
        {"ocs.switches", "ocs.demand_bits"}},
@@ -183,6 +196,21 @@ const std::vector<Scene> kScenes{
       {"Every phase waits longer for its circuits. In one rack they count.",
        {"mmu.l1_latency_cycles", "mmu.l2_latency_cycles", "pod.memory_latency"}}}},
     {"PodOfOneRack", kSmallPod + " racks=1", {}, "mmu.l._latency_cycles|pod.memory_latency"},
+    {"Train",
+     "train model=examples/tiny_model.json gpus=8 gpus_per_rack=4 batch=8 sequence=4096 tp=2 pp=2 "
+     "ep=2 "
+     "precision=fp8",
+     {{"The layout fits in each that is tried.", {"gpu.memory"}}},
+     kBeyondACollective},
+    {"Decode",
+     "decode model=examples/tiny_model.json gpus=4 ep=4 batch=64 tables.page_size=4KiB",
+     {{"It fits in each that is tried.", {"gpu.memory"}},
+      {"Attention waits for the memory.", {"gpu.attention_efficiency"}}},
+     kBeyondACollective},
+    {"Library",
+     "collective program=allreduce machine=dgx-a100 gpus=16 size=1GiB",
+     {},
+     "library\\.(simple\\..*|fabric_share|copy_rate)|rack\\..*"},
     {"Replay",
      "replay traces=examples/trace",
      {kSeed,
@@ -191,6 +219,7 @@ const std::vector<Scene> kScenes{
       kL2,
       kMshrs,
       kCheck,
+      kPool,
       {"A block has one walk in flight at a time.", {"mmu.walkers"}},
       {"All compute nodes of the trace are on one stream.", {"compute"}}}},
 };

@@ -26,6 +26,11 @@ struct Scene {
 
 inline std::ostream& operator<<(std::ostream& out, const Scene& scene) { return out << scene.name; }
 
+/// For the commands with a model. The scenes of `collective` have the blocks and the networks.
+inline constexpr const char* kBeyondACollective =
+    "gpu\\..*|warm\\..*|tenants\\..*|buffers\\..*|(?!seed|fail|encoding|config|fabric|fidelity)[^.]"
+    "*";
+
 const std::vector<Scene>& scenes();
 
 /// For a setting that has no value to start from, or needs a certain one. Empty for the others.

@@ -359,7 +359,6 @@ TEST_F(Torus, RefusesAnAlgorithmThatCannotRunAndNamesThoseThatCan) {
                  "needs a torus algorithm");
   refuses("--torus 6 --algorithm all-pairs --fidelity step", "allowed here: trivance-latency");
   refuses("--torus 6 --algorithm trivance-latncy", "did you mean 'trivance-latency'");
-  refuses("--torus 6 --algorithm ring", "the ring algorithm is 'bucket'");
   refuses("--torus 9 --algorithm bucket --form one-way", "bucket has no form one-way");
   refuses("--torus 9 --form mirored", "did you mean 'mirrored'");
   refuses("--torus 64x64 --fidelity packet", "too large for packet fidelity");

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
-all=(matrix tables chakra scenario values msccl)
+all=(matrix tables chakra scenario values msccl models)
 seconds=${1:-60}
 targets=("${@:2}")
 if [[ ! $seconds =~ ^[1-9][0-9]*$ ]] || grep -qvxFf <(printf '%s\n' '' "${all[@]}") <(printf '%s\n' "${targets[@]}"); then
@@ -20,6 +20,7 @@ cmake --build $out --parallel "$(nproc)" --target weft-fuzz
 
 mkdir -p "${all[@]/#/$out/corpus/}" $out/findings
 cp examples/demand.csv $out/corpus/matrix
+cp examples/tiny_model.json examples/nccl.log $out/corpus/models
 cp examples/{flows,requests,memory}.csv $out/corpus/tables
 cp examples/trace/step.0.et $out/corpus/chakra
 cp examples/*.toml tests/cli/format1/result.json $out/corpus/scenario

@@ -14,7 +14,9 @@
 #include "sw/formats/exact_number.hpp"
 #include "sw/formats/flow_file.hpp"
 #include "sw/formats/matrix_file.hpp"
+#include "sw/formats/model_config.hpp"
 #include "sw/formats/msccl.hpp"
+#include "sw/formats/nccl_log.hpp"
 #include "sw/formats/quantity.hpp"
 #include "sw/formats/translate_files.hpp"
 
@@ -83,6 +85,13 @@ void scenario(Input bytes) {
   read_toml(file);
 }
 
+void models(Input bytes) {
+  const TextFile file("f", bytes);
+  Warnings warnings;
+  may_refuse([&] { read_nccl_log(file, {}, warnings); });
+  require(parse_model(file, warnings).parameters() > 0, "the model has no parameters");
+}
+
 void values(Input text) {
   for (const Dimension dimension :
        {Dimension::kSize, Dimension::kTime, Dimension::kRate, Dimension::kFrequency}) {
@@ -102,9 +111,9 @@ void values(Input text) {
 }
 
 void (*chosen_target())(Input) {
-  const std::map<std::string, void (*)(Input)> targets{{"matrix", matrix}, {"tables", tables},
-                                                       {"chakra", chakra}, {"scenario", scenario},
-                                                       {"values", values}, {"msccl", msccl}};
+  const std::map<std::string, void (*)(Input)> targets{
+      {"matrix", matrix}, {"tables", tables}, {"chakra", chakra}, {"scenario", scenario},
+      {"values", values}, {"msccl", msccl},   {"models", models}};
   const char* name = std::getenv("WEFT_FUZZ_TARGET");
   return targets.at(name == nullptr ? "" : name);
 }

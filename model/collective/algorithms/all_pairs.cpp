@@ -18,6 +18,7 @@ class Direct final : public Algorithm {
       : Algorithm(ranks), collective_(collective), root_(root) {}
 
   [[nodiscard]] bool is_small() const override { return ranks() <= kMostRanksByMessage; }
+  [[nodiscard]] Manner manner() const override { return Manner::kDirect; }
 
   [[nodiscard]] std::vector<Round> rounds(Bytes size) const override {
     const double chunk = real(size) / ranks();
@@ -76,6 +77,7 @@ class Uneven final : public Algorithm {
     return {AllPairs(Collective::kAllToAll, ranks()), sizes_, alignment, base};
   }
   [[nodiscard]] bool is_small() const override { return ranks() <= kMostRanksByMessage; }
+  [[nodiscard]] Manner manner() const override { return Manner::kDirect; }
 
   [[nodiscard]] std::vector<Round> rounds(Bytes /*size*/) const override {
     Round round{.messages = [this](const Round::Send& send) {
@@ -97,7 +99,25 @@ class Uneven final : public Algorithm {
   std::vector<Bytes> sizes_;
 };
 
+class OneMessage final : public Algorithm {
+ public:
+  OneMessage() : Algorithm(2) {}
+
+  [[nodiscard]] Manner manner() const override { return Manner::kDirect; }
+  [[nodiscard]] double own_part(Bytes /*size*/) const override { return 0; }
+  [[nodiscard]] std::vector<Round> rounds(Bytes size) const override {
+    return {{.bytes = real(size), .messages = [size](const Round::Send& send) {
+               send({0, 1}, real(size));
+             }}};
+  }
+
+ private:
+  [[nodiscard]] std::shared_ptr<const Program> lower() const override { return nullptr; }
+};
+
 }  // namespace
+
+AlgorithmPointer one_message() { return std::make_shared<OneMessage>(); }
 
 AlgorithmPointer all_pairs(Collective collective, std::uint32_t ranks, Root root) {
   return std::make_shared<Direct>(collective, ranks, root);

@@ -17,5 +17,9 @@ weft_library(weft_torus
     step_model.cpp
   PUBLIC weft_collective weft_topology)
 
-weft_library(weft_algorithms SOURCES ../algorithm.cpp PUBLIC weft_torus)
+weft_library(weft_algorithms
+  SOURCES ../algorithm.cpp ../calibration.cpp ../library.cpp ../ring_writer.cpp
+  PUBLIC weft_torus)
+# A fused multiply-add rounds differently, and choices must be the same on every machine.
+target_compile_options(weft_algorithms PRIVATE -ffp-contract=off)
 weft_registry(weft_algorithms ../algorithms)

@@ -85,9 +85,7 @@ void Network::send(Transfer transfer) {
   const unsigned hops = topology_.hops(route.source, route.destination);
   const auto path = [&] {
     add(route, 1);
-    first_source_.reset();
-    most_hops_ = 0;
-    return path_of(loads_.take(), route.source, topology_.is_storage(route.destination), hops);
+    return path_of(take().uses, route.source, topology_.is_storage(route.destination), hops);
   };
   Pipes::Message message{bytes, landing(round_trip(hops, bytes), std::move(transfer.on_landed))};
   if (topology_.circuit_ports() > 0 && !topology_.is_storage(route.destination)) {
@@ -140,13 +138,21 @@ double Network::add_all_pairs(std::span<const HostIndex> hosts, double bytes) {
   return sum;
 }
 
-std::vector<std::pair<std::uint32_t, std::uint32_t>> Network::launch(std::uint64_t repeats,
+Network::Batch Network::take() {
+  Batch batch{.bytes = loads_.largest(),
+              .source = *std::exchange(first_source_, {}),
+              .hops = std::exchange(most_hops_, 0)};
+  batch.uses = loads_.take();
+  batch.latency = round_trip(batch.hops, batch.bytes);
+  return batch;
+}
+
+std::vector<std::pair<std::uint32_t, std::uint32_t>> Network::launch(const Batch& batch,
+                                                                     std::uint64_t repeats,
                                                                      EventQueue::Action on_landed) {
-  const double bytes = loads_.largest();
-  const unsigned hops = std::exchange(most_hops_, 0);
-  Pipes::Path path = path_of(loads_.take(), *std::exchange(first_source_, {}), false, hops);
-  Pipes::Message message{bytes * static_cast<double>(repeats),
-                         landing(round_trip(hops, bytes) * repeats, std::move(on_landed))};
+  Pipes::Path path = path_of(batch.uses, batch.source, false, batch.hops);
+  Pipes::Message message{batch.bytes * static_cast<double>(repeats),
+                         landing(batch.latency * repeats, std::move(on_landed))};
   if (topology_.circuit_ports() > 0) {
     return cross_circuits(std::move(path), std::move(message), {});
   }
@@ -248,14 +254,32 @@ Picoseconds Network::on_circuits() const {
   return Picoseconds(std::llround(time));
 }
 
-Picoseconds Network::longest_busy() const {
-  double longest = 0;
+std::vector<LinkIndex> Network::busiest_by_tier() const {
+  std::map<std::pair<std::string_view, std::string_view>, LinkIndex> busiest;
   for (LinkIndex link = 0; link < topology_.links(); ++link) {
-    if (!topology_.is_circuit(link)) {
-      longest = std::max(longest, solver_.carried(link) / solver_.rate(link));
+    if (!topology_.is_circuit(link) && solver_.carried(link) > 0) {
+      const topology::Link& ends = topology_.link(link);
+      LinkIndex& known =
+          busiest.try_emplace({topology_.tier(ends.from), topology_.tier(ends.to)}, link)
+              .first->second;
+      known = busy_time(link) > busy_time(known) ? link : known;
     }
   }
-  return Picoseconds(std::llround(longest));
+  std::vector<LinkIndex> links(busiest.size());
+  std::ranges::transform(busiest, links.begin(), [](const auto& entry) { return entry.second; });
+  std::ranges::stable_sort(links, std::greater<>(),
+                           [&](LinkIndex link) { return busy_time(link); });
+  return links;
+}
+
+Picoseconds Network::longest_busy() const {
+  Picoseconds longest;
+  for (LinkIndex link = 0; link < topology_.links(); ++link) {
+    if (!topology_.is_circuit(link)) {
+      longest = std::max(longest, busy_time(link));
+    }
+  }
+  return longest;
 }
 
 }  // namespace weft::flow

@@ -29,6 +29,15 @@ struct Protocol {
 /// A flow takes the path that its packets would take, or all paths evenly if they are sprayed.
 class Network final : public Fabric {
  public:
+  /// The messages of a round, as one flow on the terms of the first one's host.
+  struct Batch {
+    std::vector<Use> uses;
+    double bytes = 0;
+    HostIndex source = 0;
+    unsigned hops = 0;
+    Picoseconds latency;
+  };
+
   /// The topology's links must be the solver's first. It outlives the network.
   Network(const topology::LinkSettings& settings, const topology::Topology& topology,
           Protocol protocol, std::uint64_t seed, Solver& solver, EventQueue& events);
@@ -42,10 +51,20 @@ class Network final : public Fabric {
   double add(Route route, double bytes);
   /// Only the pairs in different racks.
   double add_all_pairs(std::span<const HostIndex> hosts, double bytes);
-  /// Sends them `repeats` times as one flow, on the terms of the first one's host. Returns the
-  /// pairs of racks between which they need circuits.
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> launch(std::uint64_t repeats,
+  /// What has been gathered, which is not nothing.
+  Batch take();
+  /// Sends it `repeats` times. Returns the pairs of racks between which it needs circuits.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> launch(const Batch& batch,
+                                                              std::uint64_t repeats,
                                                               EventQueue::Action on_landed);
+
+  /// For how long the link, which is no circuit, has been sending.
+  [[nodiscard]] Picoseconds busy_time(LinkIndex link) const {
+    return Picoseconds(std::llround(solver_.carried(link) / solver_.rate(link)));
+  }
+
+  /// Of those that have sent anything, busiest first: one for each pair of tiers.
+  [[nodiscard]] std::vector<LinkIndex> busiest_by_tier() const;
 
   [[nodiscard]] bool busy() const override { return under_way_ > 0; }
   [[nodiscard]] Picoseconds longest_busy() const override;

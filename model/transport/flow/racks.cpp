@@ -170,11 +170,30 @@ void Racks::add_rings(std::span<const torus::Load> loads, double vector) {
   }
 }
 
-bool Racks::launch(std::uint64_t repeats, bool used, Bytes footprint,
+Racks::Batch Racks::take(std::optional<Route> onto) {
+  Batch batch{.bytes = loads_.largest(), .delays = std::exchange(longest_, {})};
+  batch.uses = loads_.take();
+  if (batch.uses.empty()) {
+    return {};
+  }
+  batch.latency = (routes_ ? batch.delays : delays({0, 1}, 0)).landing + translation_.warm;
+  if (onto) {
+    std::vector<Use> busiest{{intake(onto->destination), 0}, {outlet(onto->source), 0}};
+    for (const auto& [link, share] : batch.uses) {
+      double& most = busiest[link < intake(gpus_) ? 0 : 1].share;
+      most = std::max(most, share);
+    }
+    std::erase_if(busiest, [](const Use& use) { return use.share == 0; });
+    batch.uses = std::move(busiest);
+  }
+  return batch;
+}
+
+bool Racks::launch(const Batch& batch, std::uint64_t repeats, Buffers buffers, Bytes footprint,
                    EventQueue::Action on_landed) {
-  const double bytes = loads_.largest();
-  const Delays each = std::exchange(longest_, {});
-  std::vector<Use> uses = loads_.take();
+  const double bytes = batch.bytes;
+  const Delays each = batch.delays;
+  std::vector<Use> uses = batch.uses;
   if (uses.empty()) {
     return false;
   }
@@ -182,13 +201,14 @@ bool Racks::launch(std::uint64_t repeats, bool used, Bytes footprint,
   double received = 0;
   for (const auto& [link, share] : uses) {
     if (link < intake(gpus_)) {
-      cold = cold || !has_walked_[link - first_];
+      cold = cold || (!has_walked_[link - first_] && buffers != Buffers::kAlwaysUsed);
       has_walked_[link - first_] = true;
       received = std::max(received, share * bytes * static_cast<double>(repeats));
     }
   }
   const auto pages = static_cast<std::uint64_t>(std::ceil(received / real(translation_.page)));
-  const bool stays = used && footprint / translation_.page <= translation_.pages_held;
+  const bool stays =
+      buffers != Buffers::kNew && footprint / translation_.page <= translation_.pages_held;
   const std::uint64_t fresh = stays && !cold ? 0 : std::clamp<std::uint64_t>(pages, 1, repeats);
   const Picoseconds cost = translation_.warm * (repeats - fresh) +
                            translation_.fresh * (cold ? fresh - 1 : fresh) +

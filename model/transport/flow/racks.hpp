@@ -33,6 +33,24 @@ class Racks final : public Transport {
     std::uint32_t gpus_per_rack;
   };
 
+  /// From a message's last byte leaving until it has landed, and until it is acknowledged.
+  struct Delays {
+    Picoseconds landing;
+    Picoseconds acknowledgement;
+  };
+  /// The messages of a round, as one flow.
+  struct Batch {
+    std::vector<Use> uses;
+    double bytes = 0;
+    Delays delays;
+    Picoseconds latency;  ///< Of one hop to a warm page.
+  };
+  enum class Buffers : std::uint8_t {
+    kNew,
+    kUsed,
+    kAlwaysUsed,  ///< Also before the run began.
+  };
+
   Racks(const Hardware& hardware, TranslationCost translation, Solver& solver, EventQueue& events);
 
   /// A route that ends where it starts is that of a GPU's own NIC.
@@ -45,19 +63,17 @@ class Racks final : public Transport {
   /// Whether `add_rings` may stand for the messages of a torus algorithm.
   [[nodiscard]] bool is_whole_torus() const { return routes_ && !routes_->has_failed_links(); }
   void add_rings(std::span<const torus::Load> loads, double vector);
-  /// Sends them `repeats` times, to buffers of `footprint` that may have been `used` before.
-  /// Returns false, and does not call `on_landed`, if there is none.
-  bool launch(std::uint64_t repeats, bool used, Bytes footprint, EventQueue::Action on_landed);
+  /// What has been gathered. With `onto`, its ends' links take the busiest loads, and no others
+  /// any.
+  Batch take(std::optional<Route> onto = {});
+  /// Sends it `repeats` times, to buffers of this `footprint`. Returns false, and does not call
+  /// `on_landed`, if it is empty.
+  bool launch(const Batch& batch, std::uint64_t repeats, Buffers buffers, Bytes footprint,
+              EventQueue::Action on_landed);
 
   [[nodiscard]] Picoseconds last_acknowledged() const { return last_acknowledged_; }
 
  private:
-  /// From a message's last byte leaving until it has landed, and until it is acknowledged.
-  struct Delays {
-    Picoseconds landing;
-    Picoseconds acknowledgement;
-  };
-
   [[nodiscard]] LinkIndex intake(std::uint32_t gpu) const { return first_ + gpu; }
   [[nodiscard]] LinkIndex outlet(std::uint32_t number) const { return first_ + gpus_ + number; }
   void add_links(Route route, double bytes);

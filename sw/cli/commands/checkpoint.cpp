@@ -9,6 +9,7 @@
 #include "sw/cli/settings.hpp"
 #include "sw/cli/simulate.hpp"
 #include "sw/report/checkpoint_report.hpp"
+#include "sw/report/goodput_report.hpp"
 #include "sw/report/html/pages.hpp"
 
 namespace weft::cli {
@@ -37,7 +38,12 @@ std::uint32_t jobs_of(const CheckpointScenario& own) {
   return own.jobs.value_or(std::max(static_cast<std::uint32_t>(longest), kDefaultJobs));
 }
 
-bool in_seconds(const CheckpointScenario& own) { return own.compute.front().in_seconds; }
+/// The one whose unit the others must have.
+const formats::ExactTime& first_time(const CheckpointScenario& own) {
+  return own.mtbf ? *own.mtbf : own.compute.front();
+}
+
+bool in_seconds(const CheckpointScenario& own) { return first_time(own).in_seconds; }
 
 /// Every time has a unit, or none has. 0 is the same in all.
 std::vector<Fraction> values_of(const CheckpointScenario& own, std::string_view what,
@@ -45,10 +51,10 @@ std::vector<Fraction> values_of(const CheckpointScenario& own, std::string_view 
   std::vector<Fraction> values;
   for (const formats::ExactTime& time : times) {
     if (time.in_seconds != in_seconds(own) && time.value != 0) {
-      throw BadInput(
-          fmt::format("{} is {} and compute is {}; allowed: a unit on every time, or on none", what,
-                      formats::shown(formats::format_exact_time(time)),
-                      formats::shown(formats::format_exact_time(own.compute.front()))));
+      throw BadInput(fmt::format("{} is {} and {} is {}; allowed: a unit on every time, or on none",
+                                 what, formats::shown(formats::format_exact_time(time)),
+                                 own.mtbf ? "mtbf" : "compute",
+                                 formats::shown(formats::format_exact_time(first_time(own)))));
     }
     values.push_back(time.value);
   }
@@ -154,10 +160,72 @@ std::string plan(Scenario& scenario, const RunOptions& options) {
                   .unit = report::time_unit(planned.in_seconds)});
 }
 
+checkpoint::Failures failures_of(const Scenario& scenario) {
+  const CheckpointScenario& own = scenario.checkpoint;
+  const Scenario usual;
+  for (const std::string_view name :
+       {"start", "cycles", "cap", "lag", "jitter", "async", "form", "exact"}) {
+    if (const Binding& binding = find_setting(Command::kCheckpoint, name).binding;
+        binding.get(scenario) != binding.get(usual)) {
+      throw BadInput(
+          fmt::format("{} has no effect on the best interval; leave it out, or --mtbf", name));
+    }
+  }
+  if (!own.plan || own.write.size() > 1 || own.compute.size() > 1) {
+    throw BadInput(
+        "mtbf plans for equal jobs; allowed with it: --plan, and one time for write and for "
+        "compute");
+  }
+  const std::uint32_t jobs = own.jobs.value_or(1);
+  const auto time = [&](std::string_view what, const formats::ExactTime& given) {
+    const double value = values_of(own, what, {given}).front().to_double();
+    if (value > 1e15 || (value < 1e-15 && what != "restart")) {
+      formats::refuse(what, formats::format_exact_time(given), "a time above 0, up to 10^15");
+    }
+    return value;
+  };
+  checkpoint::Failures failures{
+      time("write", own.write.front()), time("mtbf", *own.mtbf),
+      time("restart", own.restart.value_or(formats::ExactTime())), jobs,
+      checkpoint::to_doubles(formats::parse_function("throughput", own.throughput, jobs))};
+  if (std::ranges::min(failures.throughput) <= 0) {
+    formats::refuse("throughput", own.throughput, "values above 0");
+  }
+  for (const formats::ExactTime& compute : own.compute) {
+    time("compute", compute);
+  }
+  return failures;
+}
+
+std::string plan_interval(Scenario& scenario, const RunOptions& options) {
+  CheckpointScenario& own = scenario.checkpoint;
+  report::IntervalPlan plan{.failures = failures_of(scenario), .in_seconds = in_seconds(own)};
+  own.jobs = plan.failures.jobs;
+  report::RunFacts facts = without_blocks(options, [&] {
+    plan.best = best_goodput(plan.failures);
+    if (!own.compute.empty()) {
+      plan.asked = goodput_at(plan.failures, own.compute.front().value.to_double());
+    }
+  });
+  return present(options, facts,
+                 {.settings = used_settings(scenario),
+                  .json = [&](auto used) { return report::json(used, plan, facts); },
+                  .table = [&] { return report::table(plan, facts); },
+                  .page = [&](const Journal&) { return report::page(plan); }});
+}
+
 std::string run_checkpoints(Scenario& scenario, const RunOptions& options) {
   CheckpointScenario& own = scenario.checkpoint;
-  if (own.compute.empty() || own.write.empty()) {
-    throw BadInput("compute and write are both required");
+  if (own.write.empty() || (own.compute.empty() && !own.mtbf)) {
+    throw BadInput(fmt::format("{} is missing; allowed: times such as 10, 1/4 or 30min",
+                               own.write.empty() ? "--write" : "--compute"));
+  }
+  if (own.mtbf) {
+    check_packet_settings(scenario);
+    return plan_interval(scenario, options);
+  }
+  if (own.restart) {
+    throw BadInput("restart follows a failure; allowed with it: --mtbf");
   }
   const CheckpointForm form = form_of(own);
   own.form = form;
@@ -186,7 +254,7 @@ std::string run_checkpoints(Scenario& scenario, const RunOptions& options) {
                   .unit = report::time_unit(run.in_seconds)});
 }
 
-constexpr std::array kCheckpointFlags{Flag{"--compute", "T", "compute", true},
+constexpr std::array kCheckpointFlags{Flag{"--compute", "T", "compute"},
                                       Flag{"--write", "D", "write", true},
                                       Flag{"--jobs", "N", "jobs"},
                                       Flag{"--start", "STARTS", "start"},
@@ -200,6 +268,8 @@ constexpr std::array kCheckpointFlags{Flag{"--compute", "T", "compute", true},
                                       Flag{"--form", "NAME", "form"},
                                       Flag{"--exact", "", "exact"},
                                       Flag{"--plan", "", "plan"},
+                                      Flag{"--mtbf", "T", "mtbf"},
+                                      Flag{"--restart", "T", "restart"},
                                       Flag{"--protocol", "NAME", "protocol"},
                                       Flag{"--mlcc", "", "mlcc.enabled"},
                                       Flag{"--time-scale", "TIME", "time_scale"},
@@ -213,6 +283,7 @@ const Description kCheckpointCommand{
     "  weft checkpoint --compute 10 --write 2 --start 0,1/4,1/2 --cycles 4 --exact\n"
     "  weft checkpoint --compute 30min --write 2s --jobs 1000 --start random --cap 800\n"
     "  weft checkpoint --compute 30min --write 1min --jobs 8 --jitter 5s --plan\n"
+    "  weft checkpoint --write 1min --mtbf 24h --restart 10min --jobs 8 --plan\n"
     "  weft checkpoint --compute 10ms --write 2ms --form packet --protocol dctcp --mlcc\n",
     run_checkpoints};
 

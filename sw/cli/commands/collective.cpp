@@ -47,6 +47,9 @@ CollectiveResult run_on_racks(const collective::AlgorithmPointer& program, Scena
   if (scenario.compare) {
     setup.fall_back = {};
   }
+  if (setup.library && scenario.algorithm == Algorithm::kAuto) {
+    setup.library->tries_all = true;
+  }
   if (!setup.flows_only) {
     choose_check(scenario, program->ranks(), setup.racks);
   }
@@ -104,8 +107,29 @@ void check_fidelity(const Scenario& scenario, const CollectiveChoice& choice,
   }
 }
 
+void check_machine(const Scenario& scenario, const CollectiveChoice& choice, Warnings& warnings) {
+  if (!scenario.machine.name) {
+    return;
+  }
+  if (choice.program && choice.program->manner() == collective::Manner::kInSwitch &&
+      !scenario.machine.library.switch_reduces) {
+    throw BadInput(
+        "this machine's switch cannot add; allowed: another algorithm, or "
+        "library.switch_reduces=true");
+  }
+  if (scenario.run.peek().warm != experiments::WarmUp::kNone && !scenario.zoom) {
+    warnings.add(
+        "warm.kind has no effect on a machine: its call is a repeated one, and finds the TLBs "
+        "warm");
+  }
+}
+
 /// Before the run, so that what cannot be written is refused at once.
-formats::MscclXml prepare_msccl(const CollectiveChoice& choice) {
+formats::MscclXml prepare_msccl(const Scenario& scenario, const CollectiveChoice& choice) {
+  if (scenario.run.peek().open) {
+    throw BadInput(
+        "--msccl-out saves one algorithm; allowed with it on a machine: an --algorithm by name");
+  }
   if (!choice.stepped) {
     return formats::write_msccl(choice.program->program());
   }
@@ -133,6 +157,19 @@ std::string title_of(const Scenario& scenario) {
                 experiments::kWarmUpNames.at(static_cast<std::size_t>(scenario.run->warm))));
 }
 
+report::CollectiveRuns::Bandwidths bandwidths_of(const Scenario& scenario,
+                                                 const CollectiveChoice& choice, Picoseconds time) {
+  const auto* named = std::ranges::find(collective::kCollectiveNames, scenario.program);
+  const collective::Collective collective =
+      named != collective::kCollectiveNames.end()
+          ? static_cast<collective::Collective>(named - collective::kCollectiveNames.begin())
+          : choice.program->program().shape().collective;
+  const std::uint32_t gpus = scenario.torus.shape ? scenario.torus.shape->nodes() : *scenario.gpus;
+  const double size = weft::real(scenario.fabric().held(gpus)) / gpus;
+  const double rate = time > Picoseconds(0) ? size * 1e12 / weft::real(time) : 0;
+  return {rate, rate * collective::bus_factor(collective, gpus)};
+}
+
 report::CollectiveRuns run(const CollectiveChoice& choice, Scenario& scenario,
                            const RunOptions& options, report::RunFacts& facts) {
   report::CollectiveRuns runs;
@@ -150,6 +187,9 @@ report::CollectiveRuns run(const CollectiveChoice& choice, Scenario& scenario,
         run_on_racks(collective::on_torus(choice.stepped->plan), scenario, options, facts);
   } else {
     runs.packets = run_on_racks(choice.program, scenario, options, facts);
+  }
+  if (scenario.machine.name && runs.packets) {
+    runs.bandwidths = bandwidths_of(scenario, choice, runs.packets->time);
   }
   // The work grows with the size.
   const std::vector<Bytes>& sizes = scenario.torus.sizes;
@@ -174,11 +214,14 @@ std::string run_collective(Scenario& scenario, const RunOptions& options) {
                                  scenario.failed_links.value_or(0),
                                  *scenario.seed};
   }
-  if (scenario.algorithm == Algorithm::kAuto && scenario.fidelity != Fidelity::kStep) {
+  if (scenario.algorithm == Algorithm::kAuto && scenario.fidelity != Fidelity::kStep &&
+      choice.stepped) {
     choose_auto(scenario, options, choice);
   }
   check_fidelity(scenario, choice, options);
-  const formats::MscclXml xml = scenario.msccl_out ? prepare_msccl(choice) : formats::MscclXml();
+  check_machine(scenario, choice, *options.warnings);
+  const formats::MscclXml xml =
+      scenario.msccl_out ? prepare_msccl(scenario, choice) : formats::MscclXml();
 
   for (const std::string& warning : xml.warnings) {
     options.warnings->add(warning);
@@ -192,6 +235,11 @@ std::string run_collective(Scenario& scenario, const RunOptions& options) {
     }
   } else if (!scenario.compare) {  // There each size has its own.
     scenario.check.edit() = runs.packets->check;
+  }
+  if (scenario.machine.name && scenario.fidelity == Fidelity::kPacket) {
+    choice.notes.emplace_back(
+        "Packets time the hardware, without the library's costs. The call ran twice, and the time "
+        "is the second's.");
   }
   facts.note = fmt::to_string(fmt::join(choice.notes, " "));
 

@@ -11,6 +11,7 @@
 #include "sw/cli/simulate.hpp"
 #include "sw/formats/chakra.hpp"
 #include "sw/formats/matrix_file.hpp"
+#include "sw/formats/model_config.hpp"
 #include "sw/formats/msccl.hpp"
 #include "sw/report/cluster_report.hpp"
 #include "sw/report/html/pages.hpp"
@@ -21,7 +22,8 @@ namespace {
 void warn_of_idle_parts(const cluster::Settings& pod, Warnings& warnings) {
   std::uint64_t used = 0;
   for (const auto& [name, job] : pod.jobs) {
-    used += job.gpus_per_rack * (job.rack_ids.empty() ? pod.racks : job.rack_ids.size());
+    used += job.gpus.value_or(job.gpus_per_rack *
+                              (job.rack_ids.empty() ? pod.racks : job.rack_ids.size()));
     if (job.checkpoint_size > Bytes(0) && *job.checkpoint_every > job.iterations) {
       warnings.add(fmt::format("job {} ends before its first checkpoint", name));
     }
@@ -30,6 +32,24 @@ void warn_of_idle_parts(const cluster::Settings& pod, Warnings& warnings) {
     warnings.add(fmt::format(
         "{} of the pod's {} GPUs {} in no job; job.NAME.gpus_per_rack says how many a job takes",
         pod.gpus() - used, pod.gpus(), pod.gpus() - used == 1 ? "is" : "are"));
+  }
+}
+
+bool has_models(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.cluster.pod.jobs,
+                             [](const auto& job) { return job.second.model.has_value(); });
+}
+
+/// A result lists the defaults for every job, so those pass.
+void check_has_no_layout(const Scenario& scenario, const std::string& job) {
+  for (const Declared& part : declared<workload::Layout>()) {
+    const Setting& setting = find_setting(Command::kPod, fmt::format("job.{}.{}", "a", part.name));
+    const Binding binding = setting.binding_for(job);
+    if (scenario.was_given(setting.name_for(job)) &&
+        binding.get(scenario) != binding.get(Scenario())) {
+      throw BadInput(
+          fmt::format("{} has no effect without job.{}.model", setting.name_for(job), job));
+    }
   }
 }
 
@@ -43,6 +63,12 @@ std::string whole_pod(Scenario& scenario, const RunOptions& options) {
     if (job.program) {
       job.written = collective::as_written(std::make_shared<collective::StoredProgram>(
           formats::read_msccl_for_gpus(options.inputs->text(*job.program), *options.warnings)));
+    }
+    if (job.model) {
+      job.transformer = std::make_shared<const workload::Transformer>(
+          formats::read_model(*job.model, *options.inputs, *options.warnings));
+    } else {
+      check_has_no_layout(scenario, name);
     }
     if (job.trace) {
       job.traces = std::make_shared<const std::vector<workload::Trace>>(
@@ -95,7 +121,10 @@ void add_cluster(SettingList& list) {
   add_declared(list, jobs, kPod);
   list.insert(
       list.end(),
-      {{"job.*.alltoall_matrix", kPod, "What each of its GPUs has for each other.",
+      {{"job.*.model", kPod,
+        "A model of which it trains a step in each iteration, and nothing else.",
+        each(jobs, model_name(), &JobSettings::model), "none"},
+       {"job.*.alltoall_matrix", kPod, "What each of its GPUs has for each other.",
         each(jobs, file_name("a matrix's file"), &JobSettings::alltoall_matrix),
         "a mixture of experts, from the seed"},
        {"job.*.algorithm", kPod, "Of the all-reduce.",
@@ -105,7 +134,13 @@ void add_cluster(SettingList& list) {
        {"job.*.trace", kPod, "Chakra traces that it replays in each iteration, and nothing else.",
         each(jobs, file_name("a folder, FOLDER/NAME, or one file"), &JobSettings::trace), "none"}});
   borrow(list, Command::kCollective, kPod, {{"mmu."}, {"tables."}, {"pod."}, {"check.data_limit"}});
-  borrow(list, Command::kReplay, kPod, {{"gpu."}});
+  borrow(list, Command::kTrain, kPod, {{"gpu."}});
+  for (const Declared& part : declared<workload::Gpu>()) {
+    find_in(list, part.name).is_used = has_models;
+  }
+  for (const Declared& part : declared<workload::Layout>()) {
+    find_in(list, fmt::format("job.*.{}", part.name)).is_used = has_models;
+  }
 }
 
 }  // namespace weft::cli

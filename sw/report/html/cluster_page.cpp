@@ -69,7 +69,7 @@ Page page(const experiments::ClusterResult& result, const Journal& journal) {
                  "Each job's phases, and the circuits that the OCS scheduler lights for them.",
                  "job, or part of the circuits",
                  {"computing", "All-to-All", "all-reduce", "program", "checkpoint", "in a call",
-                  "solving", "lit"},
+                  "forward", "backward", "solving", "lit"},
                  kNanosecond,
                  0,
                  in_ns(result.time)}),
