@@ -83,7 +83,9 @@ def cases(seed: int) -> Iterator[Case]:
         racks_flags = f"--gpus-per-rack 1 {fabric}" if fabric else ""
         if "--fail" not in fabric and "2:1" not in topology:
             command = f"collective {EXAMPLES}/ring_allreduce.xml --size {draw.randint(10, 64)}MB"
-            yield Case("MSCCL ring", topology, "fixed" if fabric else "", f"{command} {racks_flags}")
+            yield Case(
+                "MSCCL ring", topology, "fixed" if fabric else "", f"{command} {racks_flags}"
+            )
 
 
 @dataclass(frozen=True)
@@ -140,13 +142,23 @@ def summary(name: str, found: list[Outcome]) -> list[str]:
 
 def table_of(seed: int) -> Callable[[Runner], Table]:
     def table(runner: Runner) -> Table:
-        yield ["cases", "number", "mean error, %", "worst, %", "beyond 15%", "times as fast", "median"]
+        yield [
+            "cases",
+            "number",
+            "mean error, %",
+            "worst, %",
+            "beyond 15%",
+            "times as fast",
+            "median",
+        ]
         found = outcomes(runner, seed)
         yield summary("**all**", found)
         for kind in ["workload", "topology", "protocol"]:
             for name in dict.fromkeys(getattr(each.case, kind) for each in found):
                 if name:
-                    yield summary(name, [each for each in found if getattr(each.case, kind) == name])
+                    yield summary(
+                        name, [each for each in found if getattr(each.case, kind) == name]
+                    )
 
     return table
 
@@ -162,7 +174,11 @@ def worst(runner: Runner) -> Table:
     for each in sorted(outcomes(runner, REPORTED_SEED), key=lambda each: -abs(each.error))[:5]:
         command = each.case.command
         times = [runner.run(command + more, "packet")[0] for more in ["", JITTER]]
-        yield [f"{100 * each.error:+.1f}", f"{100 * (times[1] / times[0] - 1):+.1f}", f"`{command}`"]
+        yield [
+            f"{100 * each.error:+.1f}",
+            f"{100 * (times[1] / times[0] - 1):+.1f}",
+            f"`{command}`",
+        ]
 
 
 STUDIES = {"grid": table_of(REPORTED_SEED), "worst": worst, "fitted": table_of(FITTED_SEED)}

@@ -46,7 +46,11 @@ def trivance(weft: Weft) -> Table:
         others = [time("--algorithm", name) for name in ["ring", "tree", "hierarchical", "switch"]]
         return f"{time() / min(forms):.2f}, {min(others) / min(forms):.2f}"
 
-    fabrics = {"rails": "", "rails, 8 links down": "--fail 8", "fat tree, ECMP": "--fabric fat-tree"}
+    fabrics = {
+        "rails": "",
+        "rails, 8 links down": "--fail 8",
+        "fat tree, ECMP": "--fabric fat-tree",
+    }
     for racks in [9, 27, 64, 243]:
         for name, fabric in fabrics.items():
             yield [str(racks), name, *(gain(racks, fabric, size) for size in sizes)]

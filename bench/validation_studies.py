@@ -83,12 +83,12 @@ def percent(errors: Iterable[float]) -> str:
 class Weft:
     program: Path
 
-    def result(self, *words: object) -> Any:
+    def result(self, *words: object) -> dict[str, Any]:
         command = [str(word) for word in (self.program, *words, "--json")]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             sys.exit(f"{' '.join(command)}: {done.stderr}")
-        return json.loads(done.stdout)["result"]
+        return dict(json.loads(done.stdout)["result"])
 
 
 @dataclass(frozen=True)
@@ -165,18 +165,20 @@ def errors_on(weft: Weft, library: str, run: Run) -> list[float]:
 
 
 def collectives(weft: Weft) -> Table:
-    yield ["machine", "racks × GPUs", "collective", "source", "rows", "error, %", "left out, %"]
+    yield ["machine", "racks x GPUs", "collective", "source", "rows", "error, %", "left out, %"]
     for machine in KIN:
         fit_library(weft, machine)
     fitted = each(lambda run: run.errors(weft, run.machine), runs())
     unseen = each(
-        lambda run: errors_on(weft, fit_library(weft, run.machine, run), run)
-        if run.is_fitted
-        else run.errors(weft, run.machine),
+        lambda run: (
+            errors_on(weft, fit_library(weft, run.machine, run), run)
+            if run.is_fitted
+            else run.errors(weft, run.machine)
+        ),
         runs(),
     )
     for run, own, without in zip(runs(), fitted, unseen, strict=True):
-        shape = f"{run.gpus // run.gpus_per_rack} × {run.gpus_per_rack}"
+        shape = f"{run.gpus // run.gpus_per_rack} x {run.gpus_per_rack}"
         cells = [str(len(own)), percent(own), percent(without) if run.is_fitted else "not fitted"]
         yield [run.machine, shape, run.collective, run.source.split("/")[0], *cells]
     every, without = ([error for run in part for error in run] for part in (fitted, unseen))
@@ -253,7 +255,10 @@ class Slopes:
             equations.append([term / spreads[name] for term in pull])
         while True:
             moves = solve(
-                [[sum(e[i] * e[j] for e in equations) for j in range(size + 1)] for i in range(size)]
+                [
+                    [sum(e[i] * e[j] for e in equations) for j in range(size + 1)]
+                    for i in range(size)
+                ]
             )
             found = {
                 key: round(value * math.exp(move), 3)
@@ -263,7 +268,10 @@ class Slopes:
             if not too_high:
                 return found
             # A share is held at 1, and the others make up for it.
-            held = [*(float(key == too_high[0]) for key in found), -math.log(self.constants[too_high[0]])]
+            held = [
+                *(float(key == too_high[0]) for key in found),
+                -math.log(self.constants[too_high[0]]),
+            ]
             equations.append([term * 1e4 for term in held])
 
 
@@ -308,7 +316,9 @@ def rewrite(weft: Weft) -> Table:
     """Fits the presets anew: first the libraries, and then with those the GPUs."""
     yield ["machine", "collectives, %", "steps, %"]
     for machine in KIN:
-        text = f"{given_part(machine)}{FITTED_LIBRARY}. docs/studies/validation.md has the sources.\n"
+        text = (
+            f"{given_part(machine)}{FITTED_LIBRARY}. docs/studies/validation.md has the sources.\n"
+        )
         preset(machine).write_text(text + fit_library(weft, machine), encoding="utf-8")
     constants = last_slopes(weft).fit()
     for machine in KIN:
@@ -324,7 +334,9 @@ def rewrite(weft: Weft) -> Table:
         text = preset(machine).read_text(encoding="utf-8")
         text += f"{FITTED_GPU}, on all machines together.\n"
         text += "".join(line + "\n" for line in gpu_settings(constants, machine))
-        text += "\n# The means over this machine's measured runs, nearly all of which were fitted to.\n"
+        text += (
+            "\n# The means over this machine's measured runs, nearly all of which were fitted to.\n"
+        )
         for name, found in errors.items():
             text += f"error.{name} = {mean(map(abs, found)):.3f}\n" if found else ""
         preset(machine).write_text(text, encoding="utf-8")

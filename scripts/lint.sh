@@ -68,4 +68,5 @@ echo "lint: clang-tidy"
 } |
   xargs --max-procs "$(nproc)" --max-args 1 \
   build/conda/clang-tools-22.1.0/bin/clang-tidy -p build --quiet \
-  --extra-arg=-Wno-deprecated-declarations 2> >(grep -v 'warnings\? generated' >&2)
+  --extra-arg=-Wno-deprecated-declarations --extra-arg=-Wno-unknown-warning-option \
+  2> >(grep -v 'warnings\? generated' >&2)

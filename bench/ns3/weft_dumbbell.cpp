@@ -11,7 +11,8 @@ namespace weft::crosscheck {
 namespace {
 
 constexpr Picoseconds kNanosecond{1000};
-constexpr std::array kProtocols{nic::Protocol::kReno, nic::Protocol::kCubic, nic::Protocol::kDctcp};
+constexpr std::array kOfTheBlock{nic::Protocol::kReno, nic::Protocol::kCubic,
+                                 nic::Protocol::kDctcp};
 
 /// A block's model, with a count of the ACKs that it takes.
 class Tapped final : public nic::Port {
@@ -57,7 +58,7 @@ packet::Settings network_for(nic::Protocol protocol) {
 
 Measured run_weft(const Case& run) {
   const unsigned flows = run.flows;
-  const nic::Protocol protocol = kProtocols.at(static_cast<std::size_t>(run.protocol));
+  const nic::Protocol protocol = kOfTheBlock.at(static_cast<std::size_t>(run.protocol));
   std::deque<Tapped> blocks(2 * flows);
   std::vector<nic::Port*> ports;
   ports.reserve(blocks.size());

@@ -41,7 +41,7 @@ void JobTransport::send(Transfer transfer) {
   cluster_.fabric->send(std::move(far));
 }
 
-void JobTransport::land(Transfer transfer) {
+void JobTransport::land(Transfer transfer) const {
   const std::uint32_t gpu = transfer.route.destination;
   if (cluster_.translates_between_racks && gpu != kStorage) {
     transfer.route = {gpu, gpu};

@@ -26,7 +26,7 @@ class JobTransport final : public Transport {
 
  private:
   void note(Transfer& transfer);
-  void land(Transfer transfer);
+  void land(Transfer transfer) const;
 
   Cluster& cluster_;
   const Job& job_;

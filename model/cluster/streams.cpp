@@ -9,12 +9,12 @@ Streams::Streams(const workload::Trace& trace, workload::Turns turns)
       numbers_(trace.streams + 1),
       queues_(trace.streams + 3),
       behind_(trace.nodes.size(), kNone) {
-  using Kind = workload::TraceNode::Kind;
+  using enum workload::TraceNode::Kind;
   std::iota(numbers_.begin(), numbers_.end(), 0);
   for (const workload::TraceNode& node : trace.nodes) {
     if (turns == workload::Turns::kSerial && node.stream > 0 &&
-        (node.kind == Kind::kCompute || node.kind == Kind::kHost)) {
-      numbers_[node.stream] = trace.streams + (node.kind == Kind::kHost ? 1 : 2);
+        (node.kind == kCompute || node.kind == kHost)) {
+      numbers_[node.stream] = trace.streams + (node.kind == kHost ? 1 : 2);
     }
   }
 }

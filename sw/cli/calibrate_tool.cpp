@@ -60,6 +60,7 @@ std::string preset_for(const std::string& device, Warnings& warnings) {
 
 Scenario scenario_of(const std::vector<std::string>& settings) {
   std::vector<Assignment> assignments;
+  assignments.reserve(settings.size());
   for (const std::string& setting : settings) {
     assignments.push_back(parse_assignment(Command::kCollective, setting));
   }

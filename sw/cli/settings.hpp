@@ -109,7 +109,7 @@ Assignment parse_assignment(Command command, std::string_view text);
 
 /// The order does not matter: `config` applies before the sizes that change it, and a setting that
 /// gets two different values is `BadInput`.
-Scenario make_scenario(Command command, std::span<const Assignment> assignments);
+Scenario make_scenario(Command command, std::span<const Assignment> given);
 
 /// Makes anew the defaults that follow from other settings.
 void derive_defaults(Scenario& scenario);

@@ -42,7 +42,7 @@ class Simulation {
 
   [[nodiscard]] bool jobs_have_ended() const { return unfinished_ == 0; }
   [[nodiscard]] Kernel& kernel() { return kernel_; }
-  [[nodiscard]] Fabric& fabric() { return *cluster_.fabric; }
+  [[nodiscard]] Fabric& fabric() const { return *cluster_.fabric; }
   [[nodiscard]] store::Network& stores() { return *stores_; }
   [[nodiscard]] driver::NicDriver& nic(std::uint32_t gpu);
   /// In the order of the jobs and their ranks.

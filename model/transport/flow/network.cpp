@@ -89,7 +89,7 @@ void Network::send(Transfer transfer) {
   };
   Pipes::Message message{bytes, landing(round_trip(hops, bytes), std::move(transfer.on_landed))};
   if (topology_.circuit_ports() > 0 && !topology_.is_storage(route.destination)) {
-    cross_circuits(path(), std::move(message), route);
+    cross_circuits(path(), message, route);
   } else {
     pipes_.send(route, std::move(message), path);
   }
@@ -154,7 +154,7 @@ std::vector<std::pair<std::uint32_t, std::uint32_t>> Network::launch(const Batch
   Pipes::Message message{batch.bytes * static_cast<double>(repeats),
                          landing(batch.latency * repeats, std::move(on_landed))};
   if (topology_.circuit_ports() > 0) {
-    return cross_circuits(std::move(path), std::move(message), {});
+    return cross_circuits(std::move(path), message, {});
   }
   pipes_.send(std::move(message), std::move(path));
   return {};
@@ -163,7 +163,7 @@ std::vector<std::pair<std::uint32_t, std::uint32_t>> Network::launch(const Batch
 /// Packets queue at both ends of a circuit, so the three legs do not hold each other back: to the
 /// rack's leaf, across each circuit, and from the far leaf once that circuit has first been lit.
 std::vector<std::pair<std::uint32_t, std::uint32_t>> Network::cross_circuits(
-    Pipes::Path path, Pipes::Message message, std::optional<Route> route) {
+    Pipes::Path path, const Pipes::Message& message, std::optional<Route> route) {
   std::vector<Use> circuits;
   std::map<std::uint32_t, std::vector<Use>> into_rack;
   std::erase_if(path.uses, [&](const Use& use) {

@@ -89,7 +89,7 @@ class Network final : public Fabric {
                                     unsigned hops);
   std::function<void()> landing(Picoseconds delay, EventQueue::Action on_landed);
   std::vector<std::pair<std::uint32_t, std::uint32_t>> cross_circuits(Pipes::Path path,
-                                                                      Pipes::Message message,
+                                                                      const Pipes::Message& message,
                                                                       std::optional<Route> route);
   void set_light(LinkIndex link, int change);
 

@@ -174,6 +174,7 @@ void Solver::solve() {
     touched_links_.clear();
     touched_flows_.clear();
     gather(dues_.top().second);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
     for (std::size_t next = 0; next < touched_links_.size(); ++next) {
       for (const Member& member : links_[touched_links_[next]].members) {
         Active& active = flows_[member.flow];

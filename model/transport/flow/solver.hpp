@@ -115,7 +115,7 @@ class Solver final : public Domain {
 
   [[nodiscard]] Picoseconds now() const { return events_.now(); }
   [[nodiscard]] double left(const Active& active) const;
-  void solve_by(LinkIndex link, double patience);
+  void solve_by(LinkIndex number, double patience);
   void plan_end(FlowIndex index);
   void drain(FlowIndex index);
   void drop_stale_timers();

@@ -77,7 +77,7 @@ class Links {
 
   void enqueue(LinkIndex link, PacketIndex index);
   void append(LinkIndex link, PacketIndex index);
-  void transmit_reply(LinkIndex link, PacketIndex index);
+  void transmit_reply(LinkIndex number, PacketIndex index);
   bool marks(std::uint64_t queued);
   /// The lane that is served next, of a link that is ready.
   [[nodiscard]] LaneIndex first_lane(LinkIndex link) const;
