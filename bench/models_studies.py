@@ -27,7 +27,7 @@ def tlbs(weft: Weft) -> Table:
 
 def buffers(weft: Weft) -> Table:
     yield ["settings", *PAGES]
-    for settings in ["buffers.pool=116", "tenants.pages=1024"]:
+    for settings in ["buffers.pool=116", "tenants.pages=768"]:
         for warm in ["", " warm.kind=pretranslate"]:
             yield [f"`{settings}{warm}`", *by_page(weft, settings + warm)]
     yield ["`warm.kind=pretranslate`", *by_page(weft, "warm.kind=pretranslate")]
@@ -43,14 +43,9 @@ def trivance(weft: Weft) -> Table:
             return float(weft.result(*command.split(), *fabric.split(), *flags)["time_ns"])
 
         forms = [time("--algorithm", f"rails-trivance-{form}") for form in ["latency", "bandwidth"]]
-        others = [time("--algorithm", name) for name in ["ring", "tree", "hierarchical", "switch"]]
-        return f"{time() / min(forms):.2f}, {min(others) / min(forms):.2f}"
+        return f"{time() / min(forms):.2f}"
 
-    fabrics = {
-        "rails": "",
-        "rails, 8 links down": "--fail 8",
-        "fat tree, ECMP": "--fabric fat-tree",
-    }
+    fabrics = {"rails": "", "fat tree, ECMP": "--fabric fat-tree"}
     for racks in [9, 27, 64, 243]:
         for name, fabric in fabrics.items():
             yield [str(racks), name, *(gain(racks, fabric, size) for size in sizes)]

@@ -336,7 +336,10 @@ TEST_F(Decode, TlbsBuffersTenantsAndWarmUpsAllShow) {
   EXPECT_GT(costs("--set tenants.pages=4096").second, 1.5 * plain);
   EXPECT_GT(costs("--set mmu.l1_entries=2 --set mmu.l2_entries=128 --set buffers.pool=8").second,
             1.5 * costs("--set mmu.l1_entries=2 --set mmu.l2_entries=128").second);
+  const std::string many = "--set mmu.l1_entries=2 --set mmu.l2_entries=32 --set buffers.pool=8 ";
   for (const char* kind : {"pretranslate", "prefetch"}) {
+    EXPECT_LT(costs(many + "--set warm.pages=8 --warm " + kind).second, costs(many).second / 2)
+        << kind;
     EXPECT_LT(costs(fmt::format("--warm {} --set warm.pages=8", kind)).first, costs("").first / 2)
         << kind;
   }

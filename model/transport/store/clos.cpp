@@ -24,6 +24,9 @@ void Clos::send(Transfer transfer) {
   const auto distance =
       static_cast<unsigned>((transfer.route.destination + gpus_.size() - source) % gpus_.size());
   Gpu& gpu = gpus_[source];
+  for (unsigned index = 0; !gpu.hints.empty() && index < stations_; ++index) {
+    station(source, index).hints_sent = 0;
+  }
   gpu.hints.clear();
   gpu.rotation.emplace(std::pair(distance, transfers_sent_++),
                        transfers().add({.transfer = std::move(transfer)}));
