@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools import ROOT, FlowError, run_yosys
+from tools import FlowError, home_of, run_yosys
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Row:
 
 def read_command(block: str, config: Path, folder: Path) -> str:
     """Copies the sources into `folder`, which the tools' sandbox can see, and reads them there."""
-    rtl = ROOT / "rtl" / block
+    rtl = home_of(block)
     sources = [rtl / name for name in (rtl / f"weft_{block}.f").read_text().split()]
     for source in sources:
         shutil.copy(source, folder)

@@ -1,4 +1,4 @@
-"""Sizes each block for ECP5 and UltraScale+ with Yosys, and routes it on an ECP5 with nextpnr.
+"""Sizes each top for ECP5 and UltraScale+ with Yosys, and routes it on an ECP5 with nextpnr.
 
 By default it does all that for fpga, and sizes paper for UltraScale+. It writes OUT/summary.json,
 OUT/critical_paths.txt, and each step's script and log under OUT/BLOCK-CONFIG-FAMILY.
@@ -14,9 +14,9 @@ from pathlib import Path
 
 from routing import critical_path, route
 from sizing import FAMILIES, Row, synthesize
-from tools import ROOT, FlowError
+from tools import ROOT, FlowError, home_of
 
-BLOCKS = ["mmu", "nic", "ocs"]
+TOPS = sorted(file.stem.removeprefix("weft_") for file in ROOT.glob("rtl/*/weft_*.f"))
 CONFIGS = ["tiny", "fpga", "paper"]
 # No ECP5 holds paper.
 USUAL = [("fpga", "ecp5"), ("fpga", "xcup"), ("paper", "xcup")]
@@ -34,7 +34,7 @@ class Job:
 
 def config_file(block: str, config: str) -> Path:
     if config in CONFIGS:
-        return ROOT / "rtl" / block / "configs" / f"{config}.cfg"
+        return home_of(block) / "configs" / block.partition("_")[2] / f"{config}.cfg"
     return Path(config)
 
 
@@ -43,8 +43,9 @@ def jobs_for(arguments: argparse.Namespace) -> list[Job]:
     return [
         Job(block, config_file(block, config), family)
         for config, family in pairs
-        for block in BLOCKS
+        for block in TOPS
         if arguments.block in (None, block) and arguments.family in (None, family)
+        if config_file(block, config).is_file()
     ]
 
 
@@ -69,11 +70,11 @@ def report(rows: dict[Job, Row], out: Path) -> None:
     paths = [critical_path(job.folder(out)) for job, row in rows.items() if row.fmax_mhz]
     write_whole(out / "critical_paths.txt", "\n".join(paths))
     print(
-        f"{'block':6}{'config':8}{'family':7}{'LUTs':>8}{'FFs':>8}{'BRAMs':>7}{'DSPs':>6}{'MHz':>7}"
+        f"{'block':16}{'config':8}{'family':7}{'LUTs':>8}{'FFs':>8}{'BRAMs':>7}{'DSPs':>6}{'MHz':>7}"
     )
     for row in rows.values():
         print(
-            f"{row.block:6}{row.config:8}{row.family:7}"
+            f"{row.block:16}{row.config:8}{row.family:7}"
             f"{row.luts:8}{row.ffs:8}{row.brams:7}{row.dsps:6}{row.fmax_mhz or '-':>7}"
         )
 
@@ -82,7 +83,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./run synth", description=__doc__)
     parser.add_argument("--out", type=Path, default=ROOT / "build" / "synth")
     parser.add_argument("--config", help="only this one: tiny, fpga, paper, or your own .cfg file")
-    parser.add_argument("--block", choices=BLOCKS, help="only this one")
+    parser.add_argument("--block", choices=TOPS, help="only this one")
     parser.add_argument("--family", choices=FAMILIES, help="only this one")
     parser.add_argument("--no-route", action="store_true", help="sizes only")
     parser.add_argument("--seed", type=int, default=1, help="for placement")
@@ -95,6 +96,12 @@ def parse_arguments() -> argparse.Namespace:
             parser.error(f"--config is '{arguments.config}'; allowed: tiny, fpga, paper, a file")
         if not arguments.block:
             parser.error("a file configures one block; add --block")
+    if not jobs_for(arguments):
+        allowed = [name for name in CONFIGS if config_file(arguments.block, name).is_file()]
+        parser.error(
+            f"{arguments.block} has no configuration '{arguments.config or 'fpga'}'; "
+            f"allowed: {', '.join([*allowed, 'a file'])}"
+        )
     return arguments
 
 

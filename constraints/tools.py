@@ -14,6 +14,11 @@ class FlowError(Exception):
     """A step failed, or its result cannot be trusted."""
 
 
+def home_of(top: str) -> Path:
+    """A top such as nic_gate lives in the folder of its first word."""
+    return ROOT / "rtl" / top.partition("_")[0]
+
+
 def run_tool(folder: Path, log: str, tool: str, *arguments: str) -> None:
     """Runs in `folder`. A tool with no path is one of this Python's environment."""
     with (folder / log).open("w") as output:

@@ -5,11 +5,13 @@
 # The reports and the checkpoint go to build/vivado/BLOCK-CONFIG.
 
 if {$argc != 3} {
-  error "usage: -tclargs mmu|nic|ocs tiny|fpga|paper PART"
+  error "usage: -tclargs TOP tiny|fpga|paper PART"
 }
 lassign $argv block config part
 set here [file dirname [file normalize [info script]]]
-set rtl [file normalize $here/../rtl/$block]
+# A top such as nic_gate lives in the folder of its first word.
+lassign [split $block _] home role
+set rtl [file normalize $here/../rtl/$home]
 set out [file normalize $here/../build/vivado/$block-$config]
 
 # The lines of a file, without comments and blanks.
@@ -26,7 +28,7 @@ foreach source [entries $rtl/weft_$block.f] {
 read_xdc -mode out_of_context [list $here/xcup.xdc]
 
 set sizes {}
-foreach size [entries $rtl/configs/$config.cfg] {
+foreach size [entries [file join $rtl configs $role $config.cfg]] {
   lappend sizes -generic $size
 }
 synth_design -mode out_of_context -top weft_$block -part $part -verilog_define SYNTHESIS {*}$sizes

@@ -1,14 +1,16 @@
-"""Generates the FuseSoC cores and rtl/weft.f from the blocks' file lists and configurations.
+"""Generates the FuseSoC cores and rtl/weft.f from the tops' file lists and configurations.
 
+The list of a top that wraps its block is kept current too: the block's files, then its own.
 With --check nothing is written, and the exit status is 1 if a committed file is out of date.
 """
 
 import argparse
+import os
 import re
 import sys
 from pathlib import Path
 
-from variant import ROOT, rtl_files, sizes
+from variant import ROOT, config_folder, rtl_files, sizes
 
 RTL = ROOT / "rtl"
 COMMON = RTL / "common"
@@ -32,8 +34,33 @@ def folder_of(top: str) -> Path:
     return RTL / top.split("_")[0]
 
 
+def wrapped_block(top: str) -> str | None:
+    block = folder_of(top).name
+    wraps = top != block and folder_of(top) / f"weft_{block}.sv" in rtl_files(top)
+    return block if wraps else None
+
+
+def added_files(top: str) -> list[Path]:
+    """Without those of the block that it wraps, which may have lost some since."""
+    block = wrapped_block(top)
+    if block is None:
+        return rtl_files(top)
+    inner = rtl_files(block)
+    return [file for file in rtl_files(top) if file not in inner and file.exists()]
+
+
 def own_files(top: str) -> list[Path]:
-    return [file for file in rtl_files(top) if file.parent != COMMON]
+    return [file for file in added_files(top) if file.parent != COMMON]
+
+
+def wrappers_lists() -> dict[Path, list[str]]:
+    return {
+        folder_of(top) / f"weft_{top}.f": [
+            os.path.relpath(file, folder_of(top)) for file in rtl_files(block) + added_files(top)
+        ]
+        for top in DESCRIPTIONS
+        if (block := wrapped_block(top))
+    }
 
 
 def common_files() -> list[Path]:
@@ -43,9 +70,7 @@ def common_files() -> list[Path]:
 
 def configurations(top: str) -> dict[str, list[str]]:
     """The `Parameter=value` lines of each."""
-    return {
-        file.stem: sizes(top, file.stem) for file in sorted((RTL / top / "configs").glob("*.cfg"))
-    }
+    return {file.stem: sizes(top, file.stem) for file in sorted(config_folder(top).glob("*.cfg"))}
 
 
 def parameters(top: str) -> dict[str, str]:
@@ -91,15 +116,21 @@ def lint_target(name: str, top: str, settings: list[str]) -> list[str]:
 def block_core(top: str) -> list[str]:
     defaults = parameters(top)
     named = configurations(top)
-    if named and named["fpga"] != [f"{name}={value}" for name, value in defaults.items()]:
+    is_block = top == folder_of(top).name
+    if is_block and named["fpga"] != [f"{name}={value}" for name, value in defaults.items()]:
         sys.exit(f"rtl/{top}/configs/fpga.cfg differs from the defaults in weft_{top}.sv")
 
-    lines = core_head(top, DESCRIPTIONS[top], own_files(top), ["common"])
+    lines = core_head(top, DESCRIPTIONS[top], own_files(top), [wrapped_block(top) or "common"])
     lines += lint_target("lint", top, list(defaults))
     for name, settings in named.items():
         lines += lint_target(f"lint_{name}", top, settings)
-    lines += ["", "parameters:"]
-    return lines + [f"  {name}: {{datatype: int, paramtype: vlogparam}}" for name in defaults]
+    names = [*defaults, *(line.partition("=")[0] for lines in named.values() for line in lines)]
+    return [
+        *lines,
+        "",
+        "parameters:",
+        *(f"  {name}: {{datatype: int, paramtype: vlogparam}}" for name in dict.fromkeys(names)),
+    ]
 
 
 def outputs() -> dict[Path, list[str]]:
@@ -112,6 +143,7 @@ def outputs() -> dict[Path, list[str]]:
             "common", "RAMs, queues, arbiters and the register port", common_files(), []
         ),
         **{folder_of(top) / f"weft_{top}.core": block_core(top) for top in DESCRIPTIONS},
+        **wrappers_lists(),
     }
 
 

@@ -50,6 +50,10 @@ python scripts/cores.py --check
 for core in weft:ip:{mmu,nic,ocs}; do
   scripts/fusesoc.sh --target lint_tiny "$core"
 done
+for list in rtl/*/weft_*_*.f; do
+  top=$(basename "$list" .f)
+  scripts/fusesoc.sh --target lint_fpga "weft:ip:${top#weft_}"
+done
 scripts/fusesoc.sh --target lint weft:ip:nic_gate --Depth 37
 scripts/fusesoc.sh --target lint weft:example:design
 

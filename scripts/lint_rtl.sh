@@ -11,12 +11,11 @@ lint() {
 
 echo "lint: RTL, with $("$verilator" --version)"
 lint constraints/weft_harness.sv
-lint --top-module weft_nic_gate -F rtl/nic/weft_nic_gate.f
 lint --top-module example_top -F rtl/weft.f examples/design/example_top.sv
 lint --timing --top-module example_bring_up -F rtl/weft.f examples/design/*.sv
-for config in rtl/*/configs/*.cfg tests/rtl/*/*.cfg; do
-  block=${config#*rtl/}
-  block=${block%%/*}
+for config in rtl/*/configs/{,*/}*.cfg tests/rtl/*/*.cfg; do
+  # Both rtl/nic/configs/gate and tests/rtl/nic_gate configure nic_gate.
+  top=$(dirname "${config#*rtl/}" | sed 's|/configs||; s|/|_|')
   mapfile -t sizes < <(sed -n 's/^[A-Z]/-G&/p' "$config")
-  lint --top-module "weft_$block" "${sizes[@]}" -F "rtl/$block/weft_$block.f"
+  lint --top-module "weft_$top" "${sizes[@]}" -F "rtl/${top%%_*}/weft_$top.f"
 done

@@ -1,4 +1,4 @@
-"""Generates each block's register RTL, C++ header and doc table from its SystemRDL file.
+"""Generates each top's register RTL, C++ header and doc table from its SystemRDL file.
 
 With --check nothing is written, and the exit status is 1 if a committed file is out of date.
 """
@@ -15,7 +15,6 @@ from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddrmapNode, FieldNode, RegfileNode, RegNode
 
 ROOT = Path(__file__).resolve().parent.parent
-BLOCKS = ["mmu", "nic", "ocs"]
 TABLE = re.compile(r"(<!-- registers -->\n).*?(<!-- /registers -->)", re.DOTALL)
 # What the generator's output does and `verilator -Wall` remarks on.
 LINT_WAIVERS = ["UNUSEDSIGNAL", "WIDTH"]
@@ -48,13 +47,13 @@ def access(field: FieldNode) -> str:
     return "read, write" if field.is_sw_writable else "read"
 
 
-def cpp_header(block: str, source: Path, top: AddrmapNode) -> str:
+def cpp_header(namespace: str, source: Path, top: AddrmapNode) -> str:
     lines = [
         f"// Generated from {source.relative_to(ROOT)} by `./run registers`.",
         "#pragma once\n",
         "#include <cstdint>\n",
         '#include "model/core/register_bus.hpp"\n',
-        f"namespace weft::{block}::reg {{\n",
+        f"namespace {namespace} {{\n",
     ]
     for name, register, array in registers(top):
         lines.append(f"namespace {name} {{")
@@ -77,7 +76,7 @@ def cpp_header(block: str, source: Path, top: AddrmapNode) -> str:
         if fixed is not None:
             lines.append(f"inline constexpr std::uint32_t kFixed = {fixed:#x};")
         lines.append(f"}}  // namespace {name}\n")
-    lines.append(f"}}  // namespace weft::{block}::reg\n")
+    lines.append(f"}}  // namespace {namespace}\n")
     return "\n".join(lines)
 
 
@@ -115,15 +114,17 @@ def rtl_module(source: Path) -> str:
     )
 
 
-def generated_files(block: str) -> dict[Path, str]:
-    source = ROOT / "rtl" / block / f"weft_{block}_registers.rdl"
+def generated_files(source: Path) -> dict[Path, str]:
+    """The words of a top's name, such as nic or nic_roce, place its header and its page."""
+    words = source.stem.split("_")[1:-1]
+    header = ROOT / "model" / words[0] / "_".join([*words[1:], "registers.hpp"])
     compiler = RDLCompiler()
     compiler.compile_file(str(source))
     top = compiler.elaborate().top
-    page = ROOT / "docs" / "reference" / f"{block}-registers.md"
+    page = ROOT / "docs" / "reference" / "-".join([*words, "registers.md"])
     return {
         source.with_suffix(".sv"): rtl_module(source),
-        ROOT / "model" / block / "registers.hpp": cpp_header(block, source, top),
+        header: cpp_header("::".join(["weft", *words, "reg"]), source, top),
         page: TABLE.sub(lambda m: m[1] + doc_table(top) + m[2], page.read_text()),
     }
 
@@ -133,8 +134,8 @@ def main() -> int:
     parser.add_argument("--check", action="store_true")
     check = parser.parse_args().check
     status = 0
-    for block in BLOCKS:
-        for path, text in generated_files(block).items():
+    for source in sorted(ROOT.glob("rtl/*/weft_*_registers.rdl")):
+        for path, text in generated_files(source).items():
             if path.exists() and path.read_text() == text:
                 continue
             if check:

@@ -56,9 +56,15 @@ def rtl_files(design: str) -> list[Path]:
     return [(folder / name).resolve() for name in (folder / f"weft_{design}.f").read_text().split()]
 
 
-def sizes(block: str, config: str) -> list[str]:
+def config_folder(design: str) -> Path:
+    """That of nic is rtl/nic/configs, and that of nic_gate is rtl/nic/configs/gate."""
+    block, _, role = design.partition("_")
+    return ROOT / "rtl" / block / "configs" / role
+
+
+def sizes(design: str, config: str) -> list[str]:
     """Each is Parameter=value."""
-    text = (ROOT / "rtl" / block / "configs" / f"{config}.cfg").read_text()
+    text = (config_folder(design) / f"{config}.cfg").read_text()
     return re.findall(r"^\w+=\d+", text, re.MULTILINE)
 
 
