@@ -61,6 +61,8 @@ nic/weft_nic_picker.sv
 nic/weft_nic_ready.sv
 nic/weft_nic_registers.sv
 nic/weft_nic_scheduler.sv
+nic/weft_nic_seats.sv
+nic/weft_nic_sums.sv
 nic/weft_nic_swift.sv
 nic/weft_nic_table.sv
 nic/weft_nic_terms.sv

@@ -1,7 +1,7 @@
 ../common/weft_pkg.sv
 weft_nic_pkg.sv
 ../common/weft_axi_lite_port.sv
-../common/weft_event_counter.sv
+../common/weft_encoder.sv
 ../common/weft_fifo.sv
 ../common/weft_idle_timer.sv
 ../common/weft_lutram.sv
@@ -30,6 +30,8 @@ weft_nic_picker.sv
 weft_nic_ready.sv
 weft_nic_registers.sv
 weft_nic_scheduler.sv
+weft_nic_seats.sv
+weft_nic_sums.sv
 weft_nic_swift.sv
 weft_nic_table.sv
 weft_nic_terms.sv

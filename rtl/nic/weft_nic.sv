@@ -4,7 +4,7 @@
 // output in every cycle. No output depends on an input of the same cycle. The defaults are the
 // `fpga` sizes.
 module weft_nic #(
-    parameter int unsigned Flows = 1024,  // 2 to 16384
+    parameter int unsigned Flows = 1024,  // 2 to 65536
     parameter int unsigned Jobs = 64,  // 1 to Flows
     // From bit 0: the fixed rate, which must be set, Reno, Cubic, DCTCP, DCQCN, Swift, Homa.
     parameter int unsigned Protocols = 127
@@ -59,8 +59,8 @@ module weft_nic #(
   localparam int unsigned FlowBits = weft_pkg::index_bits(Flows);
   localparam int unsigned JobBits = weft_pkg::index_bits(Jobs);
 
-  if (Flows < 2 || Flows > 16384) begin : g_bad_flows
-    $error("Flows must be 2 to 16384");
+  if (Flows < 2 || Flows > 65536) begin : g_bad_flows
+    $error("Flows must be 2 to 65536");
   end
   if (Jobs < 1 || Jobs > Flows) begin : g_bad_jobs
     $error("Jobs must be 1 to Flows");
@@ -108,7 +108,7 @@ module weft_nic #(
   logic [8:0] address;
   logic [31:0] write_data, write_mask, read_data, shown_flight;
   logic [3:0] unused_address;
-  logic command, command_pending, command_busy, refused, capture, clear, cut;
+  logic command, command_pending, command_starts, command_busy, refused, capture, clear, cut;
   id_t command_index;
   logic [3:0] operation;
   flow_settings_t flow_settings;
@@ -118,6 +118,7 @@ module weft_nic #(
   shown_job_t shown_job;
   factor_t shown_factor;
   counted_t counted;
+  sum_t sum;
   logic [47:0] counts[Counters];
   stages_t at;
 
@@ -167,7 +168,7 @@ module weft_nic #(
       .command_o(command),
       .index_o(command_index),
       .pending_i(command_pending),
-      .starts_i(at[0]),
+      .starts_i(command_starts),
       .busy_i(command_busy),
       .refused_i(refused),
       .operation_o(operation),
@@ -189,6 +190,7 @@ module weft_nic #(
       .grant_i(grant_valid_o && grant_ready_i),
       .grant_bytes_i(grant_bytes_o),
       .counted_i(at[7] ? counted : '0),
+      .arrivals_i(sum.count),
       .cut_i(cut),
       .capture_i(capture),
       .clear_i(clear),
@@ -218,16 +220,18 @@ module weft_nic #(
       .feedback_valid_i,
       .feedback_ready_o,
       .feedback_flow_i,
-      .feedback_kind_i(feedback_e'(feedback_kind_i)),
+      .feedback_kind_i,
       .feedback_bytes_i,
       .feedback_ecn_i,
       .feedback_delay_i,
       .command_i(command),
       .command_index_i(command_index),
       .command_pending_o(command_pending),
+      .command_starts_o(command_starts),
       .command_busy_o(command_busy),
       .at_o(at),
       .arrival_o(arrival),
+      .sum_o(sum),
       .holding_o(intake_holding)
   );
 
@@ -239,6 +243,7 @@ module weft_nic #(
       .clear_index_i(clear_index),
       .past_i(past),
       .arrival_i(arrival),
+      .sum_i(sum),
       .operation_i(operation),
       .settings_i(flow_settings),
       .sent_write_i(sent_write),

@@ -22,7 +22,7 @@ module weft_nic_control
     output logic                 command_o,
     output id_t                  index_o,
     input  logic                 pending_i,
-    input  logic                 starts_i,
+    input  logic                 starts_i,         // the command
     input  logic                 busy_i,
     input  logic                 refused_i,
     output logic           [3:0] operation_o,
@@ -75,9 +75,9 @@ module weft_nic_control
       flow_settings_o <= flow;
       job_settings_o  <= job;
     end
-    apply_q   <= !rst_i && pending_i && starts_i && operation == Apply;
-    capture_o <= !rst_i && pending_i && starts_i && operation inside {Capture, CaptureAndClear};
-    clear_o   <= !rst_i && pending_i && starts_i && operation == CaptureAndClear;
+    apply_q   <= !rst_i && starts_i && operation == Apply;
+    capture_o <= !rst_i && starts_i && operation inside {Capture, CaptureAndClear};
+    clear_o   <= !rst_i && starts_i && operation == CaptureAndClear;
     if (rst_i) constants_o <= '0;
     else if (apply_q) constants_o <= '{phase, window, cubic, dctcp_gain, swift, dcqcn, terms};
   end

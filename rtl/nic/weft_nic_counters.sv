@@ -1,54 +1,50 @@
-// The event counters, in the order of docs/blocks/nic-arithmetic.md.
+// The event counters, in the order of docs/blocks/nic-arithmetic.md. They wrap.
 //
-// Timing: a capture or a clear in cycle c applies to the grants before c - 1.
+// Timing: a capture or a clear in cycle c applies to the inputs before c - 1.
 module weft_nic_counters
   import weft_nic_pkg::*;
 (
-    input  logic            clk_i,
-    input  logic            rst_i,
-    input  logic            grant_i,
-    input  packet_t         grant_bytes_i,
-    input  counted_t        counted_i,
-    input  logic            cut_i,
-    input  logic            capture_i,
-    input  logic            clear_i,
-    output logic     [47:0] counts_o     [Counters]
+    input  logic             clk_i,
+    input  logic             rst_i,
+    input  logic             grant_i,
+    input  packet_t          grant_bytes_i,
+    input  counted_t         counted_i,
+    input  arrivals_t        arrivals_i,              // with counted_i
+    input  logic             cut_i,
+    input  logic             capture_i,
+    input  logic             clear_i,
+    output logic      [47:0] counts_o     [Counters]
 );
+  localparam int unsigned Grants = 0;
   localparam int unsigned GrantedBytes = 1;
+  localparam int unsigned Cuts = Counters - 1;
 
-  logic grant_q;
+  logic [Counters-1:0] counts_q;
   packet_t bytes_q;
-  logic [Counters-1:0] events;
-  logic [47:0] total_bytes_q, captured_bytes_q;
-
-  assign events = {cut_i, counted_i, 1'b0, grant_q};
+  arrivals_t arrivals_q;
 
   always_ff @(posedge clk_i) begin
-    grant_q <= !rst_i && grant_i;
-    bytes_q <= !rst_i && grant_i ? grant_bytes_i : '0;
-    if (rst_i) begin
-      total_bytes_q    <= '0;
-      captured_bytes_q <= '0;
-    end else begin
-      total_bytes_q <= (clear_i ? '0 : total_bytes_q) + 48'(bytes_q);
-      if (capture_i) captured_bytes_q <= total_bytes_q;
-    end
+    counts_q   <= rst_i ? '0 : {cut_i, counted_i, grant_i, grant_i};
+    bytes_q    <= grant_bytes_i;
+    arrivals_q <= arrivals_i;
   end
 
   for (genvar counter = 0; counter < Counters; counter++) begin : g_counter
-    if (counter == GrantedBytes) begin : g_bytes
-      logic unused;
-      assign unused = events[counter];
-      assign counts_o[counter] = captured_bytes_q;
-    end else begin : g_events
-      weft_event_counter u_counter (
-          .clk_i,
-          .rst_i,
-          .events_i  (events[counter]),
-          .capture_i,
-          .clear_i,
-          .captured_o(counts_o[counter])
-      );
+    logic [47:0] total_q, step;
+
+    assign step = counter == GrantedBytes ? 48'(bytes_q)
+        : counter == Grants || counter == Cuts ? 48'd1 : 48'(arrivals_q);
+
+    always_ff @(posedge clk_i) begin
+      if (rst_i) begin
+        total_q           <= '0;
+        counts_o[counter] <= '0;
+      end else begin
+        // No event is counted near a command, but a grant may be.
+        if (clear_i) total_q <= counter <= GrantedBytes && counts_q[counter] ? step : '0;
+        else if (counts_q[counter]) total_q <= total_q + step;
+        if (capture_i) counts_o[counter] <= total_q;
+      end
     end
   end
 endmodule

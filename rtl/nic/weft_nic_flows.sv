@@ -1,6 +1,6 @@
 // The flow table: each flow's settings and byte counts, and whether an event has any effect.
 //
-// Timing: arrival_i is valid at stages 1 to 4, job_o at 4 to 7, and the other outputs from stage 7
+// Timing: arrival_i is valid at stages 1 to 4, sum_i and job_o at 4 to 7, and the other outputs from stage 7
 //   until the next event's. A command's operation and settings hold while it runs.
 module weft_nic_flows
   import weft_nic_pkg::*;
@@ -19,6 +19,7 @@ module weft_nic_flows
     input time_t                  past_i,
 
     input arrival_t             arrival_i,
+    input sum_t                 sum_i,
     input logic           [3:0] operation_i,
     input flow_settings_t       settings_i,
 
@@ -50,7 +51,7 @@ module weft_nic_flows
   arrival_t arrival_3;
   logic flow_exists_3, job_exists_3, settings_legal_q, unused_stages;
 
-  assign unused_stages = ^at_i;
+  assign unused_stages = ^{at_i, arrival_3.turn.seat, sum_i.count};
 
   always_comb begin
     written = state_7;
@@ -64,7 +65,7 @@ module weft_nic_flows
       .write_index_i(clearing_i ? clear_index_i : index_o),
       .write_data_i (written),
       .read_i       (at_i[1]),
-      .read_index_i (arrival_i.index[FlowBits-1:0]),
+      .read_index_i (arrival_i.turn.index[FlowBits-1:0]),
       .read_data_o  (state_3)
   );
 
@@ -74,7 +75,7 @@ module weft_nic_flows
       .write_index_i(sent_flow_i),
       .write_data_i (sent_i),
       .read_i       (at_i[1]),
-      .read_index_i (arrival_i.index[FlowBits-1:0]),
+      .read_index_i (arrival_i.turn.index[FlowBits-1:0]),
       .read_data_o  (sent_3)
   );
 
@@ -85,28 +86,32 @@ module weft_nic_flows
   endfunction
 
   logic open_4, fixed_4, opens_4, limits_4, closes_4, reads_4, job_command_4, feedback_4;
+  logic doorbell_4, reports;
   count_t flight_4, backlog_4, unfinished_4, flight_5, unfinished_5;
   time_t now_5, elapsed_5;
   logic active_5, overflows_5, within_flight_5, rings_6, wakes_6;
-  logic [31:0] rung_6, bytes_6, elapsed_6;
+  count_t rung_6, bytes_6;
+  logic [31:0] elapsed_6;
   logic fixed, effective, ack;
 
   assign fixed = state_3.settings.protocol == Fixed;
   assign effective = rings_6 || feedback_4 || opens_4 || limits_4 || closes_4 || reads_4;
-  assign ack = feedback_4 && arrival_3.kind == Ack;
+  assign ack = feedback_4 && is_ack(arrival_3.turn.kind);
+  assign reports = !arrival_3.command && arrival_3.turn.kind != Doorbell;
 
   always_ff @(posedge clk_i) begin
     settings_legal_q <= 32'(settings_i.job) < Jobs && 1'(Protocols >> settings_i.protocol) &&
         settings_i.packet >= 64 && settings_i.packet <= 9216;
     if (at_i[2]) begin
       arrival_3     <= arrival_i;
-      flow_exists_3 <= 32'(arrival_i.index) < Flows;
-      job_exists_3  <= 32'(arrival_i.index) < Jobs;
+      flow_exists_3 <= 32'(arrival_i.turn.index) < Flows;
+      job_exists_3  <= 32'(arrival_i.turn.index) < Jobs;
     end
 
     open_4 <= flow_exists_3 && state_3.open;
     fixed_4 <= fixed;
-    feedback_4 <= flow_exists_3 && state_3.open && arrival_3.feedback;
+    doorbell_4 <= !arrival_3.command && arrival_3.turn.kind == Doorbell;
+    feedback_4 <= flow_exists_3 && state_3.open && reports;
     opens_4 <= flow_exists_3 && !state_3.open && commands(OpenFlow) && settings_legal_q;
     limits_4 <= flow_exists_3 && state_3.open && commands(LimitFlow);
     closes_4 <= flow_exists_3 && state_3.open && commands(CloseFlow);
@@ -116,7 +121,7 @@ module weft_nic_flows
     backlog_4 <= state_3.rung - sent_3;
     unfinished_4 <= state_3.rung - state_3.done;
     if (commands(OpenFlow)) job_o <= settings_i.job[JobBits-1:0];
-    else if (arrival_3.command && operation_i >= SetJob) job_o <= arrival_3.index[JobBits-1:0];
+    else if (arrival_3.command && operation_i >= SetJob) job_o <= arrival_3.turn.index[JobBits-1:0];
     else job_o <= state_3.settings.job[JobBits-1:0];
 
     if (at_i[4]) begin
@@ -126,14 +131,14 @@ module weft_nic_flows
     flight_5 <= flight_4;
     unfinished_5 <= unfinished_4;
     active_5 <= open_4 && !fixed_4 && unfinished_4 != '0;
-    overflows_5 <= 1'(((fixed_4 ? backlog_4 : unfinished_4) + 36'(arrival_3.bytes)) >> 35);
-    within_flight_5 <= 36'(arrival_3.bytes) < flight_4;
+    overflows_5 <= sum_i.bytes[35] || 1'(((fixed_4 ? backlog_4 : unfinished_4) + sum_i.bytes) >> 35);
+    within_flight_5 <= sum_i.bytes < flight_4;
 
-    rings_6 <= open_4 && arrival_3.doorbell && !overflows_5;
-    wakes_6 <= open_4 && arrival_3.doorbell && !fixed_4 && !active_5 && arrival_3.bytes != '0;
-    rung_6 <= arrival_3.doorbell ? arrival_3.bytes : '0;
-    if (!feedback_4 || arrival_3.kind == Cnp) bytes_6 <= '0;
-    else bytes_6 <= within_flight_5 ? arrival_3.bytes : flight_5[31:0];
+    rings_6 <= open_4 && doorbell_4 && !overflows_5;
+    wakes_6 <= open_4 && doorbell_4 && !overflows_5 && !fixed_4 && !active_5 && sum_i.bytes != '0;
+    rung_6 <= doorbell_4 ? sum_i.bytes : '0;
+    if (!feedback_4 || arrival_3.turn.kind == Cnp) bytes_6 <= '0;
+    else bytes_6 <= within_flight_5 ? sum_i.bytes : flight_5;
     elapsed_6 <= sat32(64'(elapsed_5));
   end
 
@@ -143,8 +148,8 @@ module weft_nic_flows
     if (at_i[6]) begin
       state_7      <= state_3;
       state_7.open <= !closes_4;
-      state_7.rung <= opens_4 ? sent_3 : state_3.rung + 36'(rung_6);
-      state_7.done <= opens_4 || fixed_4 ? sent_3 : state_3.done + 36'(bytes_6);
+      state_7.rung <= opens_4 ? sent_3 : state_3.rung + rung_6;
+      state_7.done <= opens_4 || fixed_4 ? sent_3 : state_3.done + bytes_6;
       if (opens_4 || feedback_4 || wakes_6) state_7.last <= now_5;
       if (opens_4) state_7.settings <= settings_i;
       if (limits_4) begin
@@ -152,17 +157,17 @@ module weft_nic_flows
         state_7.settings.pace  <= settings_i.pace;
         state_7.settings.burst <= settings_i.burst;
       end
-      backlog_7 <= opens_4 ? '0 : backlog_4 + 36'(rung_6);
-      index_o <= arrival_3.index[FlowBits-1:0];
+      backlog_7 <= opens_4 ? '0 : backlog_4 + rung_6;
+      index_o <= arrival_3.turn.index[FlowBits-1:0];
 
       job_time_o <= now_5[47:10];
       job_event_o <= '{
           wakes: wakes_6,
-          finishes: active_5 && (closes_4 || 36'(bytes_6) == unfinished_5),
+          finishes: active_5 && (closes_4 || bytes_6 == unfinished_5),
           sets: job_command_4 && operation_i == SetJob,
           clears: job_command_4 && operation_i == ClearJob,
           reads: job_command_4 && operation_i == ReadJob,
-          acked: ack ? bytes_6 : '0
+          acked: ack ? sat32(64'(bytes_6)) : '0
       };
 
       event_o <= '{
@@ -170,14 +175,14 @@ module weft_nic_flows
           opens: opens_4,
           wakes: wakes_6,
           ack: ack,
-          cnp: feedback_4 && arrival_3.kind == Cnp,
-          loss: feedback_4 && arrival_3.kind == Loss,
-          timeout: feedback_4 && arrival_3.kind == Timeout,
-          ecn: ack && arrival_3.ecn,
-          bytes: bytes_6,
+          cnp: feedback_4 && arrival_3.turn.kind == Cnp,
+          loss: feedback_4 && arrival_3.turn.kind == Loss,
+          timeout: feedback_4 && arrival_3.turn.kind == Timeout,
+          ecn: feedback_4 && arrival_3.turn.kind == MarkedAck,
+          bytes: sat32(64'(bytes_6)),
           flight: sat32(64'(flight_5)),
           elapsed: elapsed_6,
-          delay: arrival_3.delay,
+          delay: sum_i.delay,
           packet: opens_4 ? settings_i.packet : state_3.settings.packet
       };
       if (opens_4) event_o.protocol <= settings_i.protocol;
@@ -192,8 +197,8 @@ module weft_nic_flows
       sends_7            <= effective && !reads_4;
       reads_7            <= reads_4;
       rings_7            <= rings_6;
-      refused_doorbell_7 <= arrival_3.doorbell && !rings_6;
-      ignored_feedback_7 <= arrival_3.feedback && !open_4;
+      refused_doorbell_7 <= doorbell_4 && !rings_6;
+      ignored_feedback_7 <= reports && !open_4;
     end
     if (at_i[6] && arrival_3.command) begin
       refused_o <= !(effective || job_command_4 || operation_i inside {[Apply : CaptureAndClear]});

@@ -1,6 +1,6 @@
-// Holds one doorbell, one feedback event and one command, and decides when each starts.
+// Admits doorbells and feedback to their flows' seats, and starts events and commands.
 //
-// Timing: arrival_o is valid at stages 1 to 4.
+// Timing: arrival_o is valid at stages 1 to 4, and sum_o at 4 to 7.
 module weft_nic_intake
   import weft_nic_pkg::*;
 (
@@ -13,126 +13,128 @@ module weft_nic_intake
     input  id_t         doorbell_flow_i,
     input  logic [31:0] doorbell_bytes_i,
 
-    input  logic             feedback_valid_i,
-    output logic             feedback_ready_o,
-    input  id_t              feedback_flow_i,
-    input  feedback_e        feedback_kind_i,
-    input  logic      [31:0] feedback_bytes_i,
-    input  logic             feedback_ecn_i,
-    input  logic      [27:0] feedback_delay_i,
+    input  logic        feedback_valid_i,
+    output logic        feedback_ready_o,
+    input  id_t         feedback_flow_i,
+    input  logic [ 1:0] feedback_kind_i,
+    input  logic [31:0] feedback_bytes_i,
+    input  logic        feedback_ecn_i,
+    input  logic [27:0] feedback_delay_i,
 
     input  logic command_i,          // only while not command_busy_o
     input  id_t  command_index_i,
     output logic command_pending_o,  // up to and including the cycle of its start
+    output logic command_starts_o,
     output logic command_busy_o,
 
     output stages_t  at_o,
     output arrival_t arrival_o,
+    output sum_t     sum_o,
     output logic     holding_o
 );
-  localparam int unsigned Recent = Hold / Spacing;
+  // The holders. An arrival is looked up among the seats in the cycle before its admission.
 
-  arrival_t doorbell_q, feedback_q;
-  logic doorbell_held_q, feedback_held_q, doorbell_may_q, feedback_may_q, doorbell_first_q;
-  logic doorbell_chosen, doorbell_starts, feedback_starts, command_starts, spaced, spaced_q;
-  logic [Drain-1:1] at_q;
-  logic [6:0] since_start_q;
-  logic drained_q;
+  id_t doorbell_flow_q, feedback_flow_q;
+  logic [31:0] doorbell_bytes_q, feedback_bytes_q;
+  logic [27:0] feedback_delay_q;
+  kind_e feedback_kind_q;
+  logic doorbell_held_d, doorbell_held_q, feedback_held_d, feedback_held_q, held;
+  logic doorbell_first_d, doorbell_first_q, doorbell_chosen_q, admits_q, admits_doorbell_q, room;
 
   assign doorbell_ready_o = open_i && !doorbell_held_q;
   assign feedback_ready_o = open_i && !feedback_held_q;
+  assign held = doorbell_held_q || feedback_held_q;
 
-  assign doorbell_chosen = doorbell_may_q && (!feedback_may_q || doorbell_first_q);
-  assign doorbell_starts = !command_busy_o && doorbell_chosen;
-  assign feedback_starts = !command_busy_o && feedback_may_q && !doorbell_chosen;
-  assign command_starts = command_pending_o && drained_q;
-  assign at_o = {at_q, doorbell_starts || feedback_starts || command_starts};
-  assign spaced = at_o[Spacing-2:0] == '0;
-
-  assign holding_o = doorbell_held_q || feedback_held_q || command_busy_o ||
-      since_start_q <= 7'(Latency);
-
-  // The flows of the events that will still be within their hold in the next cycle.
-  id_t [Recent-1:0] recent;
-  logic [Recent-1:0] holds_doorbell, holds_feedback;
-
-  for (genvar place = 0; place < Recent; place++) begin : g_recent
-    localparam int unsigned First = Spacing * place;
-    localparam int unsigned Stages = place == Recent - 1 ? Spacing - 2 : Spacing;
-    logic live_q;
-
-    always_ff @(posedge clk_i) live_q <= !rst_i && at_o[First+:Stages] != '0;
-
-    if (place == 0) begin : g_newest
-      assign recent[place] = arrival_o.index;
-    end else begin : g_older
-      id_t flow_q;
-      always_ff @(posedge clk_i) begin
-        if (at_o[First]) flow_q <= recent[place-1];
-      end
-      assign recent[place] = flow_q;
-    end
-
-    assign holds_doorbell[place] = live_q && recent[place] == doorbell_q.index;
-    assign holds_feedback[place] = live_q && recent[place] == feedback_q.index;
-  end
+  assign doorbell_held_d = doorbell_held_q ? !(admits_q && admits_doorbell_q)
+                                           : doorbell_valid_i && open_i;
+  assign feedback_held_d = feedback_held_q ? !(admits_q && !admits_doorbell_q)
+                                           : feedback_valid_i && open_i;
+  assign doorbell_first_d = admits_q ? !admits_doorbell_q : doorbell_first_q;
 
   always_ff @(posedge clk_i) begin
     if (!doorbell_held_q) begin
-      doorbell_q <= '0;
-      doorbell_q.doorbell <= 1'b1;
-      doorbell_q.index <= doorbell_flow_i;
-      doorbell_q.bytes <= doorbell_bytes_i;
+      doorbell_flow_q  <= doorbell_flow_i;
+      doorbell_bytes_q <= doorbell_bytes_i;
     end
     if (!feedback_held_q) begin
-      feedback_q <= '{
-          doorbell: 1'b0,
-          feedback: 1'b1,
-          command: 1'b0,
-          kind: feedback_kind_i,
-          ecn: feedback_ecn_i,
-          index: feedback_flow_i,
-          bytes: feedback_bytes_i,
-          delay: feedback_delay_i
-      };
+      feedback_flow_q  <= feedback_flow_i;
+      feedback_bytes_q <= feedback_bytes_i;
+      feedback_delay_q <= feedback_delay_i;
+      if (feedback_kind_i == '0) feedback_kind_q <= feedback_ecn_i ? MarkedAck : Ack;
+      else feedback_kind_q <= kind_e'(3'(feedback_kind_i) + MarkedAck);
     end
+    doorbell_chosen_q <= doorbell_held_d && (!feedback_held_d || doorbell_first_d);
+    admits_doorbell_q <= doorbell_chosen_q;
 
-    // Loaded in every cycle in which a start is possible, so that the enable is a register.
-    if (spaced_q) begin
-      arrival_o <= doorbell_chosen ? doorbell_q : feedback_q;
-      if (command_busy_o) begin
-        {arrival_o.doorbell, arrival_o.feedback, arrival_o.command} <= 3'b001;
-        arrival_o.index <= command_index_i;
-      end
+    doorbell_held_q <= !rst_i && doorbell_held_d;
+    feedback_held_q <= !rst_i && feedback_held_d;
+    doorbell_first_q <= !rst_i && doorbell_first_d;
+    admits_q <= !rst_i && held && room && !admits_q && !command_i && !command_busy_o;
+  end
+
+  // Starts.
+
+  logic [Drain-1:1] at_q;
+  logic [6:0] since_start_q;
+  logic drained_q, spaced, has_next, files, merges;
+  turn_t next, filed;
+
+  assign command_starts_o = command_pending_o && drained_q;
+  assign spaced = at_q[Spacing-1:1] == '0;
+  assign at_o = {at_q, command_starts_o || (spaced && has_next)};
+  assign holding_o = held || command_busy_o || at_q[1] || since_start_q <= 7'(Latency);
+
+  always_ff @(posedge clk_i) begin
+    // Loaded whenever a start is possible, because that one happens is known late.
+    if (spaced) begin
+      arrival_o <= '{command: command_starts_o, turn: next};
+      if (command_starts_o) arrival_o.turn.index <= command_index_i;
     end
 
     if (rst_i) begin
-      doorbell_held_q   <= 1'b0;
-      feedback_held_q   <= 1'b0;
-      doorbell_may_q    <= 1'b0;
-      feedback_may_q    <= 1'b0;
-      doorbell_first_q  <= 1'b0;
       command_pending_o <= 1'b0;
       command_busy_o    <= 1'b0;
       at_q              <= '0;
-      spaced_q          <= 1'b1;
       since_start_q     <= 7'(Drain - 1);
       drained_q         <= 1'b1;
     end else begin
-      doorbell_held_q <= doorbell_held_q ? !doorbell_starts : doorbell_valid_i && open_i;
-      feedback_held_q <= feedback_held_q ? !feedback_starts : feedback_valid_i && open_i;
-      doorbell_may_q  <= doorbell_held_q && spaced && holds_doorbell == '0;
-      feedback_may_q  <= feedback_held_q && spaced && holds_feedback == '0;
-      if (doorbell_starts || feedback_starts) doorbell_first_q <= feedback_starts;
-
       command_pending_o <= command_i || (command_pending_o && !drained_q);
-      command_busy_o <= command_i || command_pending_o || (command_busy_o && !at_o[Drain-1]);
+      command_busy_o <= command_i || command_pending_o || (command_busy_o && !at_q[Drain-1]);
 
       at_q <= at_o[Drain-2:0];
-      spaced_q <= spaced;
-      if (at_o[0]) since_start_q <= 7'd1;
+      if (at_q[1]) since_start_q <= 7'd2;
       else if (since_start_q != 7'(Drain - 1)) since_start_q <= since_start_q + 1'b1;
-      drained_q <= !at_o[0] && since_start_q == 7'(Drain - 1);
+      drained_q <= at_o[1:0] == '0 && since_start_q == 7'(Drain - 1);
     end
   end
+
+  weft_nic_seats u_seats (
+      .clk_i,
+      .rst_i,
+      .at_i      (at_o),
+      .room_o    (room),
+      .looks_i   (held),
+      .flow_i    (doorbell_chosen_q ? doorbell_flow_q : feedback_flow_q),
+      .kind_i    (doorbell_chosen_q ? Doorbell : feedback_kind_q),
+      .admits_i  (admits_q),
+      .files_o   (files),
+      .filed_o   (filed),
+      .merges_o  (merges),
+      .has_next_o(has_next),
+      .next_o    (next),
+      .arrival_i (arrival_o)
+  );
+
+  weft_nic_sums u_sums (
+      .clk_i,
+      .admits_i(admits_q),
+      .bytes_i (admits_doorbell_q ? doorbell_bytes_q : feedback_bytes_q),
+      .delay_i (feedback_delay_q),
+      .files_i (files),
+      .filed_i (filed),
+      .merges_i(merges),
+      .takes_i (at_q[3]),
+      .taken_i (arrival_o.turn),
+      .sum_o
+  );
 endmodule

@@ -1,4 +1,4 @@
-// Visits a flow: grants it a packet if its backlog, window and pace allow, and says where it goes.
+// Visits a flow: grants it one packet or two if its backlog, window and pace allow, and says where it goes.
 //
 // Timing: a name that ends in n is valid n cycles after the pick. The cycle of each port is beside
 //   it. The same flow is not visited again for 11 cycles, by when its state is written.
@@ -24,11 +24,13 @@ module weft_nic_pacer
     input logic                  woken_bit_i,
     input time_t                 floor_i,
 
-    input logic                pop_i,  // 1
-    input logic [FlowBits-1:0] flow_i, // 2
+    input logic                short_lead_i,  // 0
+    input logic                pop_i,         // 1
+    input logic [FlowBits-1:0] flow_i,        // 2
 
     output logic    [FlowBits-1:0] flow_o,        // 7, as are all up to the next blank line
     output logic                   grant_o,
+    output logic                   twice_o,
     output logic                   no_grant_o,
     output packet_t                bytes_o,
     output logic    [         2:0] rank_o,
@@ -50,6 +52,7 @@ module weft_nic_pacer
   localparam fine_time_t LongAgo = fine_time_t'(1) << ($bits(fine_time_t) - 1);
 
   logic [12:2] at_q;
+  logic [5:1] short_lead_q;
   flow_index_t [11:3] flow_q;
   terms_t terms_4, terms_6;
   count_t sent_4, sent_6;
@@ -108,6 +111,7 @@ module weft_nic_pacer
   logic [29:0] awake_6;
   logic [3:0] now_slot_6, due_slot_6, later_slot_6;
   logic able_6, early_6, far_6, behind_6, full_6, roomy_6, poked_6, long_awake_6, woken_bit_6;
+  logic two_wait_6, two_due_6;
   packet_t backlog_6;
 
   // The last backlogged message, while it is from 1 cycle ahead to 2 cycles past.
@@ -127,6 +131,7 @@ module weft_nic_pacer
     at_q <= rst_i ? '0 : {at_q[11:2], pop_i};
     if (clearing_i) at_q[12] <= 1'b1;
     flow_q <= {flow_q[10:3], flow_i};
+    short_lead_q <= {short_lead_q[4:1], short_lead_i};
 
     now_5 <= past_i;
     age_5 <= past_i - due_4;
@@ -151,6 +156,9 @@ module weft_nic_pacer
       far_6 <= 1'((29'(age_5[27:0]) + 29'(terms_4.cost)) >> 28) == 1'b0;
       behind_6 <= age_5[47:28] != '0 || age_5[27:0] >= terms_4.cost;
       full_6 <= backlog_5[35:14] != '0 || backlog_5[13:0] > terms_4.packet;
+      two_wait_6 <= short_lead_q[5] &&
+          (backlog_5[35:15] != '0 || backlog_5[14:1] >= terms_4.packet);
+      two_due_6 <= awake_5[47:28] != '0 || awake_5[27:0] >= terms_4.cost;
       roomy_6 <= !terms_4.windowed || room_5[35:14] != '0 || room_5[13:0] > terms_4.packet;
       poked_6 <= (backlogged_i && soon_i == flow_q[5]) ||
           (recent_q != '0 && recent_flow_q == flow_q[5]);
@@ -163,18 +171,24 @@ module weft_nic_pacer
     end
   end
 
-  logic grants, stays, rewinds_7;
+  logic grants, twice, stays, rewinds_7;
+  logic [14:0] granted_7;
+  packet_t wire_bytes_7;
   logic [29:0] lag_7;
 
   assign grants = able_6 && !early_6;
+  assign twice  = two_wait_6 && two_due_6 && behind_6 && roomy_6;
   assign stays  = able_6 && (early_6 || (full_6 && roomy_6));
 
   always_ff @(posedge clk_i) begin
-    grant_o    <= !rst_i && at_q[6] && grants;
-    no_grant_o <= !rst_i && at_q[6] && !grants;
-    move_o     <= !rst_i && at_q[6] && (stays || poked_6);
-    release_o  <= !rst_i && at_q[6] && !stays && !poked_6;
-    bytes_o    <= full_6 ? terms_6.packet : backlog_6;
+    grant_o      <= !rst_i && at_q[6] && grants;
+    no_grant_o   <= !rst_i && at_q[6] && !grants;
+    move_o       <= !rst_i && at_q[6] && (stays || poked_6);
+    release_o    <= !rst_i && at_q[6] && !stays && !poked_6;
+    bytes_o      <= full_6 ? terms_6.packet : backlog_6;
+    twice_o      <= twice;
+    granted_7    <= twice ? {terms_6.packet, 1'b0} : {1'b0, full_6 ? terms_6.packet : backlog_6};
+    wire_bytes_7 <= terms_6.packet + 14'(terms_6.overhead);
 
     if (!stays || (!early_6 && behind_6)) list_o <= '0;
     else if (early_6 && far_6) list_o <= 4'(WaitingLists);
@@ -191,14 +205,14 @@ module weft_nic_pacer
 
   // The new state.
 
-  packet_t charged_8;
+  logic [14:0] charged_8;
   pace_t pace_8;
-  logic [49:0] charge_11;
+  logic [50:0] charge_11;
   time_t reset_to_8;
   fine_time_t next_8, next_10;
   logic resets_8;
 
-  weft_nic_multiplier #(36, 14) u_charge (
+  weft_nic_multiplier #(36, 15) u_charge (
       .clk_i,
       .a_i(pace_8),
       .b_i(charged_8),
@@ -208,10 +222,12 @@ module weft_nic_pacer
   always_ff @(posedge clk_i) begin
     sent_write_o <= clearing_i || grant_o;
     sent_flow_o <= clearing_i ? clear_index_i : flow_o;
-    sent_o <= clearing_i ? '0 : sent_6 + 36'(bytes_o);
+    sent_o <= clearing_i ? '0 : sent_6 + 36'(granted_7);
 
     if (at_q[7]) begin
-      charged_8 <= !grant_o ? '0 : (bytes_o < 64 ? 14'd64 : bytes_o) + 14'(terms_6.overhead);
+      if (!grant_o) charged_8 <= '0;
+      else if (twice_o) charged_8 <= {wire_bytes_7, 1'b0};
+      else charged_8 <= (bytes_o < 64 ? 15'd64 : 15'(bytes_o)) + 15'(terms_6.overhead);
       pace_8 <= terms_6.pace;
       next_8 <= next_6;
       resets_8 <= rewinds_7 || (grant_o && (age_6[47:30] != '0 || age_6[29:0] > lag_7));

@@ -26,7 +26,7 @@ module weft_nic_phases
     output shown_job_t        shown_o
 );
   typedef struct packed {
-    logic [15:0]   active_flows;
+    logic [16:0]   active_flows;
     logic [37:0]   quiet_since;
     job_settings_t settings;
     logic          started;
@@ -58,7 +58,7 @@ module weft_nic_phases
   logic [39:0] bytes_decay_8, decayed_bytes_9, bytes_9;
   logic [40:0] bytes_8;
   logic [31:0] gap_decay_8, gap_9, decayed_gap_9, iteration_gap_9, phases_8, iterations_8;
-  logic [15:0] active_flows_8;
+  logic [16:0] active_flows_8;
   logic first_8, phase_10, long_gap_10, more_bytes_10, longer_gap_10;
 
   weft_nic_multiplier #(
@@ -80,7 +80,7 @@ module weft_nic_phases
     gap_decay_8 <= state_7.settings.max_gap >> constants_i.gap_decay;
     phases_8 <= state_7.phases + 1'b1;
     iterations_8 <= state_7.iterations + 1'b1;
-    active_flows_8  <= state_7.active_flows + {{15{event_i.finishes}}, event_i.finishes || event_i.wakes};
+    active_flows_8  <= state_7.active_flows + {{16{event_i.finishes}}, event_i.finishes || event_i.wakes};
     first_8 <= event_i.wakes && state_7.active_flows == '0;
 
     gap_9 <= sat32(64'(gap_8));
@@ -144,7 +144,7 @@ module weft_nic_phases
     end
     if (at_i[10] && event_i.reads) begin
       shown_o <= '{
-          active_flows: state_7.active_flows,
+          active_flows: sat16(64'(state_7.active_flows)),
           bytes: state_7.bytes,
           max_bytes: state_7.settings.max_bytes,
           max_gap: state_7.settings.max_gap,

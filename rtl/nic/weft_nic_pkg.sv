@@ -7,9 +7,12 @@
 package weft_nic_pkg;
   localparam int unsigned Spacing = 4;
   localparam int unsigned Hold = 40;
+  localparam int unsigned Return = 44;
   localparam int unsigned Latency = 80;
   localparam int unsigned Drain = 88;
 
+  localparam int unsigned Seats = 16;
+  localparam int unsigned Kinds = 6;
   localparam int unsigned Levels = 21;
   localparam int unsigned FirstSlotBits = 5;
   localparam int unsigned WaitingLists = 9;
@@ -19,6 +22,8 @@ package weft_nic_pkg;
   typedef logic [Drain-1:0] stages_t;
   typedef logic [47:0] time_t;
   typedef logic [15:0] id_t;  // of a flow or a job
+  typedef logic [$clog2(Seats)-1:0] seat_t;
+  typedef logic [7:0] arrivals_t;
   typedef logic [35:0] count_t;  // bytes, modulo 2^36
   typedef logic [13:0] packet_t;
   typedef logic [35:0] window_t;
@@ -46,12 +51,14 @@ package weft_nic_pkg;
     NoProtocol
   } protocol_e;
 
-  typedef enum logic [1:0] {
+  typedef enum logic [2:0] {
+    Doorbell,
     Ack,
+    MarkedAck,
     Cnp,
     Loss,
     Timeout
-  } feedback_e;
+  } kind_e;
 
   typedef enum logic [3:0] {
     OpenFlow,
@@ -161,15 +168,23 @@ package weft_nic_pkg;
   // Events, in the order in which they pass through the block.
 
   typedef struct packed {
-    logic        doorbell;
-    logic        feedback;
-    logic        command;
-    feedback_e   kind;
-    logic        ecn;
-    id_t         index;
-    logic [31:0] bytes;
-    logic [27:0] delay;
+    id_t   index;
+    seat_t seat;
+    kind_e kind;
+  } turn_t;
+
+  // A command has only the index of its turn.
+  typedef struct packed {
+    logic  command;
+    turn_t turn;
   } arrival_t;
+
+  // Of the arrivals that an event takes.
+  typedef struct packed {
+    arrivals_t   count;
+    count_t      bytes;  // with bit 35 set, 2^35 or more
+    logic [27:0] delay;
+  } sum_t;
 
   // What an event does to its job. An event without effect has no bit set.
   typedef struct packed {
@@ -254,7 +269,7 @@ package weft_nic_pkg;
   } shown_flow_t;
 
   typedef struct packed {
-    logic [15:0] active_flows;
+    logic [15:0] active_flows;  // saturated
     logic [39:0] bytes;
     logic [39:0] max_bytes;
     logic [31:0] max_gap;
@@ -274,6 +289,10 @@ package weft_nic_pkg;
     logic refused_doorbell;
     logic doorbell;
   } counted_t;
+
+  function automatic logic is_ack(kind_e kind);
+    return kind == Ack || kind == MarkedAck;
+  endfunction
 
   function automatic logic [15:0] sat16(logic [63:0] value);
     return value[63:16] != '0 ? '1 : value[15:0];

@@ -38,8 +38,8 @@ module weft_nic_scheduler
   typedef logic [FlowBits-1:0] flow_index_t;
 
   logic woken, woken_bit, woken_move, woken_moved;
-  logic append, link, may_pick, pick, pop, round_ends;
-  logic grant, no_grant, visited_move, releases, release_bit;
+  logic append, link, may_pick, short_lead, pick, pop, round_ends;
+  logic grant, twice, no_grant, visited_move, releases, release_bit;
   flow_index_t woken_flow, first, last, popped_flow, visited_flow;
   level_t woken_level, append_level, pop_level, visited_level;
   levels_t waiting, ready, ageing;
@@ -137,10 +137,12 @@ module weft_nic_scheduler
       .woken_flow_i (woken_flow),
       .woken_bit_i  (woken_bit),
       .floor_i      (floor),
+      .short_lead_i (short_lead),
       .pop_i        (pop),
       .flow_i       (popped_flow),
       .flow_o       (visited_flow),
       .grant_o      (grant),
+      .twice_o      (twice),
       .no_grant_o   (no_grant),
       .bytes_o      (bytes),
       .rank_o       (rank),
@@ -158,9 +160,11 @@ module weft_nic_scheduler
       .clk_i,
       .rst_i,
       .may_pick_o(may_pick),
+      .short_lead_o(short_lead),
       .pop_i(pop),
       .no_grant_i(no_grant),
       .grant_i(grant),
+      .twice_i(twice),
       .flow_i(visited_flow),
       .bytes_i(bytes),
       .rank_i(rank),

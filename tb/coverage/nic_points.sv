@@ -66,3 +66,19 @@ bind weft_nic weft_cover_point doorbell_meets_feedback (
     .rst_i,
     .when_i(doorbell_valid_i && feedback_valid_i)
 );
+
+bind weft_nic_pacer weft_cover_point visit_grants_twice (
+    .clk_i,
+    .rst_i,
+    .when_i(grant_o && twice_o)
+);
+bind weft_nic_seats weft_cover_point arrival_merges_as_its_event_starts (
+    .clk_i,
+    .rst_i,
+    .when_i(!is_new && admits_i && at_i[0] && next_o.seat == found && next_o.kind == joining_q.kind)
+);
+bind weft_nic_seats weft_cover_point arrival_keeps_a_seat_in_its_last_cycle (
+    .clk_i,
+    .rst_i,
+    .when_i((ending_39 & met & ~wanted_q) != '0)
+);

@@ -27,7 +27,7 @@ TEST(NicCounters, EachCountsTo48BitsAndWraps) {
     GTEST_SKIP() << "the RTL of tiny is not built";
   }
   Rig rig(tb::make_nic_rtl(config, {}), {});
-  test::expect_counters_of_width(48, {"u_counter_total_q", "total_bytes_q"}, [&] {
+  test::expect_counters_of_width(48, {"total_q"}, [&] {
     cause_every_event(rig);
     const driver::NicCounters counted = rig.driver().capture_and_clear_counters();
     EXPECT_EQ(rig.driver().capture_counters(), driver::NicCounters{});

@@ -7,8 +7,9 @@ module weft_formal_nic_pacer
     woken_i,
     woken_bit_i,
     backlogged_i,
+    short_lead_i,
     input logic [4:0] any_step_i,
-    input logic [3:0] any_credit_i,
+    input logic [4:0] any_credit_i,
     input logic [7:0] awake_i,
     input terms_t any_terms_i
 );
@@ -24,12 +25,12 @@ module weft_formal_nic_pacer
       .rst_o  (rst_i)
   );
 
-  logic grant_o, no_grant_o;
+  logic grant_o, twice_o, no_grant_o;
   packet_t bytes_o;
-  terms_t  terms_i;
-  time_t   past_i;
-  logic [3:0] credit_q, rest_q;
-  logic [4:0] step;
+  terms_t terms_i;
+  time_t past_i;
+  logic [3:0] rest_q;
+  logic [4:0] credit_q, step;
   logic clearing_q, pop_i;
 
   // Visits come as often as they may, and any time passes between them.
@@ -51,9 +52,11 @@ module weft_formal_nic_pacer
       .woken_flow_i(1'b0),
       .woken_bit_i,
       .floor_i(past_i - time_t'(awake_i)),
+      .short_lead_i,
       .pop_i,
       .flow_i(1'b0),
       .grant_o,
+      .twice_o,
       .no_grant_o,
       .bytes_o
   );
@@ -74,13 +77,13 @@ module weft_formal_nic_pacer
   logic [2:0] grants_q;
   logic signed [11:0] tokens_q, spent, filled, most;
 
-  assign most   = 12'(credit_q) * 12'(BytesPerTick);
-  assign spent  = !grant_o ? '0 : bytes_o < LeastCharge ? 12'(LeastCharge) : 12'(bytes_o);
+  assign most = 12'(credit_q) * 12'(BytesPerTick);
+  assign spent = !grant_o ? '0 : bytes_o < LeastCharge ? 12'(LeastCharge) : 12'(bytes_o) << twice_o;
   assign filled = tokens_q - spent + 12'(step_q[2]) * 12'(BytesPerTick);
 
   always_ff @(posedge clk_i) begin
     clearing_q <= rst_i;
-    if (rst_i) credit_q <= any_credit_i;
+    if (rst_i) credit_q <= any_credit_i | 5'(Packet / BytesPerTick);  // never below the cost
     // Time wraps during the run.
     past_i   <= rst_i ? time_t'(-20) : past_i + time_t'(step);
     step_q   <= rst_i ? '0 : {step_q[1:0], step};
@@ -93,9 +96,10 @@ module weft_formal_nic_pacer
     if (!rst_i && !clearing_q) begin
       if (grant_o) begin
         // A packet goes in the tick in which it is due, and is paid for afterwards.
-        within_rate_and_burst : assert (tokens_q > -BytesPerTick);
+        within_rate_and_burst : assert (tokens_q - (twice_o ? Packet : 0) > -BytesPerTick);
         at_most_a_packet : assert (bytes_o != '0 && bytes_o <= Packet);
       end
+      goes_twice : cover (grant_o && twice_o);
       is_held_back : cover (no_grant_o && tokens_q < -BytesPerTick);
       goes_when_just_due : cover (grant_o && grants_q == 2 && tokens_q == 1 - BytesPerTick);
     end
