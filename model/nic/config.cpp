@@ -11,8 +11,8 @@ namespace weft::nic {
 namespace {
 
 constexpr std::array kParameters{
-    Parameter{"flows", "Flows", &Config::flows, 2, 16384},
-    Parameter{"jobs", "Jobs", &Config::jobs, 1, 16384},
+    Parameter{"flows", "Flows", &Config::flows, 2, kMostFlows},
+    Parameter{"jobs", "Jobs", &Config::jobs, 1, kMostFlows},
     Parameter{"protocols", "Protocols", &Config::protocols, 1, 127},
 };
 

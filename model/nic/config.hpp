@@ -12,6 +12,9 @@ namespace weft::nic {
 /// As `flow_setup.protocol` numbers them.
 enum class Protocol : std::uint8_t { kFixed, kReno, kCubic, kDctcp, kDcqcn, kSwift, kHoma };
 
+/// Of flows, and of jobs. `block_size` shows it as 0.
+inline constexpr unsigned kMostFlows = 65'536;
+
 inline constexpr unsigned kSmallestPacket = 64;
 inline constexpr unsigned kLargestPacket = 9216;
 

@@ -28,8 +28,8 @@ void check_input(Cycle now, const char* what, Word found, Word most) {
   }
 }
 
-/// A step brings the scheduler up to date, starts an event or a command, steps the registers, and
-/// then makes the transfers.
+/// A step brings the scheduler up to date, steps the intake and the registers, and then
+/// makes the transfers.
 class Model final : public Port {
  public:
   Model(const Config& config, const Clock& clock)
@@ -58,14 +58,14 @@ class Model final : public Port {
       scheduler_.jump(now, in.time_jump_ns);
     }
     scheduler_.run_through(now);
-    if (now == next_start_) {
-      start_event(now);
+    if (now == next_intake_) {
+      step_intake(now);
     }
     if (now == registers_alarm_ || register_port_.may_transfer(in.registers)) [[unlikely]] {
       step_registers(now);
     }
     if (rings || feeds) {
-      hold_events(now, rings, feeds);
+      hold_arrivals(now, rings, feeds);
     }
     if (in.grant_ready && out.grant_valid) {
       scheduler_.transfer(now);
@@ -78,14 +78,14 @@ class Model final : public Port {
     if (grant != nullptr) {
       out.grant = *grant;
     }
-    set_next_event(std::min({scheduler_.next_event(now), next_start_, registers_alarm_}));
+    set_next_event(std::min({scheduler_.next_event(now), next_intake_, registers_alarm_}));
   }
 
   [[nodiscard]] Rest rest(Cycle cycle) const override {
     if (cycle < first_unstepped_ || cycle > next_event()) {
       refuse_step("the NIC rate limiter", cycle, first_unstepped_, next_event());
     }
-    const bool quiet = next_start_ == kNever && register_port_.empty() &&
+    const bool quiet = next_intake_ == kNever && register_port_.empty() &&
                        cycle > last_busy_ + kQuietBeforeIdle &&
                        cycle >= registers_.free_from() + kQuietBeforeIdle;
     return quiet ? scheduler_.rest(cycle) : Rest{};
@@ -93,18 +93,18 @@ class Model final : public Port {
 
  private:
   void busy_in(Cycle cycle) { last_busy_ = std::max(last_busy_, cycle); }
-  void plan_start() { next_start_ = std::max(intake_.next_start(), registers_.free_from()); }
 
-  void start_event(Cycle now) {
-    intake_.start(now, table_);
+  void step_intake(Cycle now) {
+    if (intake_.step(now, table_)) {
+      drained_ = now + kDrain;
+      busy_in(now + kLatency);
+    }
     driven_outputs().doorbell_ready = intake_.doorbell_ready();
     driven_outputs().feedback_ready = intake_.feedback_ready();
-    drained_ = now + kDrain;
-    busy_in(now + kLatency);
-    plan_start();
+    next_intake_ = intake_.next_event();
   }
 
-  void hold_events(Cycle now, bool rings, bool feeds) {
+  void hold_arrivals(Cycle now, bool rings, bool feeds) {
     if (rings) {
       intake_.hold(now, inputs().doorbell);
       driven_outputs().doorbell_ready = false;
@@ -117,7 +117,7 @@ class Model final : public Port {
       intake_.hold(now, feedback);
       driven_outputs().feedback_ready = false;
     }
-    plan_start();
+    next_intake_ = intake_.next_event();
   }
 
   [[gnu::noinline]] void step_registers(Cycle now) {
@@ -132,16 +132,17 @@ class Model final : public Port {
     if (!register_port_.empty()) {
       busy_in(now);
     }
-    registers_.start_command(now, table_);
+    registers_.start_command(now, drained_, table_);
     register_port_.step(now, inputs().registers, registers_);
     registers_.accept_command(now, drained_);
+    intake_.wait_for_command(registers_.free_from());
     registers_alarm_ = std::min(register_port_.next_event(), registers_.next_event());
-    plan_start();
+    next_intake_ = intake_.next_event();
   }
 
   Cycle last_reset_cycle_;
   Cycle first_unstepped_;
-  Cycle next_start_ = kNever;
+  Cycle next_intake_ = kNever;
   Cycle registers_alarm_;
   Cycle drained_;    ///< From when a command may start.
   Cycle last_busy_;  ///< Apart from picks, moves and `status.busy`. It may lie ahead.
@@ -154,6 +155,8 @@ class Model final : public Port {
 
 // So a command's message has arrived, and its flow is no longer held, when `status.busy` falls.
 static_assert(kDrain > kLatency && kDrain >= kHold);
+// So a command waits for every seated flow, and the block is busy while there is one.
+static_assert(kDrain > kReturn && kLatency >= kReturn);
 
 }  // namespace
 }  // namespace golden

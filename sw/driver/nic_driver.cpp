@@ -20,8 +20,11 @@ static_assert(kNicCounters.size() == reg::counter_low::kCount);
 nic::Config read_config(RegisterBus& bus) {
   identify(bus, "NIC rate limiter", reg::block_type::kFixed, reg::version::kFixed);
   const std::uint32_t size = bus.read(reg::block_size::kOffset);
-  return {.flows = reg::block_size::kFlows.get(size),
-          .jobs = reg::block_size::kJobs.get(size),
+  const auto count = [size](RegisterField field) {
+    return field.get(size) != 0 ? field.get(size) : nic::kMostFlows;
+  };
+  return {.flows = count(reg::block_size::kFlows),
+          .jobs = count(reg::block_size::kJobs),
           .protocols = reg::protocols::kMask.get(bus.read(reg::protocols::kOffset))};
 }
 

@@ -16,7 +16,7 @@ namespace {
 /// In an otherwise empty block, by the timing contract.
 constexpr Cycles kDoorbellToGrant{98};
 /// Four times what the largest block takes to clear itself.
-constexpr Cycles kPacePatience{1U << 16U};
+constexpr Cycles kPacePatience{4 * std::uint64_t{nic::kMostFlows}};
 /// A flow rings again when less than this is left, which lasts for milliseconds at any rate.
 constexpr Bytes kLowBacklog{1U << 30U};
 constexpr std::uint64_t kStepsInAReport = 1U << 16U;

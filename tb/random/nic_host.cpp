@@ -14,7 +14,8 @@ using nic::Operation;
 using namespace nic::reg;
 
 constexpr std::uint32_t kWindowBytes = 512;
-constexpr unsigned kMostPolls = 200;
+/// A command may wait for six events from each of 16 seats.
+constexpr unsigned kMostPolls = 400;
 
 std::vector<std::uint32_t> every_offset() {
   std::vector<std::uint32_t> offsets(kWindowBytes / 16, status::kOffset);

@@ -17,8 +17,8 @@ constexpr std::uint32_t kJumpOverAnySlot = 1U << 26U;
 constexpr Cycles kPatience{20'000};
 /// A drain closes the flows that have more to send.
 constexpr std::uint64_t kMostPacketsToDrain = 40;
-/// Enough for one flow, which takes a doorbell every 40 cycles.
-constexpr unsigned kCyclesToFillPlaces = 22'000;
+/// Enough for one flow, which has an event every 44 cycles.
+constexpr unsigned kCyclesToFillPlaces = 24'000;
 
 class RandomRun {
  public:

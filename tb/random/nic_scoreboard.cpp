@@ -44,13 +44,13 @@ bool NicScoreboard::may_open(std::uint16_t id) const {
 
 void NicScoreboard::observe(Instant now, const nic::Inputs& in, const nic::Outputs& out) {
   now_ = now;
-  // A holder that is ready again has started its event.
+  // A holder that is ready again has had its arrival admitted, which no later command overtakes.
   if (doorbell_ && out.doorbell_ready) {
-    start(*doorbell_, doorbell_ns_);
+    admit(*doorbell_, doorbell_ns_);
     doorbell_.reset();
   }
   if (feedback_ && out.feedback_ready) {
-    start(*feedback_);
+    admit(*feedback_);
     feedback_.reset();
   }
   if (in.doorbell_valid && out.doorbell_ready) {
@@ -78,7 +78,7 @@ void NicScoreboard::note_transfer(unsigned bytes) {
   if (transfers_.size() > kUncounted) {
     counted_bytes_ += transfers_[transfers_.size() - 1 - kUncounted].bytes;
   }
-  while (transfers_.size() == kPlaces || counted_bytes_ >= kFullLead) {
+  while (transfers_.size() == kMostWaitingGrants || counted_bytes_ >= kFullLead) {
     const Transfer& awaited = transfers_.front();
     if (awaited.when.cycle > horizon_.cycle) {
       horizon_ = awaited.when;
@@ -88,7 +88,7 @@ void NicScoreboard::note_transfer(unsigned bytes) {
   }
 }
 
-void NicScoreboard::start(const nic::Doorbell& doorbell, std::int64_t ns) {
+void NicScoreboard::admit(const nic::Doorbell& doorbell, std::int64_t ns) {
   if (find(doorbell.flow) == nullptr) {
     ++seen_[nic::kRefusedDoorbells];
     return;
@@ -96,13 +96,16 @@ void NicScoreboard::start(const nic::Doorbell& doorbell, std::int64_t ns) {
   Flow& flow = flows_[doorbell.flow];
   ++seen_[nic::kDoorbells];
   flow.rung += doorbell.bytes;
-  doubtful_doorbells_ += flow.rung >= kTooManyBytes ? 1 : 0;
+  ++flow.mergeable_doorbells;
+  if (flow.rung >= kTooManyBytes) {
+    doubtful_doorbells_ += std::exchange(flow.mergeable_doorbells, 0);
+  }
   if (std::exchange(flow.released, false)) {
     flow.floor = ns - time_for(flow.settings.burst, flow.settings);
   }
 }
 
-void NicScoreboard::start(const nic::Feedback& feedback) {
+void NicScoreboard::admit(const nic::Feedback& feedback) {
   if (find(feedback.flow) == nullptr) {
     ++seen_[nic::kIgnoredFeedback];
     return;
@@ -176,6 +179,9 @@ bool NicScoreboard::is_refused(const NicCommand& command) const {
 void NicScoreboard::begin(const NicCommand& command) {
   command_ = command;
   must_refuse_ = is_refused(command);
+  for (auto& [id, flow] : flows_) {
+    flow.mergeable_doorbells = 0;
+  }
   if (command.operation == Operation::kApply) {
     credit_ = command.credit;
     for (auto& [id, flow] : flows_) {

@@ -41,6 +41,8 @@ class NicScoreboard {
     NicCommand settings;     ///< Its `credit` is the largest since the flow was opened.
     std::uint64_t rung = 0;  ///< With any doorbell that was refused for its size.
     std::uint64_t granted = 0;
+    /// Since the last command. A doorbell that is too large may take them with it.
+    std::uint64_t mergeable_doorbells = 0;
     /// Grants that were picked before this may have had other settings.
     Cycle changed;
     /// Surely in no list, so that its next doorbell wakes it.
@@ -60,7 +62,7 @@ class NicScoreboard {
 
   /// The host is about to write a command.
   void prepare() { before_command_ = seen_; }
-  /// The block has accepted the command, and has started no event since.
+  /// The block has accepted the command, and has admitted no arrival since.
   void begin(const NicCommand& command);
   /// The host has seen `status.busy` low.
   void end(bool refused);
@@ -80,10 +82,12 @@ class NicScoreboard {
 
  private:
   static constexpr std::int64_t kLongAgo = -(std::int64_t{1} << 62U);
-  static constexpr unsigned kPlaces = 512;
+  /// Two in each of the 512 places.
+  static constexpr unsigned kMostWaitingGrants = 1024;
   static constexpr unsigned kFullLead = 24'576;
-  /// So many grants before a pick may be too recent to count in its lead.
-  static constexpr unsigned kUncounted = 4;
+  /// So many grants before the next may be too recent to count in the lead of its pick: four pairs,
+  /// and the first of its own.
+  static constexpr unsigned kUncounted = 9;
   static constexpr unsigned kPickToOffer = 9;
 
   struct Transfer {
@@ -94,8 +98,8 @@ class NicScoreboard {
   template <typename... Values>
   void require(bool condition, const char* complaint, const Values&... values) const;
   [[nodiscard]] bool is_refused(const NicCommand& command) const;
-  void start(const nic::Doorbell& doorbell, std::int64_t ns);
-  void start(const nic::Feedback& feedback);
+  void admit(const nic::Doorbell& doorbell, std::int64_t ns);
+  void admit(const nic::Feedback& feedback);
   void take(const nic::Grant& grant);
   void note_transfer(unsigned bytes);
   void check_pace(const nic::Grant& grant, Flow& flow) const;

@@ -19,6 +19,21 @@ void NicTraffic::new_phase() {
               .trouble = rng_.one_of({0U, 0U, 10U, 60U, 500U})};
   message_bits_ = rng_.one_of({0U, 3U, 6U, 10U});
   lag_ = rng_.one_of({0U, 0U, 4U, 40U});
+  if (rng_.percent(25)) {
+    flood();
+  }
+}
+
+/// Arrivals come so fast that they merge, or take every seat.
+void NicTraffic::flood() {
+  chances_.doorbell = rng_.one_of({0U, 100U, 500U, kAlways});
+  chances_.invention = rng_.one_of({300U, kAlways, kAlways});
+  chances_.same_flow = rng_.one_of({0U, 0U, 500U, 900U, 1010U});
+  chances_.mark = rng_.one_of({0U, 100U, 500U});
+  chances_.trouble = rng_.one_of({0U, 100U, 600U});
+  chances_.crowd = rng_.one_of({0U, 500U, 900U});
+  chances_.huge = rng_.one_of({0U, 0U, 0U, 300U, kAlways});
+  crowd_ = rng_.one_of({rng_.between(8, 20), 40U, 1000U});
 }
 
 void NicTraffic::wind_down() {
@@ -27,7 +42,7 @@ void NicTraffic::wind_down() {
 }
 
 void NicTraffic::trickle(unsigned ready) {
-  chances_ = {.doorbell = kAlways, .answer = kAlways, .ready = ready, .crumb = kAlways};
+  chances_ = {.doorbell = 200, .answer = kAlways, .ready = ready, .crumb = kAlways};
 }
 
 void NicTraffic::free_window(std::uint16_t flow) {
@@ -37,7 +52,12 @@ void NicTraffic::free_window(std::uint16_t flow) {
 }
 
 std::uint16_t NicTraffic::some_flow() {
-  if (!happens(chances_.same_flow)) {
+  if (happens(chances_.same_flow)) {
+    return last_flow_;
+  }
+  if (happens(chances_.crowd)) {
+    last_flow_ = static_cast<std::uint16_t>(rng_.below(crowd_));
+  } else {
     last_flow_ = happens(chances_.wild / 2) ? host_.stray_flow() : rng_.among(host_.working_set());
   }
   return last_flow_;
@@ -45,7 +65,11 @@ std::uint16_t NicTraffic::some_flow() {
 
 std::uint32_t NicTraffic::some_bytes(std::uint16_t flow, unsigned packet_bits) {
   if (happens(chances_.crumb)) {
-    return rng_.magnitude(5);
+    return rng_.magnitude(4);
+  }
+  if (happens(chances_.huge)) {
+    // A sum of these that wrapped would often be small.
+    return rng_.one_of({1U << 31U, 1U << 31U, ~0U, ~0U, ~0U, 16U});
   }
   if (happens(chances_.wild)) {
     return rng_.one_of({0U, 1U, 63U, ~0U, rng_.word(), rng_.magnitude(31)});

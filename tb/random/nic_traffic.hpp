@@ -41,12 +41,15 @@ class NicTraffic {
     unsigned mark = 0;
     unsigned trouble = 0;
     unsigned crumb = 0;
+    unsigned crowd = 0;  ///< The flow is any of the first `crowd_`, open or not.
+    unsigned huge = 0;   ///< So many bytes that a few arrivals add up to 2^32, or to 2^35.
   };
   struct Sent {
     std::uint16_t flow;
     std::uint32_t bytes;
   };
 
+  void flood();
   bool happens(unsigned chance) { return chance != 0 && rng_.below(1024) < chance; }
   std::uint16_t some_flow();
   std::uint32_t some_bytes(std::uint16_t flow, unsigned packet_bits);
@@ -57,6 +60,7 @@ class NicTraffic {
   const NicScoreboard& scoreboard_;
   Chances chances_;
   unsigned message_bits_ = 0;
+  unsigned crowd_ = 1;
   unsigned lag_ = 0;  ///< So many grants stay unanswered for longer.
   unsigned stalled_cycles_ = 0;
   std::deque<Sent> in_flight_;

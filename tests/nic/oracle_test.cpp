@@ -185,7 +185,9 @@ TEST_P(NicOracle, WindowsFollowTheirEquations) {
   check("Reno", Protocol::kReno, datacenter(), 0, {5e-4, 1e-3, 0});
   check("DCTCP", Protocol::kDctcp, datacenter(), 0, {5e-4, 1e-3, 5e-4});
   check("Swift", Protocol::kSwift, datacenter(), 0, {1e-3, 2e-3, 0});
-  check("Cubic, C = 4e13", Protocol::kCubic, datacenter(), 0, {1e-3, 5e-3, 0});
+  // The estimate may reach W_max one ACK apart from the oracle's. That is 0.47 / w of a packet, or
+  // 0.18% at a window of 16.
+  check("Cubic, C = 4e13", Protocol::kCubic, datacenter(), 0, {2e-3, 5e-3, 0});
   check("Cubic, C = 0.4", Protocol::kCubic, slow, 20 * kMs, {1e-3, 5e-3, 0});
 }
 

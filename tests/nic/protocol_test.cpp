@@ -43,8 +43,10 @@ TEST_P(NicProtocol, ADoorbellThatWouldOverflowIsRefused) {
   for (int i = 0; i < 8; ++i) {
     ring(0, ~0U);
   }
-  ring(0, 8);
-  ring(0, 7);
+  for (const std::uint32_t bytes : {8, 7}) {
+    settle();
+    ring(0, bytes);
+  }
   settle();
   const driver::NicCounters counters = driver().capture_counters();
   EXPECT_EQ(counters.doorbells, 9);
@@ -124,8 +126,8 @@ TEST_P(NicProtocol, DcqcnSendsAtItsRate) {
   open(0, Protocol::kDcqcn);
   for (int i = 0; i < 3; ++i) {
     feed(0, FeedbackKind::kCnp);
+    settle();
   }
-  settle();
   EXPECT_NEAR(static_cast<double>(flow(0).rate.value()), 12.5e9, 1e3);
   ring(0, kPlenty);
   run(640 * kUs);

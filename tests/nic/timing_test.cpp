@@ -44,36 +44,27 @@ TEST_P(NicTiming, IsReadyOnceItHasClearedItsRams) {
   EXPECT_TRUE(out.doorbell_ready && out.feedback_ready && out.registers.arready);
 }
 
-TEST_P(NicTiming, GrantsAfter98CyclesAndThenEvery11) {
+TEST_P(NicTiming, GrantsAfter98CyclesAndThenVisitsEvery11) {
   open(1, Protocol::kFixed, {.priority = 5});
   ring(1, 3 * kPacket + 1);
   settle();
-  ASSERT_THAT(gaps(grants()), ElementsAre(11, 11, 11));
+  ASSERT_THAT(gaps(grants()), ElementsAre(1, 10, 11));
   EXPECT_EQ(grants().front().cycle - doorbell_cycles().front(), 98);
   EXPECT_EQ(grants().front().grant, (nic::Grant{1, kPacket, 5}));
   EXPECT_EQ(grants().back().grant, (nic::Grant{1, 1, 5}));
 }
 
-TEST_P(NicTiming, HoldsEventsForOneFlow40CyclesApart) {
-  for (int i = 0; i < 5; ++i) {
-    ack(2, 0);
-  }
-  settle();
-  EXPECT_THAT(gaps(feedback_cycles()), ElementsAre(3, 40, 40, 40));
-}
-
 TEST_P(NicTiming, TheTwoStreamsTakeTurns) {
   for (unsigned i = 0; i < 20; ++i) {
-    ack(i, 0);
-    ring(100 + i, 0);
+    ack(0, 0);
+    ring(1, 0);
   }
   settle();
-  // From its second event on, a transfer follows the start of the one before.
-  EXPECT_EQ(doorbell_cycles()[1] - feedback_cycles()[1], 4);
-  for (auto cycles : {doorbell_cycles(), feedback_cycles()}) {
-    cycles.erase(cycles.begin());
-    EXPECT_THAT(gaps(cycles), Each(8));
-  }
+  // From its second arrival on, a transfer follows the admission of the one before.
+  EXPECT_EQ(doorbell_cycles()[1] - feedback_cycles()[1], 2);
+  // Each flow's return, 44 cycles after its first event, takes the cycle of an admission.
+  EXPECT_THAT(gaps(feedback_cycles()),
+              ElementsAre(3, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 4, 4, 4, 4, 4, 4, 4));
 }
 
 TEST_P(NicTiming, ACommandWaitsForEventsToDrainAndThenHoldsThemBack) {
@@ -85,7 +76,7 @@ TEST_P(NicTiming, ACommandWaitsForEventsToDrainAndThenHoldsThemBack) {
   ack(1, 0);
   ack(2, 0);
   settle();
-  EXPECT_EQ(feedback_cycles()[2] - feedback_cycles()[0], 2 + 88 + 88 + 1);
+  EXPECT_EQ(feedback_cycles()[2] - feedback_cycles()[0], 2 + 88 + 88 + 2);
   EXPECT_EQ(
       bus().read(reg::counter_low::kOffset + nic::kIgnoredFeedback * reg::counter_low::kStride), 1);
 }
@@ -106,6 +97,7 @@ TEST_P(NicTiming, Keeps512SmallGrantsWhileNoneIsTaken) {
   knobs().takes_grants = false;
   for (int i = 0; i < 520; ++i) {
     ring(0, 1);
+    run(44);
   }
   settle();
   EXPECT_EQ(flow(0).backlog, Bytes(8));
@@ -131,23 +123,24 @@ TEST_P(NicTiming, IdlesAfter16QuietCyclesAndSaysWhenToWake) {
 
 WEFT_NIC_SUITE(NicThroughput, {"fpga", "paper"});
 
-TEST_P(NicThroughput, WithAllFlowsActiveDecidesEvery2CyclesAndTakesFeedbackEvery4) {
+TEST_P(NicThroughput, WithAllFlowsActiveGrantsInEveryCycleAndTakesFeedbackEvery4) {
   const unsigned flows = driver().config().flows;
+  driver().apply({.window_initial = 100, .homa_window = 100});
   for (unsigned id = 0; id < flows; ++id) {
     open(id, static_cast<Protocol>(id % 7), {}, kPacket, id % driver().config().jobs);
   }
   for (unsigned id = 0; id < flows; ++id) {
     ring(id, kPlenty);
   }
-  run(4 * flows + 200);
+  run(8 * flows + 200);
   grants().clear();
   for (unsigned i = 0; i < 2 * flows; ++i) {
     ack(i % flows, 2 * kPacket);
   }
   run(8 * flows);
 
-  EXPECT_EQ(grants().size(), 4 * flows);
-  EXPECT_THAT(gaps(grants()), Each(2));
+  EXPECT_EQ(grants().size(), 8 * flows);
+  EXPECT_THAT(gaps(grants()), Each(1));
   std::set<unsigned> served;
   for (const Taken& taken : grants()) {
     served.insert(taken.grant.flow);

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <tuple>
 
 #include "model/transport/packet/feedback_queue.hpp"
@@ -68,8 +69,8 @@ TEST(FeedbackQueue, NeverOverflowsTheBytes) {
   EXPECT_EQ(through_queue({{1}, {1U << 31U}, {1U << 31U}}).size(), 3);
 }
 
-TEST(Feedback, AFlowKeepsTheLineFullThoughItsAcksOutrunTheBlock) {
-  // A packet takes 20 ns, and the block takes an event for the flow in 40.
+TEST(Feedback, AFlowKeepsTheLineFullThoughTheBlockMergesItsAcks) {
+  // A packet takes 20 ns, and the block takes an event for the flow in 44.
   Settings settings = steady();
   settings.links.packet_size = Bytes(125);
   settings.links.round_trip = kUs;
@@ -78,8 +79,24 @@ TEST(Feedback, AFlowKeepsTheLineFullThoughItsAcksOutrunTheBlock) {
   EXPECT_NEAR(rig.send_on_all(Bytes(125) * 20'000)[0], 400, 20);
 
   rig->drain_feedback();
+  EXPECT_EQ(rig.block(0).capture_counters().acks, 20'000);
+}
+
+TEST(Feedback, FlowsKeepTheLineFullThoughTheirAcksOutrunTheBlock) {
+  // A packet takes 2 ns, and the block takes feedback every 3 at best.
+  Settings settings = steady();
+  settings.links.link_rate = driver::kGigabit * 500;
+  settings.links.packet_size = Bytes(125);
+  settings.links.round_trip = kUs;
+  Rig rig(settings, 2);
+  for (int i = 0; i < 8; ++i) {
+    rig.open(0, 1, nic::Protocol::kDctcp);
+  }
+  EXPECT_NEAR(std::ranges::max(rig.send_on_all(Bytes(125) * 5000)), 80, 8);
+
+  rig->drain_feedback();
   const std::uint64_t acks = rig.block(0).capture_counters().acks;
-  EXPECT_LT(acks, 11'000);
+  EXPECT_LT(acks, 30'000);
   EXPECT_EQ(acks, rig.settled(0).capture_counters().acks);
 }
 

@@ -36,18 +36,18 @@ Job& FlowTable::job(unsigned index) {
   return jobs_[index];
 }
 
-[[gnu::noinline]] void FlowTable::ring(Cycle now, const Doorbell& doorbell) {
+[[gnu::noinline]] void FlowTable::ring(Cycle now, const Event& doorbell) {
   if (!is_open(doorbell.flow)) {
-    ++counters_[kRefusedDoorbells];
+    counters_[kRefusedDoorbells] += doorbell.count;
     return;
   }
   const Word sent = begin(now, doorbell.flow);
   Flow& flow = flows_[doorbell.flow];
   if (wrap_bytes(flow.rung - flow.done) + doorbell.bytes > kMostOutstanding) {
-    ++counters_[kRefusedDoorbells];
+    counters_[kRefusedDoorbells] += doorbell.count;
     return;
   }
-  ++counters_[kDoorbells];
+  counters_[kDoorbells] += doorbell.count;
   const bool was_active = flow.active();
   flow.rung = wrap_bytes(flow.rung + doorbell.bytes);
   if (flow.active() && !was_active) {
@@ -67,24 +67,27 @@ void FlowTable::wake(Cycle now, Flow& flow) {
   }
 }
 
-[[gnu::flatten, gnu::noinline]] void FlowTable::feed(Cycle now, const Feedback& feedback) {
+[[gnu::flatten, gnu::noinline]] void FlowTable::feed(Cycle now, const Event& feedback) {
   if (!is_open(feedback.flow)) {
-    ++counters_[kIgnoredFeedback];
+    counters_[kIgnoredFeedback] += feedback.count;
     return;
   }
   constexpr std::array kCounterOfKind{kAcks, kCnps, kLosses, kTimeouts};
-  ++counters_[kCounterOfKind[static_cast<unsigned>(feedback.kind)]];
-  const bool ack = feedback.kind == FeedbackKind::kAck;
-  const bool cnp = feedback.kind == FeedbackKind::kCnp;
-  counters_[kMarkedAcks] += ack && feedback.ecn ? 1 : 0;
+  const FeedbackKind kind = feedback.feedback_kind();
+  counters_[kCounterOfKind[static_cast<unsigned>(kind)]] += feedback.count;
+  const bool ack = kind == FeedbackKind::kAck;
+  const bool cnp = kind == FeedbackKind::kCnp;
+  const bool ecn = feedback.kind == Kind::kMarkedAck;
+  counters_[kMarkedAcks] += ecn ? feedback.count : 0;
 
   const Word sent = begin(now, feedback.flow);
   Flow& flow = flows_[feedback.flow];
-  const Word flight = sat32(wrap_bytes(sent - flow.done));
-  const Word bytes = cnp ? 0 : std::min<Word>(feedback.bytes, flight);
+  const Word flight = wrap_bytes(sent - flow.done);
+  const Word landed = cnp ? 0 : std::min(feedback.bytes, flight);
+  const Word bytes = sat32(landed);
   const Word elapsed = flow.touch(time(now));
   const bool was_active = flow.active();
-  flow.done = wrap_bytes(flow.done + bytes);
+  flow.done = wrap_bytes(flow.done + landed);
 
   Job& its_job = jobs_[flow.job];
   its_job.acknowledge(ack ? bytes : 0);
@@ -93,8 +96,8 @@ void FlowTable::wake(Cycle now, Flow& flow) {
   }
 
   if (auto* window = std::get_if<Window>(&flow.control)) {
-    const Touch touch{feedback.kind, feedback.ecn, feedback.delay_ns, bytes,
-                      flight,        elapsed,      flow.packet,       its_job.factors()};
+    const Touch touch{kind,          ecn,     feedback.delay, bytes,
+                      sat32(flight), elapsed, flow.packet,    its_job.factors()};
     counters_[kCuts] += window->feed(touch, constants_) ? 1 : 0;
   } else if (auto* dcqcn = std::get_if<Dcqcn>(&flow.control)) {
     const Factors factors = its_job.factors();

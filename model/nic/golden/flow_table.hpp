@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/nic/commands.hpp"
+#include "model/nic/golden/event.hpp"
 #include "model/nic/golden/flow.hpp"
 #include "model/nic/golden/scheduler.hpp"
 
@@ -15,8 +16,13 @@ class FlowTable {
  public:
   FlowTable(const Config& config, Scheduler& scheduler) : config_(config), scheduler_(scheduler) {}
 
-  void ring(Cycle now, const Doorbell& doorbell);
-  void feed(Cycle now, const Feedback& feedback);
+  void start(Cycle now, const Event& event) {
+    if (event.kind == Kind::kDoorbell) {
+      ring(now, event);
+    } else {
+      feed(now, event);
+    }
+  }
   /// Takes the command from `words`, and shows its results there. False if it is refused.
   bool command(Cycle now, RegisterWords& words);
   /// The effect of an `apply`, which comes after its start.
@@ -35,6 +41,8 @@ class FlowTable {
   void send_message(Cycle now, FlowId id, Word sent);
   Job& job(unsigned index);
 
+  void ring(Cycle now, const Event& doorbell);
+  void feed(Cycle now, const Event& feedback);
   void wake(Cycle now, Flow& flow);
   bool open_flow(Cycle now, FlowId id, const RegisterWords& words);
   void close_flow(Cycle now, FlowId id);

@@ -1,77 +1,81 @@
-// The holders of the two event streams, and when each held event starts.
+// The holders of the two streams, and the way of an arrival from there to its event.
 #pragma once
 
 #include <algorithm>
-#include <array>
 
 #include "model/nic/golden/flow_table.hpp"
+#include "model/nic/golden/seats.hpp"
 
 namespace weft::nic::golden {
 
 class Intake {
  public:
-  [[nodiscard]] bool doorbell_ready() const { return doorbell_from_ == kNever; }
-  [[nodiscard]] bool feedback_ready() const { return feedback_from_ == kNever; }
+  [[nodiscard]] bool doorbell_ready() const { return doorbell_.from == kNever; }
+  [[nodiscard]] bool feedback_ready() const { return feedback_.from == kNever; }
 
   void hold(Cycle now, const Doorbell& doorbell) {
-    doorbell_ = doorbell;
-    doorbell_from_ = first_start(now, doorbell.flow);
+    doorbell_ = {now + kTransferToAdmission, {doorbell.bytes, 1, 0, doorbell.flow}};
   }
   void hold(Cycle now, const Feedback& feedback) {
-    feedback_ = feedback;
-    feedback_from_ = first_start(now, feedback.flow);
+    feedback_ = {now + kTransferToAdmission,
+                 {feedback.bytes, 1, feedback.delay_ns, feedback.flow, kind_of(feedback)}};
   }
 
-  /// If no command is in the way.
-  [[nodiscard]] Cycle next_start() const {
-    return std::max(std::min(doorbell_from_, feedback_from_), spaced_from_);
+  /// `status.busy` is high until just before `free_from`.
+  void wait_for_command(Cycle free_from) {
+    admits_from_ = std::max(admits_from_, free_from + kBusyToAdmission);
   }
 
-  /// In `next_start()` or later.
-  void start(Cycle now, FlowTable& table) {
-    const bool rings = doorbell_from_ <= now && (feedback_from_ > now || !feedback_is_first_);
-    const FlowId flow = rings ? doorbell_.flow : feedback_.flow;
-    feedback_is_first_ = rings;
-    spaced_from_ = now + kSpacing;
-    recent_[++starts_ % recent_.size()] = {now + kHold, flow};
-    (rings ? doorbell_from_ : feedback_from_) = kNever;
-    if (doorbell_.flow == feedback_.flow) {
-      Cycle& other = rings ? feedback_from_ : doorbell_from_;
-      other = std::max(other, now + kHold);
+  /// The next admission, return or start.
+  [[nodiscard]] Cycle next_event() const { return std::min(next_admission(), seats_event_); }
+
+  /// In `next_event()`. True if an event starts.
+  bool step(Cycle now, FlowTable& table) {
+    if (now == seats_.next_return()) [[unlikely]] {
+      seats_.rejoin(now);
+      admits_from_ = std::max(admits_from_, now + Cycles(1));
+    } else if (now >= next_admission()) {
+      const bool rings = doorbell_.from <= now && (feedback_.from > now || !feedback_is_first_);
+      Holder& holder = rings ? doorbell_ : feedback_;
+      holder.from = kNever;
+      feedback_is_first_ = rings;
+      admits_from_ = now + kAdmissionToAdmission;
+      if (seats_.admit(now, holder.arrival)) [[likely]] {
+        plan();
+        table.start(now, holder.arrival);
+        return true;
+      }
     }
-    if (rings) {
-      table.ring(now, doorbell_);
-    } else {
-      table.feed(now, feedback_);
+    const bool starts = now >= seats_.next_start();
+    if (starts) {
+      table.start(now, seats_.start(now));
     }
+    plan();
+    return starts;
   }
 
  private:
-  struct Start {
-    Cycle holds_until;
-    FlowId flow = 0;
+  struct Holder {
+    Cycle from = kNever;  ///< Never, while it is empty.
+    Event arrival;
   };
 
-  [[nodiscard]] Cycle first_start(Cycle transfer, FlowId flow) const {
-    const Cycle earliest = transfer + kTransferToStart;
-    for (unsigned i = starts_; recent_[i % recent_.size()].holds_until > earliest; --i) {
-      if (recent_[i % recent_.size()].flow == flow) {
-        return recent_[i % recent_.size()].holds_until;
-      }
-    }
-    return earliest;
+  [[nodiscard]] Cycle next_admission() const {
+    return std::max({std::min(doorbell_.from, feedback_.from), admits_from_, seated_from_});
   }
 
-  /// Never, while the holder is empty.
-  Cycle doorbell_from_ = kNever;
-  Cycle feedback_from_ = kNever;
-  Cycle spaced_from_;
-  Doorbell doorbell_;
-  Feedback feedback_;
+  void plan() {
+    seats_event_ = std::min(seats_.next_return(), seats_.next_start());
+    seated_from_ = after(seats_.room_from(), kRoomToAdmission);
+  }
+
+  Holder doorbell_;
+  Holder feedback_;
+  Cycle admits_from_;
+  Cycle seated_from_;  ///< From when the seats allow an admission.
+  Cycle seats_event_ = kNever;
   bool feedback_is_first_ = true;
-  unsigned starts_ = 0;
-  /// So long that the oldest holds nothing back.
-  std::array<Start, std::bit_ceil(kHold / kSpacing + 2)> recent_;
+  Seats seats_;
 };
 
 }  // namespace weft::nic::golden

@@ -32,7 +32,8 @@ struct Verdict {
   static constexpr unsigned kReleased = kWaitingLists + 1;
 
   unsigned list = kReleased;  ///< One of those two, or the number of a waiting list.
-  std::uint16_t bytes = 0;    ///< 0 if there is no grant.
+  std::uint16_t bytes = 0;    ///< Of each grant.
+  std::uint8_t grants = 0;
 };
 
 class Pacer {
@@ -48,7 +49,7 @@ class Pacer {
 
   void wake(Word time) { floor_ = time - terms.burst_time; }
 
-  Verdict visit(Cycle pick, Word time) {
+  Verdict visit(Cycle pick, Word time, bool lead_is_long) {
     const Word backlog = wrap_bytes(terms.rung - sent_);
     const Word room = terms.limited ? wrap_bytes(terms.limit - sent_) : kEndlessRoom;
     if (!terms.open || backlog == 0 || room == 0 || room > kEndlessRoom) {
@@ -64,16 +65,22 @@ class Pacer {
     }
 
     const Word late = wrap_time(time - due_);
-    const Word lag = std::min<Word>(wrap_time(time - floor_), terms.credit);
+    const Word awake = wrap_time(time - floor_);
+    const Word lag = std::min<Word>(awake, terms.credit);
     if (late > lag) {
       restart_at(time - lag);
     }
     const auto bytes = static_cast<std::uint16_t>(std::min<Word>(backlog, terms.packet));
-    charge(pick, bytes);
-    if (std::min(backlog, room) <= terms.packet) {
-      return {Verdict::kReleased, bytes};
+    const bool has_more = std::min(backlog, room) > terms.packet;
+    const bool twice = has_more && !lead_is_long && backlog >= 2 * Word{terms.packet} &&
+                       std::min(late, awake) >= terms.cost;
+    const std::uint8_t grants = twice ? 2 : 1;
+    charge(pick, bytes, grants);
+    if (!has_more) {
+      return {Verdict::kReleased, bytes, grants};
     }
-    return {late >= terms.cost ? Verdict::kReadyList : list_after(time, terms.cost - late), bytes};
+    return {late >= terms.cost ? Verdict::kReadyList : list_after(time, terms.cost - late), bytes,
+            grants};
   }
 
  private:
@@ -90,13 +97,13 @@ class Pacer {
     fraction_ = 0;
   }
 
-  void charge(Cycle pick, std::uint16_t bytes) {
+  void charge(Cycle pick, Word bytes, Word grants) {
     const Word gain =
-        fraction_ + (std::max<Word>(bytes, kSmallestPacket) + terms.overhead) * terms.pace;
+        fraction_ + grants * (std::max<Word>(bytes, kSmallestPacket) + terms.overhead) * terms.pace;
     due_ += gain >> kPaceFraction;
     fraction_ = static_cast<std::uint32_t>(gain & ones(kPaceFraction));
-    sent_ = wrap_bytes(sent_ + bytes);
-    last_bytes_ = bytes;
+    last_bytes_ = static_cast<std::uint16_t>(grants * bytes);
+    sent_ = wrap_bytes(sent_ + last_bytes_);
     sent_seen_from_ = pick + kPickToSentSeen;
   }
 

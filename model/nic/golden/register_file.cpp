@@ -100,7 +100,10 @@ RegisterFile::RegisterFile(const Config& config) {
   words_[protocols::kOffset] = protocols::kMask.put(config.protocols);
 }
 
-void RegisterFile::start_command(Cycle now, FlowTable& table) {
+void RegisterFile::start_command(Cycle now, Cycle drained, FlowTable& table) {
+  if (now == command_starts_ && now < drained) {
+    plan_command(drained);
+  }
   if (now == command_starts_) {
     command_starts_ = kNever;
     refused_ = !table.command(now, words_);
@@ -149,8 +152,7 @@ void RegisterFile::accept_command(Cycle now, Cycle drained) {
     overrun_ = true;
     return;
   }
-  command_starts_ = std::max(now + Cycles(1), drained);
-  free_from_ = command_starts_ + kDrain;
+  plan_command(std::max(now + Cycles(1), drained));
 }
 
 }  // namespace weft::nic::golden

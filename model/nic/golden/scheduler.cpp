@@ -53,7 +53,9 @@ void Scheduler::transfer(Cycle now) {
   last_transfer_seen_ = now + kTransferToLead;
   last_transfer_bytes_ = grants_.front().grant.bytes;
   granted_bytes_ -= last_transfer_bytes_;
-  grants_.pop();
+  if (--grants_.front().copies == 0) {
+    grants_.pop();
+  }
   picks_from_ = std::max(picks_from_, now + Cycles(1));
   if (held_back_) {
     plan();
@@ -87,7 +89,7 @@ Rest Scheduler::rest(Cycle cycle) const {
 unsigned Scheduler::lead(Cycle cycle) const {
   unsigned bytes = granted_bytes_ + (cycle < last_transfer_seen_ ? last_transfer_bytes_ : 0);
   for (unsigned i = grants_.size(); i != 0 && grants_[i - 1].from > cycle; --i) {
-    bytes -= grants_[i - 1].grant.bytes;
+    bytes -= grants_[i - 1].copies * grants_[i - 1].grant.bytes;
   }
   return bytes;
 }
@@ -111,7 +113,7 @@ void Scheduler::plan() {
   if (places_are_taken()) {
     next_pick_ = std::max(next_pick_, idle_places_.empty() ? kNever : idle_places_.front());
   }
-  if (granted_bytes_ + last_transfer_bytes_ >= kLongLead && next_pick_ != kNever) {
+  if (lead_may_be_long() && next_pick_ != kNever) {
     next_pick_ = first_pick_within_lead(next_pick_);
   }
   held_back_ = next_pick_ != unhindered;
@@ -170,11 +172,13 @@ void Scheduler::pick(Cycle now) {
   }
   const FlowId flow = ready_.pick(now);
   Pacer& pacer = pacers_[flow];
-  Verdict verdict = pacer.visit(now, timebase_.time(now));
+  Verdict verdict =
+      pacer.visit(now, timebase_.time(now), lead_may_be_long() && lead(now) >= kLongLead);
 
-  if (verdict.bytes != 0) {
-    grants_.push() = {now + kPickToOffer, {flow, verdict.bytes, pacer.terms.priority}};
-    granted_bytes_ += verdict.bytes;
+  if (verdict.grants != 0) {
+    grants_.push() = {
+        now + kPickToOffer, {flow, verdict.bytes, pacer.terms.priority}, verdict.grants};
+    granted_bytes_ += verdict.grants * verdict.bytes;
   } else {
     idle_places_.push(now + kPickToRelease);
   }

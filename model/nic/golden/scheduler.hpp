@@ -63,9 +63,11 @@ class Scheduler {
     std::uint8_t level = 0;
     std::uint8_t list = 0;
   };
+  /// What one place holds.
   struct Offer {
     Cycle from;
     Grant grant;
+    std::uint8_t copies = 0;  ///< That are still to be transferred.
   };
 
   [[nodiscard]] bool places_are_taken() const {
@@ -75,6 +77,9 @@ class Scheduler {
     return message.terms.backlogged && !pacers_[message.flow].queued;
   }
   [[nodiscard]] bool is_called_back(FlowId flow, Cycle pick) const;
+  [[nodiscard]] bool lead_may_be_long() const {
+    return granted_bytes_ + last_transfer_bytes_ >= kLongLead;
+  }
   [[nodiscard]] unsigned lead(Cycle cycle) const;
   [[nodiscard]] Cycle first_pick_within_lead(Cycle from) const;
 

@@ -7,10 +7,17 @@
 
 namespace weft::nic::golden {
 
+// Admissions.
+inline constexpr unsigned kSeats = 16;
+inline constexpr Cycles kTransferToAdmission{2};
+inline constexpr Cycles kAdmissionToAdmission{2};
+inline constexpr Cycles kBusyToAdmission{1};
+inline constexpr Cycles kRoomToAdmission{1};
+
 // Events.
-inline constexpr Cycles kTransferToStart{2};
 inline constexpr Cycles kSpacing{4};
 inline constexpr Cycles kHold{40};
+inline constexpr Cycles kReturn{44};
 inline constexpr Cycles kLatency{80};
 inline constexpr Cycles kDrain{88};
 inline constexpr Cycles kStartToConstants{1};
