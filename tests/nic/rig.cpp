@@ -29,6 +29,23 @@ std::unique_ptr<nic::Port> make_port(const Engine& engine, const nic::Clock& clo
                                            tb::make_nic_rtl(config, clock));
 }
 
+std::vector<std::uint64_t> gaps(const std::vector<std::uint64_t>& cycles) {
+  std::vector<std::uint64_t> between;
+  for (std::size_t i = 1; i < cycles.size(); ++i) {
+    between.push_back(cycles[i] - cycles[i - 1]);
+  }
+  return between;
+}
+
+std::vector<std::uint64_t> gaps(const std::vector<Taken>& grants) {
+  std::vector<std::uint64_t> cycles;
+  cycles.reserve(grants.size());
+  for (const Taken& taken : grants) {
+    cycles.push_back(taken.cycle);
+  }
+  return gaps(cycles);
+}
+
 Rig::Rig(std::unique_ptr<nic::Port> port, const nic::Clock& clock)
     : port_(std::move(port)),
       clock_(clock),
@@ -67,6 +84,27 @@ void Rig::ack(unsigned flow, std::uint32_t bytes, bool ecn, std::uint32_t delay_
   feed({bytes, delay_ns, static_cast<std::uint16_t>(flow), FeedbackKind::kAck, ecn});
 }
 
+void Rig::offer(unsigned flow, Arrival kind, std::uint32_t bytes) {
+  switch (kind) {
+    case Arrival::kDoorbell:
+      ring(flow, bytes);
+      break;
+    case Arrival::kAck:
+    case Arrival::kMarkedAck:
+      ack(flow, bytes, kind == Arrival::kMarkedAck);
+      break;
+    case Arrival::kCnp:
+      feed(flow, FeedbackKind::kCnp, bytes);
+      break;
+    case Arrival::kLoss:
+      feed(flow, FeedbackKind::kLoss, bytes);
+      break;
+    case Arrival::kTimeout:
+      feed(flow, FeedbackKind::kTimeout, bytes);
+      break;
+  }
+}
+
 std::uint64_t Rig::next_grant_cycle() const {
   const std::uint64_t period = clock_.period.value();
   return knobs_.takes_grants ? std::max(now_, (line_free_ps_ + period - 1) / period)
@@ -78,7 +116,7 @@ void Rig::step(std::uint32_t jump_ns) {
   const nic::Outputs& out = port_->outputs();
   in.time_jump_ns = jump_ns;
   jumped_ns_ += jump_ns;
-  const auto offer = [this](auto& queue, auto& payload, bool ready, auto& cycles) {
+  const auto present = [this](auto& queue, auto& payload, bool ready, auto& cycles) {
     if (queue.empty()) {
       return false;
     }
@@ -89,8 +127,8 @@ void Rig::step(std::uint32_t jump_ns) {
     }
     return true;
   };
-  in.doorbell_valid = offer(doorbells_, in.doorbell, out.doorbell_ready, doorbell_cycles_);
-  in.feedback_valid = offer(feedback_, in.feedback, out.feedback_ready, feedback_cycles_);
+  in.doorbell_valid = present(doorbells_, in.doorbell, out.doorbell_ready, doorbell_cycles_);
+  in.feedback_valid = present(feedback_, in.feedback, out.feedback_ready, feedback_cycles_);
 
   in.grant_ready = next_grant_cycle() == now_;
   if (in.grant_ready && out.grant_valid) {

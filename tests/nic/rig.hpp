@@ -51,6 +51,14 @@ struct Taken {
   friend bool operator==(const Taken&, const Taken&) = default;
 };
 
+/// The cycles from each to the next.
+std::vector<std::uint64_t> gaps(const std::vector<std::uint64_t>& cycles);
+std::vector<std::uint64_t> gaps(const std::vector<Taken>& grants);
+
+/// The kinds, in their cyclic order.
+enum class Arrival : std::uint8_t { kDoorbell, kAck, kMarkedAck, kCnp, kLoss, kTimeout };
+inline constexpr unsigned kArrivals = 6;
+
 /// A block, its driver, and a record of its transfers. A wait that does not end throws
 /// `CheckFailed`.
 class Rig {
@@ -88,14 +96,15 @@ class Rig {
   [[nodiscard]] driver::FlowState flow(unsigned id) { return driver_.read_flow(FlowId{id}); }
   [[nodiscard]] driver::JobState job(unsigned id) { return driver_.read_job(JobId{id}); }
 
-  /// These queue an event, to be offered as soon as its stream is free.
+  /// These queue an arrival, to be offered as soon as its stream is free.
   void ring(unsigned flow, std::uint32_t bytes);
   void feed(const nic::Feedback& feedback) { feedback_.push_back(feedback); }
   void feed(unsigned flow, FeedbackKind kind, std::uint32_t bytes = 0);
   void ack(unsigned flow, std::uint32_t bytes, bool ecn = false, std::uint32_t delay_ns = 0);
+  void offer(unsigned flow, Arrival kind, std::uint32_t bytes);
 
   void run(std::uint64_t cycles);
-  /// Runs until every event is sent and the block is idle. Paced flows may still be waiting.
+  /// Runs until every arrival is sent and the block is idle. Paced flows may still be waiting.
   void settle();
   /// Moves the time on in few cycles. A waiting flow is made late by this.
   void jump(std::uint64_t ns);

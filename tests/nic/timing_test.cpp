@@ -14,23 +14,6 @@ namespace reg = nic::reg;
 using ::testing::Each;
 using ::testing::ElementsAre;
 
-std::vector<std::uint64_t> gaps(const std::vector<std::uint64_t>& cycles) {
-  std::vector<std::uint64_t> between;
-  for (std::size_t i = 1; i < cycles.size(); ++i) {
-    between.push_back(cycles[i] - cycles[i - 1]);
-  }
-  return between;
-}
-
-std::vector<std::uint64_t> gaps(const std::vector<Taken>& grants) {
-  std::vector<std::uint64_t> cycles;
-  cycles.reserve(grants.size());
-  for (const Taken& taken : grants) {
-    cycles.push_back(taken.cycle);
-  }
-  return gaps(cycles);
-}
-
 WEFT_NIC_SUITE(NicTiming, {"tiny", "fpga", "paper"});
 
 TEST_P(NicTiming, IsReadyOnceItHasClearedItsRams) {
