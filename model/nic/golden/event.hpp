@@ -1,6 +1,7 @@
 // What the intake makes of a flow's arrivals of one kind.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "model/nic/golden/fixed_point.hpp"
@@ -31,8 +32,7 @@ struct Event {
   [[nodiscard]] bool is_ack() const { return kind == Kind::kAck || kind == Kind::kMarkedAck; }
   /// Not for a doorbell.
   [[nodiscard]] FeedbackKind feedback_kind() const {
-    return is_ack() ? FeedbackKind::kAck
-                    : static_cast<FeedbackKind>(static_cast<unsigned>(kind) - 2);
+    return static_cast<FeedbackKind>(std::max(static_cast<unsigned>(kind), 2U) - 2);
   }
 };
 

@@ -23,7 +23,8 @@ class Intake {
 
   /// `status.busy` is high until just before `free_from`.
   void wait_for_command(Cycle free_from) {
-    admits_from_ = std::max(admits_from_, free_from + kBusyToAdmission);
+    allowed_from_ = std::max(allowed_from_, free_from + kBusyToAdmission);
+    admits_from_ = std::max(admits_from_, allowed_from_);
   }
 
   /// The next admission, return or start.
@@ -31,27 +32,19 @@ class Intake {
 
   /// In `next_event()`. True if an event starts.
   bool step(Cycle now, FlowTable& table) {
-    if (now == seats_.next_return()) [[unlikely]] {
-      seats_.rejoin(now);
-      admits_from_ = std::max(admits_from_, now + Cycles(1));
-    } else if (now >= next_admission()) {
+    if (now != seats_event_ || (now != seats_.next_return() && now >= next_admission())) {
       const bool rings = doorbell_.from <= now && (feedback_.from > now || !feedback_is_first_);
       Holder& holder = rings ? doorbell_ : feedback_;
       holder.from = kNever;
       feedback_is_first_ = rings;
-      admits_from_ = now + kAdmissionToAdmission;
+      admits_from_ = allowed_from_ = now + kAdmissionToAdmission;
       if (seats_.admit(now, holder.arrival)) [[likely]] {
-        plan();
+        wait_for_room();
         table.start(now, holder.arrival);
         return true;
       }
     }
-    const bool starts = now >= seats_.next_start();
-    if (starts) {
-      table.start(now, seats_.start(now));
-    }
-    plan();
-    return starts;
+    return step_seats(now, table);
   }
 
  private:
@@ -61,18 +54,33 @@ class Intake {
   };
 
   [[nodiscard]] Cycle next_admission() const {
-    return std::max({std::min(doorbell_.from, feedback_.from), admits_from_, seated_from_});
+    return std::max(std::min(doorbell_.from, feedback_.from), admits_from_);
   }
 
-  void plan() {
+  void wait_for_room() {
+    if (seats_.may_be_full()) [[unlikely]] {
+      admits_from_ = std::max(allowed_from_, after(seats_.room_from(), kRoomToAdmission));
+    }
+  }
+
+  [[gnu::noinline]] bool step_seats(Cycle now, FlowTable& table) {
+    if (now == seats_.next_return()) {
+      seats_.rejoin(now);
+      admits_from_ = allowed_from_ = std::max(allowed_from_, now + Cycles(1));
+    }
+    const bool starts = now >= seats_.next_start();
+    if (starts) {
+      table.start(now, seats_.start(now));
+    }
     seats_event_ = std::min(seats_.next_return(), seats_.next_start());
-    seated_from_ = after(seats_.room_from(), kRoomToAdmission);
+    wait_for_room();
+    return starts;
   }
 
   Holder doorbell_;
   Holder feedback_;
   Cycle admits_from_;
-  Cycle seated_from_;  ///< From when the seats allow an admission.
+  Cycle allowed_from_;  ///< The same, if a seat were always free.
   Cycle seats_event_ = kNever;
   bool feedback_is_first_ = true;
   Seats seats_;

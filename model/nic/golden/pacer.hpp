@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
 
 #include "model/nic/config.hpp"
@@ -32,8 +33,8 @@ struct Verdict {
   static constexpr unsigned kReleased = kWaitingLists + 1;
 
   unsigned list = kReleased;  ///< One of those two, or the number of a waiting list.
-  std::uint16_t bytes = 0;    ///< Of each grant.
-  std::uint8_t grants = 0;
+  unsigned bytes = 0;         ///< Of each grant.
+  unsigned grants = 0;
 };
 
 class Pacer {
@@ -49,7 +50,7 @@ class Pacer {
 
   void wake(Word time) { floor_ = time - terms.burst_time; }
 
-  Verdict visit(Cycle pick, Word time, bool lead_is_long) {
+  Verdict visit(Cycle pick, Word time, std::predicate auto lead_is_long) {
     const Word backlog = wrap_bytes(terms.rung - sent_);
     const Word room = terms.limited ? wrap_bytes(terms.limit - sent_) : kEndlessRoom;
     if (!terms.open || backlog == 0 || room == 0 || room > kEndlessRoom) {
@@ -70,17 +71,19 @@ class Pacer {
     if (late > lag) {
       restart_at(time - lag);
     }
-    const auto bytes = static_cast<std::uint16_t>(std::min<Word>(backlog, terms.packet));
-    const bool has_more = std::min(backlog, room) > terms.packet;
-    const bool twice = has_more && !lead_is_long && backlog >= 2 * Word{terms.packet} &&
-                       std::min(late, awake) >= terms.cost;
-    const std::uint8_t grants = twice ? 2 : 1;
-    charge(pick, bytes, grants);
-    if (!has_more) {
-      return {Verdict::kReleased, bytes, grants};
+    const auto bytes = static_cast<unsigned>(std::min<Word>(backlog, terms.packet));
+    if (std::min(backlog, room) <= terms.packet) {
+      charge(pick, bytes, 1);
+      return {Verdict::kReleased, bytes, 1};
     }
-    return {late >= terms.cost ? Verdict::kReadyList : list_after(time, terms.cost - late), bytes,
-            grants};
+    if (late < terms.cost) {
+      charge(pick, bytes, 1);
+      return {list_after(time, terms.cost - late), bytes, 1};
+    }
+    const bool twice = awake >= terms.cost && backlog >= 2 * Word{terms.packet} && !lead_is_long();
+    const unsigned grants = twice ? 2 : 1;
+    charge(pick, bytes, grants);
+    return {Verdict::kReadyList, bytes, grants};
   }
 
  private:

@@ -113,7 +113,7 @@ void Scheduler::plan() {
   if (places_are_taken()) {
     next_pick_ = std::max(next_pick_, idle_places_.empty() ? kNever : idle_places_.front());
   }
-  if (lead_may_be_long() && next_pick_ != kNever) {
+  if (granted_bytes_ + last_transfer_bytes_ >= kLongLead && next_pick_ != kNever) {
     next_pick_ = first_pick_within_lead(next_pick_);
   }
   held_back_ = next_pick_ != unhindered;
@@ -172,12 +172,12 @@ void Scheduler::pick(Cycle now) {
   }
   const FlowId flow = ready_.pick(now);
   Pacer& pacer = pacers_[flow];
-  Verdict verdict =
-      pacer.visit(now, timebase_.time(now), lead_may_be_long() && lead(now) >= kLongLead);
+  Verdict verdict = pacer.visit(now, timebase_.time(now), [&] { return lead(now) >= kLongLead; });
 
   if (verdict.grants != 0) {
-    grants_.push() = {
-        now + kPickToOffer, {flow, verdict.bytes, pacer.terms.priority}, verdict.grants};
+    grants_.push() = {now + kPickToOffer,
+                      {flow, static_cast<std::uint16_t>(verdict.bytes), pacer.terms.priority},
+                      static_cast<std::uint8_t>(verdict.grants)};
     granted_bytes_ += verdict.grants * verdict.bytes;
   } else {
     idle_places_.push(now + kPickToRelease);

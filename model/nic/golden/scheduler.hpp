@@ -77,9 +77,6 @@ class Scheduler {
     return message.terms.backlogged && !pacers_[message.flow].queued;
   }
   [[nodiscard]] bool is_called_back(FlowId flow, Cycle pick) const;
-  [[nodiscard]] bool lead_may_be_long() const {
-    return granted_bytes_ + last_transfer_bytes_ >= kLongLead;
-  }
   [[nodiscard]] unsigned lead(Cycle cycle) const;
   [[nodiscard]] Cycle first_pick_within_lead(Cycle from) const;
 

@@ -17,9 +17,10 @@ class Seats {
  public:
   /// The first cycle with a free seat, if there are no more admissions or starts.
   [[nodiscard]] Cycle room_from() const {
-    return taken_ != ones(kSeats) ? Cycle()
-                                  : std::ranges::min(seats_, {}, &Seat::free_from).free_from;
+    return std::ranges::min(seats_, {}, &Seat::free_from).free_from;
   }
+  /// False if a seat is surely free.
+  [[nodiscard]] bool may_be_full() const { return taken_ == ones(kSeats); }
   [[nodiscard]] Cycle next_return() const { return next_return_; }
   [[nodiscard]] Cycle next_start() const { return queue_.empty() ? kNever : starts_from_; }
 
@@ -50,7 +51,7 @@ class Seats {
   }
 
   /// In `next_return()`.
-  [[gnu::noinline]] void rejoin(Cycle now) {
+  void rejoin(Cycle now) {
     next_return_ = kNever;
     for (Mask left = returning_; left != 0; left &= left - 1) {
       const auto index = static_cast<unsigned>(std::countr_zero(left));
@@ -66,7 +67,7 @@ class Seats {
   }
 
   /// In `next_start()`, or when a flow has just rejoined after it.
-  [[gnu::noinline]] Event start(Cycle now) {
+  Event start(Cycle now) {
     const unsigned index = queue_.front();
     queue_.pop();
     Seat& seat = seats_[index];
