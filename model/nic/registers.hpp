@@ -17,7 +17,7 @@ namespace version {
 inline constexpr std::uint32_t kOffset = 0x4;
 inline constexpr RegisterField kMinor{0, 16};
 inline constexpr RegisterField kMajor{16, 16};
-inline constexpr std::uint32_t kFixed = 0x10000;
+inline constexpr std::uint32_t kFixed = 0x10001;
 }  // namespace version
 
 namespace block_size {
@@ -86,6 +86,11 @@ inline constexpr RegisterField kScalesDecrease{1, 1};
 inline constexpr RegisterField kScalesTimer{2, 1};
 inline constexpr RegisterField kFixedBytes{3, 1};
 inline constexpr RegisterField kFixedGap{4, 1};
+inline constexpr RegisterField kSharesIncrease{5, 1};
+inline constexpr RegisterField kPacesWindow{6, 1};
+inline constexpr RegisterField kEasesCut{7, 1};
+inline constexpr RegisterField kAdaptsDcqcn{8, 1};
+inline constexpr RegisterField kPriorities{9, 1};
 }  // namespace job_mode
 
 namespace job_bytes_low {
@@ -120,6 +125,12 @@ inline constexpr RegisterField kBytesDecay{8, 4};
 inline constexpr RegisterField kGapDecay{12, 4};
 }  // namespace phase
 
+namespace mlcc_priority {
+inline constexpr std::uint32_t kOffset = 0x8c;
+inline constexpr RegisterField kReference{0, 16};
+inline constexpr RegisterField kPatience{16, 16};
+}  // namespace mlcc_priority
+
 namespace window_start {
 inline constexpr std::uint32_t kOffset = 0x90;
 inline constexpr RegisterField kInitial{0, 16};
@@ -137,6 +148,12 @@ inline constexpr std::uint32_t kOffset = 0x98;
 inline constexpr RegisterField kIdleTime{0, 31};
 inline constexpr RegisterField kRestart{31, 1};
 }  // namespace window_idle
+
+namespace mlcc_cut {
+inline constexpr std::uint32_t kOffset = 0x9c;
+inline constexpr RegisterField kLeastWindow{0, 16};
+inline constexpr RegisterField kCutDepth{16, 14};
+}  // namespace mlcc_cut
 
 namespace reno {
 inline constexpr std::uint32_t kOffset = 0xa0;
@@ -230,6 +247,27 @@ namespace homa {
 inline constexpr std::uint32_t kOffset = 0xe4;
 inline constexpr RegisterField kWindow{0, 16};
 }  // namespace homa
+
+namespace mlcc_timer {
+inline constexpr std::uint32_t kOffset = 0xe8;
+inline constexpr RegisterField kFrequency{0, 24};
+inline constexpr RegisterField kIncreaseShift{24, 4};
+}  // namespace mlcc_timer
+
+namespace mlcc_cnp {
+inline constexpr std::uint32_t kOffset = 0xec;
+inline constexpr RegisterField kHoldoff{0, 24};
+}  // namespace mlcc_cnp
+
+namespace mlcc_floor {
+inline constexpr std::uint32_t kOffset = 0xf0;
+inline constexpr RegisterField kLeastIncrease{0, 32};
+}  // namespace mlcc_floor
+
+namespace mlcc_ceiling {
+inline constexpr std::uint32_t kOffset = 0xf4;
+inline constexpr RegisterField kMostIncrease{0, 32};
+}  // namespace mlcc_ceiling
 
 namespace homa_level_cutoff {
 inline constexpr std::uint32_t kOffset = 0x100;

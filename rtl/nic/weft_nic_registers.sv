@@ -46,6 +46,11 @@ module weft_nic_registers (
         output logic hwif_out_job_mode_scales_timer,
         output logic hwif_out_job_mode_fixed_bytes,
         output logic hwif_out_job_mode_fixed_gap,
+        output logic hwif_out_job_mode_shares_increase,
+        output logic hwif_out_job_mode_paces_window,
+        output logic hwif_out_job_mode_eases_cut,
+        output logic hwif_out_job_mode_adapts_dcqcn,
+        output logic hwif_out_job_mode_priorities,
         output logic [31:0] hwif_out_job_bytes_low_value,
         output logic [7:0] hwif_out_job_bytes_high_value,
         output logic [31:0] hwif_out_job_gap_value,
@@ -54,12 +59,16 @@ module weft_nic_registers (
         output logic [7:0] hwif_out_phase_iteration_share,
         output logic [3:0] hwif_out_phase_bytes_decay,
         output logic [3:0] hwif_out_phase_gap_decay,
+        output logic [15:0] hwif_out_mlcc_priority_reference,
+        output logic [15:0] hwif_out_mlcc_priority_patience,
         output logic [15:0] hwif_out_window_start_initial_,
         output logic [15:0] hwif_out_window_start_threshold,
         output logic [15:0] hwif_out_window_range_minimum,
         output logic [15:0] hwif_out_window_range_maximum,
         output logic [30:0] hwif_out_window_idle_idle_time,
         output logic hwif_out_window_idle_restart,
+        output logic [15:0] hwif_out_mlcc_cut_least_window,
+        output logic [13:0] hwif_out_mlcc_cut_cut_depth,
         output logic [15:0] hwif_out_reno_keep,
         output logic [15:0] hwif_out_cubic_keep,
         output logic [12:0] hwif_out_cubic_friendly,
@@ -85,6 +94,11 @@ module weft_nic_registers (
         output logic [31:0] hwif_out_dcqcn_floor_minimum,
         output logic [31:0] hwif_out_dcqcn_ceiling_maximum,
         output logic [15:0] hwif_out_homa_window,
+        output logic [23:0] hwif_out_mlcc_timer_frequency,
+        output logic [3:0] hwif_out_mlcc_timer_increase_shift,
+        output logic [23:0] hwif_out_mlcc_cnp_holdoff,
+        output logic [31:0] hwif_out_mlcc_floor_least_increase,
+        output logic [31:0] hwif_out_mlcc_ceiling_most_increase,
         output logic [23:0] hwif_out_homa_level_cutoff_bytes [6:0],
         input wire [16:0] hwif_in_shown_flow_alpha,
         input wire [2:0] hwif_in_shown_flow_protocol,
@@ -169,9 +183,11 @@ module weft_nic_registers (
     logic decoded_reg_strb_pacer;
     logic decoded_reg_strb_phase_time;
     logic decoded_reg_strb_phase;
+    logic decoded_reg_strb_mlcc_priority;
     logic decoded_reg_strb_window_start;
     logic decoded_reg_strb_window_range;
     logic decoded_reg_strb_window_idle;
+    logic decoded_reg_strb_mlcc_cut;
     logic decoded_reg_strb_reno;
     logic decoded_reg_strb_cubic;
     logic decoded_reg_strb_cubic_curve;
@@ -189,6 +205,10 @@ module weft_nic_registers (
     logic decoded_reg_strb_dcqcn_floor;
     logic decoded_reg_strb_dcqcn_ceiling;
     logic decoded_reg_strb_homa;
+    logic decoded_reg_strb_mlcc_timer;
+    logic decoded_reg_strb_mlcc_cnp;
+    logic decoded_reg_strb_mlcc_floor;
+    logic decoded_reg_strb_mlcc_ceiling;
     logic decoded_reg_strb_homa_level_cutoff [7];
     logic decoded_reg_strb_shown_flow;
     logic decoded_reg_strb_shown_flow_level;
@@ -231,9 +251,11 @@ module weft_nic_registers (
         decoded_reg_strb_pacer = cpuif_req_masked & (cpuif_addr == 9'h80);
         decoded_reg_strb_phase_time = cpuif_req_masked & (cpuif_addr == 9'h84);
         decoded_reg_strb_phase = cpuif_req_masked & (cpuif_addr == 9'h88);
+        decoded_reg_strb_mlcc_priority = cpuif_req_masked & (cpuif_addr == 9'h8c);
         decoded_reg_strb_window_start = cpuif_req_masked & (cpuif_addr == 9'h90);
         decoded_reg_strb_window_range = cpuif_req_masked & (cpuif_addr == 9'h94);
         decoded_reg_strb_window_idle = cpuif_req_masked & (cpuif_addr == 9'h98);
+        decoded_reg_strb_mlcc_cut = cpuif_req_masked & (cpuif_addr == 9'h9c);
         decoded_reg_strb_reno = cpuif_req_masked & (cpuif_addr == 9'ha0);
         decoded_reg_strb_cubic = cpuif_req_masked & (cpuif_addr == 9'ha4);
         decoded_reg_strb_cubic_curve = cpuif_req_masked & (cpuif_addr == 9'ha8);
@@ -251,6 +273,10 @@ module weft_nic_registers (
         decoded_reg_strb_dcqcn_floor = cpuif_req_masked & (cpuif_addr == 9'hdc);
         decoded_reg_strb_dcqcn_ceiling = cpuif_req_masked & (cpuif_addr == 9'he0);
         decoded_reg_strb_homa = cpuif_req_masked & (cpuif_addr == 9'he4);
+        decoded_reg_strb_mlcc_timer = cpuif_req_masked & (cpuif_addr == 9'he8);
+        decoded_reg_strb_mlcc_cnp = cpuif_req_masked & (cpuif_addr == 9'hec);
+        decoded_reg_strb_mlcc_floor = cpuif_req_masked & (cpuif_addr == 9'hf0);
+        decoded_reg_strb_mlcc_ceiling = cpuif_req_masked & (cpuif_addr == 9'hf4);
         for(int i0=0; i0<7; i0++) begin : gen_loop_5
             next_cpuif_addr = 32'h100 + i0*9'h4;
             decoded_reg_strb_homa_level_cutoff[i0] = cpuif_req_masked & (cpuif_addr == next_cpuif_addr[8:0]);
@@ -363,6 +389,26 @@ module weft_nic_registers (
     logic field_storage_job_mode_fixed_gap_value;
     logic field_combo_job_mode_fixed_gap_next;
     logic field_combo_job_mode_fixed_gap_load_next;
+    // Field: weft_nic_registers.job_mode.shares_increase
+    logic field_storage_job_mode_shares_increase_value;
+    logic field_combo_job_mode_shares_increase_next;
+    logic field_combo_job_mode_shares_increase_load_next;
+    // Field: weft_nic_registers.job_mode.paces_window
+    logic field_storage_job_mode_paces_window_value;
+    logic field_combo_job_mode_paces_window_next;
+    logic field_combo_job_mode_paces_window_load_next;
+    // Field: weft_nic_registers.job_mode.eases_cut
+    logic field_storage_job_mode_eases_cut_value;
+    logic field_combo_job_mode_eases_cut_next;
+    logic field_combo_job_mode_eases_cut_load_next;
+    // Field: weft_nic_registers.job_mode.adapts_dcqcn
+    logic field_storage_job_mode_adapts_dcqcn_value;
+    logic field_combo_job_mode_adapts_dcqcn_next;
+    logic field_combo_job_mode_adapts_dcqcn_load_next;
+    // Field: weft_nic_registers.job_mode.priorities
+    logic field_storage_job_mode_priorities_value;
+    logic field_combo_job_mode_priorities_next;
+    logic field_combo_job_mode_priorities_load_next;
     // Field: weft_nic_registers.job_bytes_low.value
     logic [31:0] field_storage_job_bytes_low_value_value;
     logic [31:0] field_combo_job_bytes_low_value_next;
@@ -395,6 +441,14 @@ module weft_nic_registers (
     logic [3:0] field_storage_phase_gap_decay_value;
     logic [3:0] field_combo_phase_gap_decay_next;
     logic field_combo_phase_gap_decay_load_next;
+    // Field: weft_nic_registers.mlcc_priority.reference
+    logic [15:0] field_storage_mlcc_priority_reference_value;
+    logic [15:0] field_combo_mlcc_priority_reference_next;
+    logic field_combo_mlcc_priority_reference_load_next;
+    // Field: weft_nic_registers.mlcc_priority.patience
+    logic [15:0] field_storage_mlcc_priority_patience_value;
+    logic [15:0] field_combo_mlcc_priority_patience_next;
+    logic field_combo_mlcc_priority_patience_load_next;
     // Field: weft_nic_registers.window_start.initial
     logic [15:0] field_storage_window_start_initial__value;
     logic [15:0] field_combo_window_start_initial__next;
@@ -419,6 +473,14 @@ module weft_nic_registers (
     logic field_storage_window_idle_restart_value;
     logic field_combo_window_idle_restart_next;
     logic field_combo_window_idle_restart_load_next;
+    // Field: weft_nic_registers.mlcc_cut.least_window
+    logic [15:0] field_storage_mlcc_cut_least_window_value;
+    logic [15:0] field_combo_mlcc_cut_least_window_next;
+    logic field_combo_mlcc_cut_least_window_load_next;
+    // Field: weft_nic_registers.mlcc_cut.cut_depth
+    logic [13:0] field_storage_mlcc_cut_cut_depth_value;
+    logic [13:0] field_combo_mlcc_cut_cut_depth_next;
+    logic field_combo_mlcc_cut_cut_depth_load_next;
     // Field: weft_nic_registers.reno.keep
     logic [15:0] field_storage_reno_keep_value;
     logic [15:0] field_combo_reno_keep_next;
@@ -519,6 +581,26 @@ module weft_nic_registers (
     logic [15:0] field_storage_homa_window_value;
     logic [15:0] field_combo_homa_window_next;
     logic field_combo_homa_window_load_next;
+    // Field: weft_nic_registers.mlcc_timer.frequency
+    logic [23:0] field_storage_mlcc_timer_frequency_value;
+    logic [23:0] field_combo_mlcc_timer_frequency_next;
+    logic field_combo_mlcc_timer_frequency_load_next;
+    // Field: weft_nic_registers.mlcc_timer.increase_shift
+    logic [3:0] field_storage_mlcc_timer_increase_shift_value;
+    logic [3:0] field_combo_mlcc_timer_increase_shift_next;
+    logic field_combo_mlcc_timer_increase_shift_load_next;
+    // Field: weft_nic_registers.mlcc_cnp.holdoff
+    logic [23:0] field_storage_mlcc_cnp_holdoff_value;
+    logic [23:0] field_combo_mlcc_cnp_holdoff_next;
+    logic field_combo_mlcc_cnp_holdoff_load_next;
+    // Field: weft_nic_registers.mlcc_floor.least_increase
+    logic [31:0] field_storage_mlcc_floor_least_increase_value;
+    logic [31:0] field_combo_mlcc_floor_least_increase_next;
+    logic field_combo_mlcc_floor_least_increase_load_next;
+    // Field: weft_nic_registers.mlcc_ceiling.most_increase
+    logic [31:0] field_storage_mlcc_ceiling_most_increase_value;
+    logic [31:0] field_combo_mlcc_ceiling_most_increase_next;
+    logic field_combo_mlcc_ceiling_most_increase_load_next;
     // Field: weft_nic_registers.homa_level[].cutoff.bytes
     logic [23:0] field_storage_homa_level_cutoff_bytes_value [7] ;
     logic [23:0] field_combo_homa_level_cutoff_bytes_next [7] ;
@@ -912,6 +994,106 @@ module weft_nic_registers (
     end
     assign hwif_out_job_mode_fixed_gap = field_storage_job_mode_fixed_gap_value;
     always @(*) begin
+        logic next_c;
+        logic load_next_c;
+        next_c = field_storage_job_mode_shares_increase_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_job_mode && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_job_mode_shares_increase_value & ~decoded_wr_biten[5:5]) | (decoded_wr_data[5:5] & decoded_wr_biten[5:5]);
+            load_next_c = '1;
+        end
+        field_combo_job_mode_shares_increase_next = next_c;
+        field_combo_job_mode_shares_increase_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_job_mode_shares_increase_value <= 1'h0;
+        end else if(field_combo_job_mode_shares_increase_load_next) begin
+            field_storage_job_mode_shares_increase_value <= field_combo_job_mode_shares_increase_next;
+        end
+    end
+    assign hwif_out_job_mode_shares_increase = field_storage_job_mode_shares_increase_value;
+    always @(*) begin
+        logic next_c;
+        logic load_next_c;
+        next_c = field_storage_job_mode_paces_window_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_job_mode && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_job_mode_paces_window_value & ~decoded_wr_biten[6:6]) | (decoded_wr_data[6:6] & decoded_wr_biten[6:6]);
+            load_next_c = '1;
+        end
+        field_combo_job_mode_paces_window_next = next_c;
+        field_combo_job_mode_paces_window_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_job_mode_paces_window_value <= 1'h0;
+        end else if(field_combo_job_mode_paces_window_load_next) begin
+            field_storage_job_mode_paces_window_value <= field_combo_job_mode_paces_window_next;
+        end
+    end
+    assign hwif_out_job_mode_paces_window = field_storage_job_mode_paces_window_value;
+    always @(*) begin
+        logic next_c;
+        logic load_next_c;
+        next_c = field_storage_job_mode_eases_cut_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_job_mode && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_job_mode_eases_cut_value & ~decoded_wr_biten[7:7]) | (decoded_wr_data[7:7] & decoded_wr_biten[7:7]);
+            load_next_c = '1;
+        end
+        field_combo_job_mode_eases_cut_next = next_c;
+        field_combo_job_mode_eases_cut_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_job_mode_eases_cut_value <= 1'h0;
+        end else if(field_combo_job_mode_eases_cut_load_next) begin
+            field_storage_job_mode_eases_cut_value <= field_combo_job_mode_eases_cut_next;
+        end
+    end
+    assign hwif_out_job_mode_eases_cut = field_storage_job_mode_eases_cut_value;
+    always @(*) begin
+        logic next_c;
+        logic load_next_c;
+        next_c = field_storage_job_mode_adapts_dcqcn_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_job_mode && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_job_mode_adapts_dcqcn_value & ~decoded_wr_biten[8:8]) | (decoded_wr_data[8:8] & decoded_wr_biten[8:8]);
+            load_next_c = '1;
+        end
+        field_combo_job_mode_adapts_dcqcn_next = next_c;
+        field_combo_job_mode_adapts_dcqcn_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_job_mode_adapts_dcqcn_value <= 1'h0;
+        end else if(field_combo_job_mode_adapts_dcqcn_load_next) begin
+            field_storage_job_mode_adapts_dcqcn_value <= field_combo_job_mode_adapts_dcqcn_next;
+        end
+    end
+    assign hwif_out_job_mode_adapts_dcqcn = field_storage_job_mode_adapts_dcqcn_value;
+    always @(*) begin
+        logic next_c;
+        logic load_next_c;
+        next_c = field_storage_job_mode_priorities_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_job_mode && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_job_mode_priorities_value & ~decoded_wr_biten[9:9]) | (decoded_wr_data[9:9] & decoded_wr_biten[9:9]);
+            load_next_c = '1;
+        end
+        field_combo_job_mode_priorities_next = next_c;
+        field_combo_job_mode_priorities_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_job_mode_priorities_value <= 1'h0;
+        end else if(field_combo_job_mode_priorities_load_next) begin
+            field_storage_job_mode_priorities_value <= field_combo_job_mode_priorities_next;
+        end
+    end
+    assign hwif_out_job_mode_priorities = field_storage_job_mode_priorities_value;
+    always @(*) begin
         logic [31:0] next_c;
         logic load_next_c;
         next_c = field_storage_job_bytes_low_value_value;
@@ -1074,6 +1256,46 @@ module weft_nic_registers (
     always @(*) begin
         logic [15:0] next_c;
         logic load_next_c;
+        next_c = field_storage_mlcc_priority_reference_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_mlcc_priority && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_mlcc_priority_reference_value & ~decoded_wr_biten[15:0]) | (decoded_wr_data[15:0] & decoded_wr_biten[15:0]);
+            load_next_c = '1;
+        end
+        field_combo_mlcc_priority_reference_next = next_c;
+        field_combo_mlcc_priority_reference_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_mlcc_priority_reference_value <= 16'h0;
+        end else if(field_combo_mlcc_priority_reference_load_next) begin
+            field_storage_mlcc_priority_reference_value <= field_combo_mlcc_priority_reference_next;
+        end
+    end
+    assign hwif_out_mlcc_priority_reference = field_storage_mlcc_priority_reference_value;
+    always @(*) begin
+        logic [15:0] next_c;
+        logic load_next_c;
+        next_c = field_storage_mlcc_priority_patience_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_mlcc_priority && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_mlcc_priority_patience_value & ~decoded_wr_biten[31:16]) | (decoded_wr_data[31:16] & decoded_wr_biten[31:16]);
+            load_next_c = '1;
+        end
+        field_combo_mlcc_priority_patience_next = next_c;
+        field_combo_mlcc_priority_patience_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_mlcc_priority_patience_value <= 16'h0;
+        end else if(field_combo_mlcc_priority_patience_load_next) begin
+            field_storage_mlcc_priority_patience_value <= field_combo_mlcc_priority_patience_next;
+        end
+    end
+    assign hwif_out_mlcc_priority_patience = field_storage_mlcc_priority_patience_value;
+    always @(*) begin
+        logic [15:0] next_c;
+        logic load_next_c;
         next_c = field_storage_window_start_initial__value;
         load_next_c = '0;
         if(decoded_reg_strb_window_start && decoded_req_is_wr) begin // SW write
@@ -1191,6 +1413,46 @@ module weft_nic_registers (
         end
     end
     assign hwif_out_window_idle_restart = field_storage_window_idle_restart_value;
+    always @(*) begin
+        logic [15:0] next_c;
+        logic load_next_c;
+        next_c = field_storage_mlcc_cut_least_window_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_mlcc_cut && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_mlcc_cut_least_window_value & ~decoded_wr_biten[15:0]) | (decoded_wr_data[15:0] & decoded_wr_biten[15:0]);
+            load_next_c = '1;
+        end
+        field_combo_mlcc_cut_least_window_next = next_c;
+        field_combo_mlcc_cut_least_window_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_mlcc_cut_least_window_value <= 16'h0;
+        end else if(field_combo_mlcc_cut_least_window_load_next) begin
+            field_storage_mlcc_cut_least_window_value <= field_combo_mlcc_cut_least_window_next;
+        end
+    end
+    assign hwif_out_mlcc_cut_least_window = field_storage_mlcc_cut_least_window_value;
+    always @(*) begin
+        logic [13:0] next_c;
+        logic load_next_c;
+        next_c = field_storage_mlcc_cut_cut_depth_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_mlcc_cut && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_mlcc_cut_cut_depth_value & ~decoded_wr_biten[29:16]) | (decoded_wr_data[29:16] & decoded_wr_biten[29:16]);
+            load_next_c = '1;
+        end
+        field_combo_mlcc_cut_cut_depth_next = next_c;
+        field_combo_mlcc_cut_cut_depth_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_mlcc_cut_cut_depth_value <= 14'h0;
+        end else if(field_combo_mlcc_cut_cut_depth_load_next) begin
+            field_storage_mlcc_cut_cut_depth_value <= field_combo_mlcc_cut_cut_depth_next;
+        end
+    end
+    assign hwif_out_mlcc_cut_cut_depth = field_storage_mlcc_cut_cut_depth_value;
     always @(*) begin
         logic [15:0] next_c;
         logic load_next_c;
@@ -1691,6 +1953,106 @@ module weft_nic_registers (
         end
     end
     assign hwif_out_homa_window = field_storage_homa_window_value;
+    always @(*) begin
+        logic [23:0] next_c;
+        logic load_next_c;
+        next_c = field_storage_mlcc_timer_frequency_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_mlcc_timer && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_mlcc_timer_frequency_value & ~decoded_wr_biten[23:0]) | (decoded_wr_data[23:0] & decoded_wr_biten[23:0]);
+            load_next_c = '1;
+        end
+        field_combo_mlcc_timer_frequency_next = next_c;
+        field_combo_mlcc_timer_frequency_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_mlcc_timer_frequency_value <= 24'h0;
+        end else if(field_combo_mlcc_timer_frequency_load_next) begin
+            field_storage_mlcc_timer_frequency_value <= field_combo_mlcc_timer_frequency_next;
+        end
+    end
+    assign hwif_out_mlcc_timer_frequency = field_storage_mlcc_timer_frequency_value;
+    always @(*) begin
+        logic [3:0] next_c;
+        logic load_next_c;
+        next_c = field_storage_mlcc_timer_increase_shift_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_mlcc_timer && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_mlcc_timer_increase_shift_value & ~decoded_wr_biten[27:24]) | (decoded_wr_data[27:24] & decoded_wr_biten[27:24]);
+            load_next_c = '1;
+        end
+        field_combo_mlcc_timer_increase_shift_next = next_c;
+        field_combo_mlcc_timer_increase_shift_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_mlcc_timer_increase_shift_value <= 4'h0;
+        end else if(field_combo_mlcc_timer_increase_shift_load_next) begin
+            field_storage_mlcc_timer_increase_shift_value <= field_combo_mlcc_timer_increase_shift_next;
+        end
+    end
+    assign hwif_out_mlcc_timer_increase_shift = field_storage_mlcc_timer_increase_shift_value;
+    always @(*) begin
+        logic [23:0] next_c;
+        logic load_next_c;
+        next_c = field_storage_mlcc_cnp_holdoff_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_mlcc_cnp && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_mlcc_cnp_holdoff_value & ~decoded_wr_biten[23:0]) | (decoded_wr_data[23:0] & decoded_wr_biten[23:0]);
+            load_next_c = '1;
+        end
+        field_combo_mlcc_cnp_holdoff_next = next_c;
+        field_combo_mlcc_cnp_holdoff_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_mlcc_cnp_holdoff_value <= 24'h0;
+        end else if(field_combo_mlcc_cnp_holdoff_load_next) begin
+            field_storage_mlcc_cnp_holdoff_value <= field_combo_mlcc_cnp_holdoff_next;
+        end
+    end
+    assign hwif_out_mlcc_cnp_holdoff = field_storage_mlcc_cnp_holdoff_value;
+    always @(*) begin
+        logic [31:0] next_c;
+        logic load_next_c;
+        next_c = field_storage_mlcc_floor_least_increase_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_mlcc_floor && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_mlcc_floor_least_increase_value & ~decoded_wr_biten[31:0]) | (decoded_wr_data[31:0] & decoded_wr_biten[31:0]);
+            load_next_c = '1;
+        end
+        field_combo_mlcc_floor_least_increase_next = next_c;
+        field_combo_mlcc_floor_least_increase_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_mlcc_floor_least_increase_value <= 32'h0;
+        end else if(field_combo_mlcc_floor_least_increase_load_next) begin
+            field_storage_mlcc_floor_least_increase_value <= field_combo_mlcc_floor_least_increase_next;
+        end
+    end
+    assign hwif_out_mlcc_floor_least_increase = field_storage_mlcc_floor_least_increase_value;
+    always @(*) begin
+        logic [31:0] next_c;
+        logic load_next_c;
+        next_c = field_storage_mlcc_ceiling_most_increase_value;
+        load_next_c = '0;
+        if(decoded_reg_strb_mlcc_ceiling && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage_mlcc_ceiling_most_increase_value & ~decoded_wr_biten[31:0]) | (decoded_wr_data[31:0] & decoded_wr_biten[31:0]);
+            load_next_c = '1;
+        end
+        field_combo_mlcc_ceiling_most_increase_next = next_c;
+        field_combo_mlcc_ceiling_most_increase_load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(rst) begin
+            field_storage_mlcc_ceiling_most_increase_value <= 32'h0;
+        end else if(field_combo_mlcc_ceiling_most_increase_load_next) begin
+            field_storage_mlcc_ceiling_most_increase_value <= field_combo_mlcc_ceiling_most_increase_next;
+        end
+    end
+    assign hwif_out_mlcc_ceiling_most_increase = field_storage_mlcc_ceiling_most_increase_value;
     for(genvar i0=0; i0<7; i0++) begin : gen_loop_9
         always @(*) begin
             logic [23:0] next_c;
@@ -1748,7 +2110,7 @@ always @(*) begin
             readback_data_var[31:0] = 32'h574e4943;
         end
         if(rd_mux_addr == 9'h4) begin
-            readback_data_var[15:0] = 16'h0;
+            readback_data_var[15:0] = 16'h1;
             readback_data_var[31:16] = 16'h1;
         end
         if(rd_mux_addr == 9'h8) begin
@@ -1795,6 +2157,11 @@ always @(*) begin
             readback_data_var[2] = field_storage_job_mode_scales_timer_value;
             readback_data_var[3] = field_storage_job_mode_fixed_bytes_value;
             readback_data_var[4] = field_storage_job_mode_fixed_gap_value;
+            readback_data_var[5] = field_storage_job_mode_shares_increase_value;
+            readback_data_var[6] = field_storage_job_mode_paces_window_value;
+            readback_data_var[7] = field_storage_job_mode_eases_cut_value;
+            readback_data_var[8] = field_storage_job_mode_adapts_dcqcn_value;
+            readback_data_var[9] = field_storage_job_mode_priorities_value;
         end
         if(rd_mux_addr == 9'h58) begin
             readback_data_var[31:0] = field_storage_job_bytes_low_value_value;
@@ -1816,6 +2183,10 @@ always @(*) begin
             readback_data_var[11:8] = field_storage_phase_bytes_decay_value;
             readback_data_var[15:12] = field_storage_phase_gap_decay_value;
         end
+        if(rd_mux_addr == 9'h8c) begin
+            readback_data_var[15:0] = field_storage_mlcc_priority_reference_value;
+            readback_data_var[31:16] = field_storage_mlcc_priority_patience_value;
+        end
         if(rd_mux_addr == 9'h90) begin
             readback_data_var[15:0] = field_storage_window_start_initial__value;
             readback_data_var[31:16] = field_storage_window_start_threshold_value;
@@ -1827,6 +2198,10 @@ always @(*) begin
         if(rd_mux_addr == 9'h98) begin
             readback_data_var[30:0] = field_storage_window_idle_idle_time_value;
             readback_data_var[31] = field_storage_window_idle_restart_value;
+        end
+        if(rd_mux_addr == 9'h9c) begin
+            readback_data_var[15:0] = field_storage_mlcc_cut_least_window_value;
+            readback_data_var[29:16] = field_storage_mlcc_cut_cut_depth_value;
         end
         if(rd_mux_addr == 9'ha0) begin
             readback_data_var[15:0] = field_storage_reno_keep_value;
@@ -1886,6 +2261,19 @@ always @(*) begin
         end
         if(rd_mux_addr == 9'he4) begin
             readback_data_var[15:0] = field_storage_homa_window_value;
+        end
+        if(rd_mux_addr == 9'he8) begin
+            readback_data_var[23:0] = field_storage_mlcc_timer_frequency_value;
+            readback_data_var[27:24] = field_storage_mlcc_timer_increase_shift_value;
+        end
+        if(rd_mux_addr == 9'hec) begin
+            readback_data_var[23:0] = field_storage_mlcc_cnp_holdoff_value;
+        end
+        if(rd_mux_addr == 9'hf0) begin
+            readback_data_var[31:0] = field_storage_mlcc_floor_least_increase_value;
+        end
+        if(rd_mux_addr == 9'hf4) begin
+            readback_data_var[31:0] = field_storage_mlcc_ceiling_most_increase_value;
         end
         for(int i0=0; i0<7; i0++) begin : gen_loop_1
             if(rd_mux_addr == 9'h100 + (9)'(i0) * 9'h4) begin
