@@ -25,12 +25,13 @@ set(headers
   model/mmu/config.hpp model/mmu/counters.hpp model/mmu/model.hpp model/mmu/page.hpp
   model/mmu/port.hpp model/mmu/registers.hpp
   model/nic/config.hpp model/nic/model.hpp model/nic/port.hpp model/nic/registers.hpp
+  model/nic/roce_registers.hpp
   model/ocs/config.hpp model/ocs/model.hpp model/ocs/port.hpp model/ocs/registers.hpp
   model/circuits/bounds.hpp model/circuits/checker.hpp model/circuits/problem.hpp
   model/circuits/scale.hpp model/circuits/schedule.hpp model/circuits/workloads.hpp
   sw/driver/mmu_driver.hpp sw/driver/nic_annealer.hpp sw/driver/nic_driver.hpp
   sw/driver/nic_profile.hpp sw/driver/nic_settings.hpp sw/driver/ocs_driver.hpp
-  sw/driver/page_table.hpp
+  sw/driver/nic_roce_driver.hpp sw/driver/page_table.hpp
   model/core/progress.hpp model/nic/commands.hpp model/collective/program.hpp)
 foreach(header ${headers})
   get_filename_component(folder ${header} DIRECTORY)
