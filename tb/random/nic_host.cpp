@@ -14,8 +14,8 @@ using nic::Operation;
 using namespace nic::reg;
 
 constexpr std::uint32_t kWindowBytes = 512;
-/// A command may wait for six events from each of 16 seats.
-constexpr unsigned kMostPolls = 400;
+/// A command may wait for six events from each of 24 seats.
+constexpr unsigned kMostPolls = 500;
 
 std::vector<std::uint32_t> every_offset() {
   std::vector<std::uint32_t> offsets(kWindowBytes / 16, status::kOffset);

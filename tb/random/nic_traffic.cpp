@@ -33,7 +33,7 @@ void NicTraffic::flood() {
   chances_.trouble = rng_.one_of({0U, 100U, 600U});
   chances_.crowd = rng_.one_of({0U, 500U, 900U});
   chances_.huge = rng_.one_of({0U, 0U, 0U, 300U, kAlways});
-  crowd_ = rng_.one_of({rng_.between(8, 20), 40U, 1000U});
+  crowd_ = rng_.one_of({rng_.between(8, 30), 60U, 1000U});
 }
 
 void NicTraffic::wind_down() {

@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <sstream>
+#include <string_view>
 
 #include "model/nic/model.hpp"
 #include "tb/random/rng.hpp"
@@ -15,6 +17,17 @@ struct Step {
   Arrival kind = Arrival::kAck;
 };
 using Pattern = std::vector<Step>;
+
+/// Each word is a flow, and the initial of a kind.
+Pattern pattern_of(const char* words) {
+  std::istringstream text(words);
+  Pattern pattern;
+  unsigned flow = 0;
+  for (char kind = 0; text >> flow >> kind;) {
+    pattern.push_back({flow, static_cast<Arrival>(std::string_view("damclt").find(kind))});
+  }
+  return pattern;
+}
 
 /// Offers the pattern `periods` times, on each stream as fast as it is taken. Returns the cycles
 /// from the first transfer to the last.
@@ -133,17 +146,22 @@ TEST_P(NicLineRate, RandomPeriodicPatternsAreTakenAt4CyclesAnArrivalOrBetter) {
   EXPECT_LE(worst, 4);
 }
 
-// A search against the seats found this. Nothing in it merges: a few flows get both kinds of ACK
-// while no event starts, and their returns and new flows then take every seat.
-TEST_P(NicLineRate, TheWorstKnownPatternOfAcksTakes164CyclesFor38) {
-  constexpr unsigned kMarked = 100;
-  Pattern pattern;
-  for (const unsigned ack :
-       {30, 2,  17,  26, 28,  14, 29,  47, 55,  44,  160, 138, 36, 122, 100, 109, 28, 133, 108,
-        36, 38, 136, 22, 109, 9,  133, 33, 100, 138, 128, 8,   0,  16,  108, 22,  16, 26,  14}) {
-    pattern.push_back({ack % kMarked, ack < kMarked ? Arrival::kAck : Arrival::kMarkedAck});
-  }
-  EXPECT_EQ(cycles_to_take(*this, pattern, 15) - cycles_to_take(*this, pattern, 5), 10 * 164);
+// With 16 seats this would take 4.32 cycles an ACK. Nothing in it merges then: a few flows get both
+// kinds of ACK while no event starts, and their returns and new flows take every seat.
+TEST_P(NicLineRate, APatternThatWasBuiltAgainstTheSeatsIsTakenAt4CyclesOrBetter) {
+  const Pattern pattern = pattern_of(
+      "30a 2a 17a 26a 28a 14a 29a 47a 55a 44a 60m 38m 36a 22m 0m 9m 28a 33m 8m 36a 38a 36m 22a 9m "
+      "9a 33m 33a 0m 38m 28m 8a 0a 16a 8m 22a 16a 26a 14a");
+  EXPECT_LE(cycles_an_arrival(*this, pattern, 2000), 4);
+}
+
+// The same search, with five kinds.
+TEST_P(NicLineRate, TheWorstKnownPatternOfAnyFeedbackTakes240CyclesFor59Arrivals) {
+  const Pattern pattern = pattern_of(
+      "53c 29m 58l 37c 58m 29m 44m 63c 37l 1t 14t 40m 31l 16a 16m 53c 57c 14l 23a 34l 40a 20l 29l "
+      "3t 26m 48c 35t 31t 10l 28l 50c 41a 60t 28t 36c 22m 0a 50l 41m 9l 28m 38l 36t 8c 9m 60l 38a "
+      "22t 0t 41t 9t 60a 38t 8a 8l 36a 22c 50t 0l");
+  EXPECT_EQ(cycles_to_take(*this, pattern, 20) - cycles_to_take(*this, pattern, 10), 10 * 240);
 }
 
 TEST_P(NicLineRate, AFlowThatFloodsBothStreamsDoesNotHoldUpAnother) {

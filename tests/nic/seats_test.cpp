@@ -15,7 +15,7 @@ using ::testing::ElementsAre;
 
 class NicSeats : public NicTest {
  protected:
-  static constexpr unsigned kSeats = 16;
+  static constexpr unsigned kSeats = 24;
 
   /// Runs until an arrival that is offered next would be admitted in `cycle`.
   void aim_at(std::uint64_t cycle) { run(cycle - 2 - now()); }
@@ -159,28 +159,30 @@ TEST_P(NicSeats, AnAckHasTheDelayOfTheLastAckOfEitherKind) {
 
 TEST_P(NicSeats, NewFlowsAreAdmittedEvery3CyclesUntilEverySeatIsTaken) {
   const std::uint64_t start = start_afresh();
-  for (unsigned id = 0; id < 60; ++id) {
+  for (unsigned id = 0; id < 100; ++id) {
     ack(id, 0);
   }
   settle();
-  for (unsigned id = 0; id + 1 < 60; ++id) {
+  for (unsigned id = 0; id + 1 < 100; ++id) {
     const unsigned after_a_free_seat = id < kSeats ? 0 : 4 * (id - kSeats) + 40 + 1;
     EXPECT_EQ(feedback_cycles()[id + 1] - 1 - start, std::max(3 * id, after_a_free_seat)) << id;
   }
 }
 
 TEST_P(NicSeats, EvenASeatedFlowWaitsForAFreeSeat) {
-  for (const unsigned last_flow : {kSeats - 2, kSeats - 1}) {
+  // Four seats are free again by the time that so many flows have come, and the fifth in cycle 56.
+  constexpr unsigned kFlows = kSeats + 4;
+  for (const unsigned last_flow : {kFlows - 2, kFlows - 1}) {
     Rig rig(GetParam());
     const std::uint64_t start = rig.now() + 2;
-    for (unsigned id = 0; id < kSeats; id += 2) {
+    for (unsigned id = 0; id < kFlows; id += 2) {
       rig.ack(id, 0);
       rig.ring(std::min(id + 1, last_flow), 0);
     }
     rig.ack(last_flow, 0);
     rig.ack(last_flow, 0);
     rig.settle();
-    EXPECT_EQ(rig.feedback_cycles().back() - 1 - start, last_flow + 1 < kSeats ? 2 * kSeats : 41);
+    EXPECT_EQ(rig.feedback_cycles().back() - 1 - start, last_flow + 1 < kFlows ? 56 : 57);
   }
 }
 
@@ -220,6 +222,22 @@ TEST_P(NicSeats, TheCountersCountArrivals) {
                                  .losses = 100,
                                  .timeouts = 101,
                                  .ignored_feedback = 97 + 98 + 99 + 100 + 101}));
+}
+
+TEST_P(NicSeats, AnEventInACrowdTakesMoreThan128Arrivals) {
+  open(0, Protocol::kFixed);
+  // Other flows keep the queue long, and flow 0 goes through it once for each kind.
+  constexpr unsigned kOthers = kSeats - 2;
+  for (unsigned i = 0; i < 400; ++i) {
+    ring(i < kOthers ? 1 + i : 0, 1);
+    offer(1 + i % kOthers, static_cast<Arrival>(1 + i / kOthers % 5), 0);
+    for (unsigned kind = 1; i == kOthers && kind < kArrivals; ++kind) {
+      offer(0, static_cast<Arrival>(kind), 0);
+    }
+  }
+  settle();
+  EXPECT_GT(std::ranges::max(granted_sizes()), 128);
+  EXPECT_EQ(driver().capture_counters().doorbells, 400 - kOthers);
 }
 
 TEST_P(NicSeats, MergedDoorbellsAreTakenOrRefusedTogether) {
@@ -279,7 +297,7 @@ TEST_P(NicSeats, ACommandWaitsForTheLastEventOfASeat) {
 }
 
 TEST_P(NicSeats, ACommandFollowsEveryAdmittedArrivalAndNoOther) {
-  for (const unsigned flows : {1, 7, 15, 40}) {
+  for (const unsigned flows : {1, 7, 23, 60}) {
     for (unsigned delay = 100; delay < 108; ++delay) {
       static_cast<void>(driver().capture_and_clear_counters());
       start_afresh();

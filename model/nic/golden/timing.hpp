@@ -8,7 +8,7 @@
 namespace weft::nic::golden {
 
 // Admissions.
-inline constexpr unsigned kSeats = 16;
+inline constexpr unsigned kSeats = 24;
 inline constexpr Cycles kTransferToAdmission{2};
 inline constexpr Cycles kAdmissionToAdmission{2};
 inline constexpr Cycles kBusyToAdmission{1};
