@@ -74,6 +74,20 @@ TEST_P(NicProtocol, AWindowIsCutOnceInARoundTripAndToOnePacketByATimeout) {
   EXPECT_EQ(driver().capture_counters().cuts, 3);
 }
 
+TEST_P(NicProtocol, ADoorbellOfNoBytesGetsOnePacketPastAShutWindow) {
+  for (const auto& [id, protocol] : {std::pair{0U, Protocol::kReno}, {1U, Protocol::kHoma}}) {
+    open(id, protocol);
+    ring(id, kPlenty);
+    settle();
+    const std::uint64_t window = granted(id);
+    for (const std::uint32_t bytes : {0, 0, 1}) {
+      ring(id, bytes);
+      settle();
+    }
+    EXPECT_EQ(granted(id), window + 2 * kPacket);
+  }
+}
+
 TEST_P(NicProtocol, ATimeoutAtOnePacketLeavesTheThreshold) {
   driver().apply({.window_initial = 40});
   open(0, Protocol::kReno);

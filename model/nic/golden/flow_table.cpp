@@ -53,7 +53,12 @@ Job& FlowTable::job(unsigned index) {
   if (flow.active() && !was_active) {
     wake(now, flow);
   }
-  send_message(now, doorbell.flow, sent);
+  Terms terms = flow.terms(sent, jobs_[flow.job], constants_);
+  if (doorbell.bytes == 0 && terms.limited) {
+    const Word flight = sat32(wrap_bytes(sent - flow.done));
+    terms.limit = std::max(terms.limit, flow.done + flight + 1);
+  }
+  scheduler_.send(now, doorbell.flow, terms);
 }
 
 void FlowTable::wake(Cycle now, Flow& flow) {
