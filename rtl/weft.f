@@ -72,6 +72,7 @@ nic/weft_nic_window.sv
 nic/weft_nic.sv
 nic/weft_nic_gate.sv
 nic/weft_nic_gate_meter.sv
+nic/weft_nic_gate_ringer.sv
 nic/weft_nic_roce_pkg.sv
 nic/weft_nic_roce_buffer.sv
 nic/weft_nic_roce_control.sv

@@ -4,7 +4,7 @@
 //
 // Timing: a piece is offered from 4 cycles after the grant that covers it, at one beat a cycle. No
 // output depends on an input of the same cycle. docs/blocks/nic-gate.md says more.
-// Contract: only this gate rings for the flow, which stays the same and stays open.
+// Contract: only this gate rings for the flow, which stays the same, and stays open once it is.
 module weft_nic_gate #(
     parameter int unsigned DataBytes = 32,  // 1 to 128
     parameter int unsigned Depth     = 512  // beats, 2 to 65536
@@ -45,11 +45,9 @@ module weft_nic_gate #(
     $error("Depth must be 2 to 65536");
   end
 
-  // The block's hold: a second doorbell sooner would only keep other flows' doorbells waiting.
-  localparam int unsigned DoorbellCycles = 40;
   localparam int unsigned BeatBits = $clog2(Depth);
-  // Byte counts run from reset and wrap. Any two are at most a buffer apart, and one bit is a sign.
-  localparam int unsigned CountBits = $clog2(Depth * DataBytes + 1) + 1;
+  // Byte counts run from reset and wrap. Any two are under two buffers apart, and one bit is a sign.
+  localparam int unsigned CountBits = $clog2(Depth * DataBytes + 1) + 2;
 
   typedef logic [CountBits-1:0] count_t;
 
@@ -95,8 +93,11 @@ module weft_nic_gate #(
       .data_o ({ends_piece_out, out_tlast_o, out_tkeep_o, out_tdata_o})
   );
 
-  logic   piece_stored;
+  logic piece_stored;
+  logic [2:0] last_q;  // as late as the meter
   count_t stored;
+
+  always_ff @(posedge clk_i) last_q <= {last_q[1:0], in_tlast_i};
 
   weft_nic_gate_meter #(
       .DataBytes(DataBytes),
@@ -111,40 +112,9 @@ module weft_nic_gate #(
       .count_o(stored)
   );
 
-  // Ringing.
-
-  count_t complete_q, rung_q, doorbell_bytes_q;
-  logic cool, ring;
-
-  assign ring             = cool && !doorbell_valid_o && complete_q != rung_q;
-  assign doorbell_flow_o  = flow_i;
-  assign doorbell_bytes_o = 32'(doorbell_bytes_q);
-
-  weft_cooldown #(
-      .Cycles(DoorbellCycles - 1)  // `ring` comes a cycle before the offer
-  ) u_hold (
-      .clk_i,
-      .rst_i,
-      .start_i(doorbell_valid_o && doorbell_ready_i),
-      .ready_o(cool)
-  );
-
-  always_ff @(posedge clk_i) begin
-    if (!doorbell_valid_o) doorbell_bytes_q <= complete_q - rung_q;
-    if (rst_i) begin
-      complete_q       <= '0;
-      rung_q           <= '0;
-      doorbell_valid_o <= 1'b0;
-    end else begin
-      if (piece_stored) complete_q <= stored;
-      if (ring) rung_q <= complete_q;
-      doorbell_valid_o <= ring || (doorbell_valid_o && !doorbell_ready_i);
-    end
-  end
-
   // Releasing.
 
-  logic grant_q, next_valid, first_valid_q, covered, first_free;
+  logic grant_q, next_valid, next_last, first_valid_q, first_last_q, covered, first_free;
   logic [2:0] grant_priority_q, priority_q;
   count_t grant_bytes_q, granted_q, next_end, first_end_q, surplus;
 
@@ -153,22 +123,22 @@ module weft_nic_gate #(
   assign first_free = covered || !first_valid_q;
 
   weft_fifo #(
-      .Width(CountBits),
+      .Width(CountBits + 1),
       .Depth(Depth)
   ) u_ends (
       .clk_i,
       .rst_i,
       .push_i (piece_stored),
-      .data_i (stored),
+      .data_i ({last_q[2], stored}),
       .valid_o(next_valid),
       .ready_i(first_free),
-      .data_o (next_end)
+      .data_o ({next_last, next_end})
   );
 
   always_ff @(posedge clk_i) begin
     grant_bytes_q    <= CountBits'(grant_bytes_i);
     grant_priority_q <= grant_priority_i;
-    if (first_free) first_end_q <= next_end;
+    if (first_free) {first_last_q, first_end_q} <= {next_last, next_end};
     if (rst_i) begin
       grant_q       <= 1'b0;
       granted_q     <= '0;
@@ -183,6 +153,47 @@ module weft_nic_gate #(
       if (first_free) first_valid_q <= next_valid;
     end
   end
+
+  // Ringing.
+
+  count_t complete_q, first_start_q, grant_start_q, grant_offset, doorbell_bytes;
+  logic stalled_q, continues_q, stuck_q;
+
+  assign grant_offset     = grant_start_q - first_start_q;
+  assign doorbell_flow_o  = flow_i;
+  assign doorbell_bytes_o = 32'(doorbell_bytes);
+
+  always_ff @(posedge clk_i) begin
+    stalled_q <= grant_valid_i && !grant_ready_i;
+    // A window is at least a grant, so it can shut on the first packet alone only if the last grant
+    // lies inside its first piece, or that has left.
+    stuck_q   <= !first_free && (continues_q || !grant_offset[CountBits-1]);
+    if (rst_i) begin
+      complete_q    <= '0;
+      first_start_q <= '0;
+      grant_start_q <= '0;
+      continues_q <= 1'b0;
+    end else begin
+      if (piece_stored) complete_q <= stored;
+      if (covered) {continues_q, first_start_q} <= {!first_last_q, first_end_q};
+      if (grant_q) grant_start_q <= granted_q;
+    end
+  end
+
+  weft_nic_gate_ringer #(
+      .CountBits(CountBits)
+  ) u_ringer (
+      .clk_i,
+      .rst_i,
+      .complete_i(complete_q),
+      .granted_i (granted_q),
+      .grant_i   (grant_q),
+      .stalled_i (stalled_q),
+      .stuck_i   (stuck_q),
+      .valid_o   (doorbell_valid_o),
+      .ready_i   (doorbell_ready_i),
+      .bytes_o   (doorbell_bytes)
+  );
 
   // Sending.
 
@@ -214,13 +225,7 @@ module weft_nic_gate #(
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
-    if (!rst_i) begin
-      granted_only_what_was_rung :
-      assert (!(grant_valid_i && grant_ready_i && grant_flow_i == flow_i)
-              || 32'(grant_bytes_i) + (grant_q ? 32'(grant_bytes_q) : 0)
-                 <= 32'(count_t'(rung_q - granted_q)));
-      released_only_when_stored : assert (!released || beat_stored);
-    end
+    if (!rst_i) released_only_when_stored : assert (!released || beat_stored);
   end
 `endif
 endmodule

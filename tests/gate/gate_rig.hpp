@@ -7,6 +7,7 @@
 #include <bit>
 #include <deque>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "model/core/hash.hpp"
@@ -39,7 +40,7 @@ class Lane {
   void step(Cycle now, const nic::Outputs& block, bool grant_ready, bool doorbell_ready) {
     gate->out_tready_i = !rng_.percent(traffic_.stall_percent);
     check_output();
-    watch_doorbell(now, doorbell_ready);
+    watch_doorbell(doorbell_ready);
     watch_grant(block, grant_ready);
     offer();
     const bool taken = gate->in_tvalid_i != 0 && gate->in_tready_o != 0;
@@ -55,13 +56,15 @@ class Lane {
   [[nodiscard]] bool drained() const { return held_.empty() && bytes_left_ == 0 && !offered_; }
 
   tb::VerilatedTop<Top> gate;
-  bool sending = true;
   /// Tells the scoreboard of no grant, as if the gate had invented them.
   bool hide_grants = false;
   std::uint64_t bytes_out = 0;
+  std::uint64_t packet_bytes_out = 0;  ///< Of the packets that have left whole.
   std::uint64_t beats_out = 0;
-  std::uint64_t doorbells = 0;
-  std::vector<std::uint8_t> priorities;  ///< Of each packet that left.
+  /// Keeps doorbells of 0 bytes from the block, as if the gate had none.
+  bool hide_empty_doorbells = false;
+  std::uint64_t packets_left = ~std::uint64_t{0};  ///< For the source to start.
+  std::vector<std::uint8_t> priorities;            ///< Of each packet that left.
 
  private:
   struct Beat {
@@ -83,10 +86,12 @@ class Lane {
   }
 
   void offer() {
-    if (offered_ || (bytes_left_ == 0 && !sending) || rng_.percent(traffic_.idle_percent)) {
+    if (offered_ || (bytes_left_ == 0 && packets_left == 0) ||
+        rng_.percent(traffic_.idle_percent)) {
       return;
     }
     if (bytes_left_ == 0) {
+      --packets_left;
       bytes_left_ = rng_.between(traffic_.smallest, traffic_.largest);
     }
     const unsigned bytes = std::min(bytes_left_, DataBytes);
@@ -140,22 +145,26 @@ class Lane {
       in_packet_ = !beat.last;
       in_piece_ = !beat.ends_piece;
       bytes_out = beat.bytes_so_far;
+      packet_bytes_out = beat.last ? bytes_out : packet_bytes_out;
       ++beats_out;
       held_.pop_front();
     }
   }
 
-  void watch_doorbell(Cycle now, bool ready) {
+  void watch_doorbell(bool ready) {
     gate->doorbell_ready_i = ready;
-    const std::uint32_t bytes = gate->doorbell_valid_o != 0 ? gate->doorbell_bytes_o : 0;
-    check(waiting_bytes_ == 0 || bytes == waiting_bytes_, "a doorbell stays until it is taken");
-    waiting_bytes_ = ready ? 0 : bytes;
-    if (gate->doorbell_valid_o != 0 && ready) {
-      rung_ += bytes;
-      check(bytes > 0 && rung_ <= complete_, "it rings only for complete pieces");
-      check(now >= next_doorbell_, "doorbells are 40 cycles apart");
-      next_doorbell_ = now + Cycles(40);
-      ++doorbells;
+    const bool rings = gate->doorbell_valid_o != 0;
+    const std::uint32_t bytes = gate->doorbell_bytes_o;
+    check(!doorbell_waits_ || (rings && bytes == waiting_bytes_),
+          "a doorbell stays until it is taken");
+    doorbell_waits_ = rings && !ready;
+    waiting_bytes_ = bytes;
+    if (rings && ready) {
+      // Until its first grant the gate rings once, and then probes with single bytes.
+      const bool probes = !answered_ && rung_ != 0;
+      check(!probes || bytes == 1, "it probes with one byte");
+      rung_ = probes ? 1 : rung_ + bytes;
+      check(rung_ <= complete_, "it rings only for complete pieces");
     }
   }
 
@@ -165,8 +174,9 @@ class Lane {
     gate->grant_flow_i = block.grant.flow;
     gate->grant_bytes_i = block.grant.bytes;
     gate->grant_priority_i = block.grant.priority;
-    if (block.grant_valid && ready && block.grant.flow == gate->flow_i && !hide_grants) {
-      granted_ += block.grant.bytes;
+    if (block.grant_valid && ready && block.grant.flow == gate->flow_i) {
+      answered_ = true;
+      granted_ += hide_grants ? 0 : block.grant.bytes;
     }
   }
 
@@ -181,7 +191,8 @@ class Lane {
   std::uint64_t rung_ = 0;
   std::uint64_t granted_ = 0;
   std::uint32_t waiting_bytes_ = 0;
-  Cycle next_doorbell_;
+  bool answered_ = false;
+  bool doorbell_waits_ = false;
   bool in_piece_ = false;
   bool in_packet_ = false;
 };
@@ -193,8 +204,12 @@ class Rig : public driver::NicBench {
   Rig() : NicBench(nic::named_config("tiny"), {.period = Picoseconds(10'000)}) { driver.apply({}); }
 
   GateLane& add(const driver::FlowSettings& flow, const Traffic& traffic, std::uint64_t seed = 1) {
+    driver.open_flow(driver::FlowId{static_cast<std::uint16_t>(lanes.size())}, flow);
+    return add_unopened(traffic, seed);
+  }
+
+  GateLane& add_unopened(const Traffic& traffic, std::uint64_t seed = 1) {
     const auto id = static_cast<std::uint16_t>(lanes.size());
-    driver.open_flow(driver::FlowId{id}, flow);
     return lanes.emplace_back(id, traffic, seed * 8 + id);
   }
 
@@ -204,7 +219,8 @@ class Rig : public driver::NicBench {
     for (unsigned i = 0; i < cycles; ++i) {
       GateLane& served = lanes[turn_];
       in.grant_ready = !rng_.percent(grant_stall_percent);
-      in.doorbell_valid = served.gate->doorbell_valid_o != 0;
+      in.doorbell_valid = served.gate->doorbell_valid_o != 0 &&
+                          (served.gate->doorbell_bytes_o != 0 || !served.hide_empty_doorbells);
       in.doorbell = {served.gate->doorbell_bytes_o, served.gate->doorbell_flow_o};
       for (GateLane& lane : lanes) {
         lane.step(now, out, in.grant_ready, &lane == &served && out.doorbell_ready);
@@ -215,10 +231,34 @@ class Rig : public driver::NicBench {
     in.grant_ready = in.doorbell_valid = false;  // The gates do not see the driver's cycles.
   }
 
+  /// Gives the block feedback for the first flow, on its packets that have left since the last.
+  void feed(nic::FeedbackKind kind) {
+    const std::uint64_t left = lanes[0].packet_bytes_out;
+    nic::Inputs& in = port->inputs();
+    in.feedback = {};
+    in.feedback.kind = kind;
+    in.feedback.bytes = static_cast<std::uint32_t>(left - std::exchange(fed_, left));
+    in.feedback_valid = true;
+    for (bool taken = false; !taken; run(1)) {
+      taken = port->outputs().feedback_ready;
+    }
+    in.feedback_valid = false;
+  }
+
+  /// Acknowledges the first flow's packets every 200 cycles.
+  void run_with_acks(unsigned cycles) {
+    for (unsigned i = 0; i < cycles; i += 200) {
+      run(200);
+      if (lanes[0].packet_bytes_out != fed_) {
+        feed(nic::FeedbackKind::kAck);
+      }
+    }
+  }
+
   /// Stops the sources. Returns whether all that came in has left, and is all that was granted.
   bool drain() {
     for (GateLane& lane : lanes) {
-      lane.sending = false;
+      lane.packets_left = 0;
     }
     for (int i = 0; i < 1000 && !std::ranges::all_of(lanes, &GateLane::drained); ++i) {
       run(1000);
@@ -237,6 +277,7 @@ class Rig : public driver::NicBench {
  private:
   tb::Rng rng_{1};
   std::size_t turn_ = 0;
+  std::uint64_t fed_ = 0;
 };
 
 }  // namespace weft::gate

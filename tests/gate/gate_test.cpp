@@ -59,12 +59,11 @@ TEST(Gate, HoldsEachFlowsRate) {
 TEST(Gate, SendsABeatInEveryCycle) {
   for (const unsigned packet : {32U, 64U, 1500U, 5632U}) {
     Usual rig;
-    const auto& lane = rig.add({.packet = Bytes(11 * 32)}, {.smallest = packet, .largest = packet});
+    const auto& lane = rig.add({.packet = Bytes(6 * 32)}, {.smallest = packet, .largest = packet});
     rig.run(1000);
     const std::uint64_t before = lane.beats_out;
     rig.run(20'000);
     EXPECT_EQ(lane.beats_out - before, 20'000) << packet;
-    EXPECT_LE(lane.doorbells, 21'000 / 40 + 1);
   }
 }
 
@@ -100,6 +99,86 @@ TEST(Gate, KeepsThePriorityThroughAPacketsPieces) {
   rig.run(4000);
   EXPECT_TRUE(rig.drain());
   EXPECT_THAT(lane.priorities, testing::ElementsAre(5, 2));
+}
+
+constexpr driver::FlowSettings kReno{.protocol = nic::Protocol::kReno, .packet = Bytes(1500)};
+
+/// Sends a packet, which times out, and 10 more. Returns whether all leave and are acknowledged.
+template <typename AnyRig = Usual>
+bool survives_a_timeout(unsigned bytes, const driver::NicProfile& profile, bool helped = true) {
+  AnyRig rig;
+  rig.driver.apply(profile);
+  auto& lane = rig.add(kReno, {.smallest = bytes, .largest = bytes});
+  lane.hide_empty_doorbells = !helped;
+  lane.packets_left = 1;
+  rig.run(20'000);
+  rig.feed(nic::FeedbackKind::kTimeout);
+  lane.packets_left = 10;
+  rig.run_with_acks(20 * bytes);
+  return lane.bytes_out == 11 * bytes && rig.driver.read_flow({}).flight == Bytes(0);
+}
+
+TEST(Gate, SendsAPacketThatIsLongerThanTheWindow) {
+  const driver::NicProfile one_packet{
+      .window_initial = 1, .window_minimum = 1, .window_maximum = 1};
+  for (const unsigned bytes : {1514U, 3000U, 9014U}) {
+    EXPECT_TRUE(survives_a_timeout(bytes, {})) << bytes;
+    EXPECT_TRUE(survives_a_timeout(bytes, one_packet)) << bytes;
+    EXPECT_TRUE(survives_a_timeout<Odd>(bytes, one_packet)) << bytes << " in pieces";
+  }
+  EXPECT_FALSE(survives_a_timeout(1514, {}, false));
+}
+
+/// No ACK comes. The block lets a grant start inside the window of 15,000 bytes.
+TEST(Gate, KeepsToTheWindowButForOnePacket) {
+  for (const unsigned bytes : {1400U, 1514U, 9014U}) {
+    Usual rig;
+    rig.grant_stall_percent = 50;
+    const auto& lane = rig.add(kReno, {.smallest = bytes, .largest = bytes});
+    rig.run(30'000);
+    EXPECT_GT(lane.bytes_out, 15'000 - bytes);
+    EXPECT_LT(lane.bytes_out, 15'000 + 1500 + (bytes > 1500 ? bytes : 0));
+  }
+}
+
+TEST(Gate, HoldsASlowRateWithPacketsLongerThanItsGrants) {
+  Usual rig;
+  const auto& lane = rig.add({.packet = Bytes(500), .limit = {.rate = kMegabit * 100}},
+                             {.smallest = 1514, .largest = 1514});
+  rig.run(125'000);
+  EXPECT_EQ(lane.bytes_out, 10 * 1514);
+}
+
+TEST(Gate, SendsPacketsThatCameBeforeItsFlowOpened) {
+  for (const unsigned packets : {1U, 3U}) {
+    for (unsigned early = 40; early < 1300; early += 61) {
+      Usual rig;
+      auto& lane = rig.add_unopened({});
+      lane.packets_left = packets;
+      rig.run(early);
+      rig.driver.open_flow({}, kReno);
+      rig.run_with_acks(1600);
+      EXPECT_EQ(lane.bytes_out, packets * 1500) << early;
+      const driver::FlowState flow = rig.driver.read_flow({});
+      EXPECT_EQ(flow.flight + flow.backlog, Bytes(0)) << early;
+    }
+  }
+}
+
+/// The flow still waits from before the gate's reset, so the gate takes it for closed, and probes.
+TEST(Gate, UsesTheGrantsOfADoorbellThatWasOnlyLate) {
+  Usual rig;
+  rig.add({.limit = {.rate = kMegabit * 400}}, {}).packets_left = 1;
+  rig.run(400);
+  rig.lanes.clear();
+  auto& lane = rig.add_unopened({});
+  lane.packets_left = 1;
+  rig.run(10'000);
+  EXPECT_GT(rig.driver.capture_counters().granted_bytes, 2 * 1500);
+  lane.packets_left = 3;
+  rig.run(15'000);
+  EXPECT_EQ(lane.bytes_out, 4 * 1500);
+  EXPECT_EQ(rig.driver.capture_counters().granted_bytes, 5 * 1500);
 }
 
 TEST(Gate, TheScoreboardCatchesBytesWithoutAGrant) {

@@ -1,5 +1,6 @@
-// The packet gate, between any source, any sink, and a block that grants any part of what was rung:
-// both of its streams keep the handshake, and each byte leaves once, in order, after its grant.
+// The packet gate, between any source, any sink, and a block that opens the flow at any time and
+// grants any part of what was rung since: both of its streams keep the handshake, each byte leaves
+// once, in order, after its grant, and no byte stays unrung.
 module weft_formal_nic_gate (
     input logic clk_i,
     pick_i,
@@ -12,6 +13,7 @@ module weft_formal_nic_gate (
     input logic data_i,
     priority_i,
     other_flow_i,
+    opens_i,
     input logic [1:0] bytes_i
 );
   localparam int unsigned Depth = 2;
@@ -34,13 +36,15 @@ module weft_formal_nic_gate (
       grants,
       was_full_q;
   logic [7:0] out_tdata_o;
-  logic [2:0] out_tuser_o, rung_q, granted_q;
+  logic open_q, rang_q, answered_q, doubled_q, whole_q;
+  logic [2:0] out_tuser_o, quiet_q;
+  logic [3:0] rung_q, granted_q;
   logic [ 1:0] held;
   logic [15:0] doorbell_flow_o;
   logic [31:0] doorbell_bytes_o;
 
   assign sends  = out_tvalid_o && out_tready_i;
-  assign rings  = doorbell_valid_o && doorbell_ready_i;
+  assign rings  = doorbell_valid_o && doorbell_ready_i && open_q;
   assign grants = grant_valid_i && grant_ready_i && !other_flow_i;
 
   weft_nic_gate #(1, Depth) dut (
@@ -78,17 +82,39 @@ module weft_formal_nic_gate (
 
   // Bytes that were rung and not granted, and granted and not sent.
   always_ff @(posedge clk_i) begin
-    rung_q <= rung_q + (rings ? 3'(doorbell_bytes_o) : '0) - (grants ? 3'(bytes_i) : '0);
-    granted_q <= granted_q + (grants ? 3'(bytes_i) : '0) - 3'(sends);
+    rung_q <= rung_q + (rings ? 4'(doorbell_bytes_o) : '0) - (grants ? 4'(bytes_i) : '0);
+    granted_q <= granted_q + (grants ? 4'(bytes_i) : '0) - 4'(sends);
     if (held == Depth) was_full_q <= 1'b1;
     if (rst_i) {rung_q, granted_q, was_full_q} <= '0;
   end
 
+  // A block that answers late is probed, and so has more than the gate holds.
+  logic [1:0] answering_q;
+  logic announces;
+
+  assign announces = doorbell_valid_o && (doorbell_bytes_o != 0 || !doorbell_ready_i);
+
+  always_ff @(posedge clk_i) begin
+    open_q <= open_q || opens_i;
+    rang_q <= rang_q || rings;
+    answering_q <= {answering_q[0], grants || answering_q[0]};
+    answered_q <= answering_q[1];
+    if (doorbell_valid_o && rang_q && !answered_q) doubled_q <= 1'b1;
+    if (in_tvalid_i && in_tready_o) whole_q <= in_tlast_i;
+    if (!answered_q || (in_tvalid_i && in_tready_o) || announces) begin
+      quiet_q <= '0;
+    end else if (quiet_q != 6) begin
+      quiet_q <= quiet_q + 1'b1;
+    end
+    if (rst_i) {open_q, rang_q, answering_q, answered_q, doubled_q, whole_q, quiet_q} <= '0;
+  end
+
   always_comb begin
     if (!rst_i) begin
-      if (grants) assume (3'(bytes_i) <= rung_q);
+      if (grants) assume (bytes_i != 0 && 4'(bytes_i) <= rung_q);
       if (out_tvalid_o) sends_only_what_was_granted : assert (granted_q != 0);
-      rings_only_what_it_holds : assert (4'(rung_q) + 4'(granted_q) <= 4'(held));
+      if (!doubled_q) rings_only_what_it_holds : assert (rung_q + granted_q <= 4'(held));
+      if (quiet_q == 6 && whole_q) leaves_no_byte_unrung : assert (rung_q + granted_q >= 4'(held));
       fills_and_empties : cover (was_full_q && held == 0);
     end
   end
