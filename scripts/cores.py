@@ -18,6 +18,7 @@ COMMON = RTL / "common"
 DESCRIPTIONS = {
     "mmu": "Link MMU, which translates the addresses of remote requests",
     "nic": "NIC rate limiter, with six congestion-control protocols and MLCC",
+    "nic_corundum": "Transmit scheduler for Corundum, which gives each queue a rate",
     "nic_gate": "Gate that applies the NIC rate limiter's grants to an AXI4-Stream",
     "nic_roce": "The NIC rate limiter in a stream of RoCEv2 frames, for many queue pairs",
     "ocs": "Scheduler and crossbar for parallel optical circuit switches",
