@@ -54,8 +54,13 @@ function(weft_verilate target block prefix)
     list(PREPEND design tb/counters.vlt)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/tb/counters.vlt)
   endif()
-  # The NIC is one long run of code, whose speed the instruction cache sets.
-  set(optimization $<IF:$<STREQUAL:${block},nic>,-Os,-O1>)
+  set(optimization -O1)
+  set(rare "")
+  if(block STREQUAL nic)
+    # Most of its stages, RAMs and registers rest in most cycles.
+    set(optimization -O2)
+    set(rare "__DOT__at(_q)?[[]|__Vdlyvset|__VdlySet|__VdfgExtracted|load_next|rst_i|write_i")
+  endif()
   if(WEFT_RTL_VARIANT AND EXISTS ${WEFT_RTL_VARIANT}/${prefix}.f)
     set(design -f ${WEFT_RTL_VARIANT}/${prefix}.f)
     file(STRINGS ${WEFT_RTL_VARIANT}/${prefix}.f sources REGEX "^/")
@@ -70,7 +75,8 @@ function(weft_verilate target block prefix)
     COMMAND ${WEFT_VERILATOR} --cc --prefix ${prefix} --top-module weft_${block} --Mdir ${folder}
             -O3 --assert --x-initial unique --trace-fst --trace-structs --no-trace-params
             --unroll-count 16 ${design}
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} "-DRARE=${rare}"
+            -P ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
     DEPENDS ${sources} ${PROJECT_SOURCE_DIR}/cmake/GatherVerilated.cmake
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Verilating ${prefix}"

@@ -51,7 +51,6 @@ nic/weft_nic_factor.sv
 nic/weft_nic_flows.sv
 nic/weft_nic_grants.sv
 nic/weft_nic_growth.sv
-nic/weft_nic_highest.sv
 nic/weft_nic_intake.sv
 nic/weft_nic_log.sv
 nic/weft_nic_multiplier.sv

@@ -20,7 +20,6 @@ weft_nic_factor.sv
 weft_nic_flows.sv
 weft_nic_grants.sv
 weft_nic_growth.sv
-weft_nic_highest.sv
 weft_nic_intake.sv
 weft_nic_log.sv
 weft_nic_multiplier.sv

@@ -23,43 +23,24 @@ module weft_nic_carry
   assign unused = ^{rst_i, at_i};
 
   if (Steps < 5 || Width < 8) begin : g_registers
-    data_t data_q[Steps];
-
-    always_ff @(posedge clk_i) begin
-      if (at_i[From]) data_q[0] <= data_i;
-    end
-    for (genvar step = 1; step < Steps; step++) begin : g_step
-      always_ff @(posedge clk_i) begin
-        if (at_i[From+Spacing*step]) data_q[step] <= data_q[step-1];
+    for (genvar step = 0; step < Steps; step++) begin : g_step
+      data_t data_q;
+      if (step == 0) begin : g_first
+        always_ff @(posedge clk_i) if (at_i[From]) data_q <= data_i;
+      end else begin : g_next
+        always_ff @(posedge clk_i) if (at_i[From+Spacing*step]) data_q <= g_step[step-1].data_q;
       end
     end
-    assign data_o = data_q[Steps-1];
+    assign data_o = g_step[Steps-1].data_q;
   end else begin : g_ram
     logic [$clog2(Steps)-1:0] write_q, read_q;
-    data_t oldest;
-
-    weft_lutram #(
-        .Width(Width),
-        .Depth(Steps)
-    ) u_ram (
-        .clk_i,
-        .write_i      (at_i[From]),
-        .write_index_i(write_q),
-        .write_data_i (data_i),
-        .read_index_i (read_q),
-        .read_data_o  (oldest)
-    );
+    (* ram_style = "distributed" *) logic [Width-1:0] words[2**$clog2(Steps)];
 
     always_ff @(posedge clk_i) begin
-      if (at_i[From]) write_q <= write_q + 1'b1;
-      if (at_i[Last]) begin
-        read_q <= read_q + 1'b1;
-        data_o <= oldest;
-      end
-      if (rst_i) begin
-        write_q <= '0;
-        read_q  <= '0;
-      end
+      if (at_i[Last]) data_o <= words[read_q];
+      if (at_i[From]) words[write_q] <= data_i;
+      if (rst_i || at_i[Last]) read_q <= rst_i ? '0 : read_q + 1'b1;
+      if (rst_i || at_i[From]) write_q <= rst_i ? '0 : write_q + 1'b1;
     end
   end
 endmodule

@@ -16,18 +16,10 @@ module weft_nic_clock
   // Often enough for every wrap to be seen.
   localparam int unsigned LongestSleepBits = 30;
 
-  logic [31:0] time_q, changed;
-  logic  wrapped_q;
+  logic [31:0] time_q;
+  logic wrapped_q;
   time_t between_q;
-  logic [LongestSleepBits-1:0] within_slot, within_slot_q;
-
-  assign changed = time_q ^ now_o[31:0];
-
-  for (genvar position = 0; position < LongestSleepBits; position++) begin : g_slot
-    // The levels whose slots are too short to have this bit.
-    localparam levels_t Finer = levels_t'((2 ** (position + 1) - 1) >> FirstSlotBits);
-    assign within_slot[position] = (watched_i & Finer) == '0;
-  end
+  logic [LongestSleepBits-1:0] within_slot_q;
 
   always_ff @(posedge clk_i) begin
     time_q <= rst_i ? '0 : time_i;
@@ -38,11 +30,9 @@ module weft_nic_clock
     between_q <= now_o;
     past_o <= between_q;
 
-    for (int unsigned level = 0; level < Levels; level++) begin
-      ticks_o[level] <= wrapped_q || (changed >> (FirstSlotBits + level)) != '0;
-    end
+    ticks_o <= wrapped_q ? '1 : levels_t'(and_below(time_q ^ now_o[31:0]) >> FirstSlotBits);
 
-    within_slot_q <= within_slot;
-    wake_time_o   <= (past_o[31:0] | 32'(within_slot_q)) + 1'b1;
+    within_slot_q <= ~LongestSleepBits'(and_above(32'(watched_i)) << FirstSlotBits);
+    wake_time_o <= (past_o[31:0] | 32'(within_slot_q)) + 1'b1;
   end
 endmodule

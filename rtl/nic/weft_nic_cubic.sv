@@ -146,51 +146,66 @@ module weft_nic_cubic
 
   weft_nic_multiplier #(36, 15, 12) u_place (
       .clk_i,
+      .at_i(at_i[29+:3]),
       .a_i(ahead_29),
       .b_i(factor_29),
       .product_o(place_32)
   );
   weft_nic_log #(39) u_log (
       .clk_i,
+      .at_i(at_i[34+:4]),
       .value_i(distance_34),
-      .log_o  (log_distance_38)
+      .log_o(log_distance_38)
   );
   weft_nic_multiplier #(18, 15, 16) u_root (
       .clk_i,
+      .at_i(at_i[39+:3]),
       .a_i(log_volume_39),
       .b_i(OneThird),
       .product_o(log_root_42)
   );
   weft_nic_exp #(36) u_exp (
       .clk_i,
+      .at_i(at_i[43+:3]),
       .exponent_i(exponent_43),
       .power_o(offset_46)
   );
 
   always_ff @(posedge clk_i) begin
-    to_go_26 <= 37'(state_25.peak) - 37'(window_i);
-    age_26 <= 41'(state_25.age) + 41'(elapsed_i);
-    age_27 <= sat40(age_26);
-    ahead_28 <= 41'(age_27) + 41'(delay_i);
-    ahead_29 <= 36'(sat40(ahead_28) >> 4);
-
-    past_33 <= 40'(place_32) - 40'(state_32.to_peak);
-    before_33 <= 40'(state_32.to_peak) - 40'(place_32);
-    if (in_epoch_33) distance_34 <= 39'(past_33[39] ? before_33 : past_33);
-    else distance_34 <= 39'(to_go_33[35:0]);
-
-    log_volume_39 <= 18'(log_distance_38) + 18'(constants_i.scale);
-    tripled_39 <= 18'(log_distance_38) + 18'({log_distance_38, 1'b0});
-    log_offset_40 <= exponent_t'(tripled_39) - exponent_t'(constants_i.scale);
-    exponent_43 <= in_epoch_42 ? log_offset_42 : exponent_t'(log_root_42);
-
-    if (past_peak_46) gap_47 <= 38'(signed'(to_go_46)) + 38'(offset_46);
-    else gap_47 <= 38'(signed'(to_go_46)) - 38'(offset_46);
-    gap_48 <= gap_47[35:0];
-    behind_48 <= gap_47[37];
-    beyond_half_48 <= gap_47[36:0] > 37'(window_47[35:1]);
-    if (behind_48) gap_49 <= '0;
-    else gap_49 <= beyond_half_48 ? window_47 >> 1 : gap_48;
+    if (at_i[25]) begin
+      to_go_26 <= 37'(state_25.peak) - 37'(window_i);
+      age_26   <= 41'(state_25.age) + 41'(elapsed_i);
+    end
+    if (at_i[26]) age_27 <= sat40(age_26);
+    if (at_i[27]) ahead_28 <= 41'(age_27) + 41'(delay_i);
+    if (at_i[28]) ahead_29 <= 36'(sat40(ahead_28) >> 4);
+    if (at_i[32]) begin
+      past_33   <= 40'(place_32) - 40'(state_32.to_peak);
+      before_33 <= 40'(state_32.to_peak) - 40'(place_32);
+    end
+    if (at_i[33]) begin
+      if (in_epoch_33) distance_34 <= 39'(past_33[39] ? before_33 : past_33);
+      else distance_34 <= 39'(to_go_33[35:0]);
+    end
+    if (at_i[38]) begin
+      log_volume_39 <= 18'(log_distance_38) + 18'(constants_i.scale);
+      tripled_39 <= 18'(log_distance_38) + 18'({log_distance_38, 1'b0});
+    end
+    if (at_i[39]) log_offset_40 <= exponent_t'(tripled_39) - exponent_t'(constants_i.scale);
+    if (at_i[42]) exponent_43 <= in_epoch_42 ? log_offset_42 : exponent_t'(log_root_42);
+    if (at_i[46]) begin
+      if (past_peak_46) gap_47 <= 38'(signed'(to_go_46)) + 38'(offset_46);
+      else gap_47 <= 38'(signed'(to_go_46)) - 38'(offset_46);
+    end
+    if (at_i[47]) begin
+      gap_48 <= gap_47[35:0];
+      behind_48 <= gap_47[37];
+      beyond_half_48 <= gap_47[36:0] > 37'(window_47[35:1]);
+    end
+    if (at_i[48]) begin
+      if (behind_48) gap_49 <= '0;
+      else gap_49 <= beyond_half_48 ? window_47 >> 1 : gap_48;
+    end
   end
 
   // The estimate, and the larger of the two.
@@ -204,6 +219,7 @@ module weft_nic_cubic
 
   weft_nic_multiplier #(36, 13, 12) u_growth (
       .clk_i,
+      .at_i(at_i[34+:3]),
       .a_i(share_i),
       .b_i(gain_34),
       .product_o(growth_37)
@@ -230,6 +246,7 @@ module weft_nic_cubic
   );
   weft_nic_multiplier #(36, 21, 20, 36) u_step (
       .clk_i,
+      .at_i(at_i[49+:3]),
       .a_i(gap_49),
       .b_i(share_49),
       .product_o(step_52)
@@ -238,16 +255,19 @@ module weft_nic_cubic
   logic at_peak_33, in_epoch_53;
 
   always_ff @(posedge clk_i) begin
-    at_peak_33  <= state_32.estimate >= state_32.peak;
-    gain_34     <= at_peak_33 ? 13'(UnitFactor) : constants_i.friendly;
-    estimate_38 <= 38'(estimate_37) + 38'(growth_37);
-    estimate_39 <= estimate_38[37:36] != '0 ? '1 : estimate_38[35:0];
-
-    curve_53    <= 37'(window_52) + (in_epoch_52 ? 37'(step_52) : '0);
-    in_epoch_53 <= in_epoch_52;
-    curve_54    <= curve_53[36] ? '1 : curve_53[35:0];
-    friendly_54 <= in_epoch_53 && 37'(estimate_53) > curve_53;
-    raised_o    <= friendly_54 ? estimate_53 : curve_54;
+    if (at_i[32]) at_peak_33 <= state_32.estimate >= state_32.peak;
+    if (at_i[33]) gain_34 <= at_peak_33 ? 13'(UnitFactor) : constants_i.friendly;
+    if (at_i[37]) estimate_38 <= 38'(estimate_37) + 38'(growth_37);
+    if (at_i[38]) estimate_39 <= estimate_38[37:36] != '0 ? '1 : estimate_38[35:0];
+    if (at_i[52]) begin
+      curve_53    <= 37'(window_52) + (in_epoch_52 ? 37'(step_52) : '0);
+      in_epoch_53 <= in_epoch_52;
+    end
+    if (at_i[53]) begin
+      curve_54    <= curve_53[36] ? '1 : curve_53[35:0];
+      friendly_54 <= in_epoch_53 && 37'(estimate_53) > curve_53;
+    end
+    if (at_i[54]) raised_o <= friendly_54 ? estimate_53 : curve_54;
   end
 
   // The new state.
@@ -261,8 +281,7 @@ module weft_nic_cubic
   );
 
   always_ff @(posedge clk_i) begin
-    midway_53 <= 36'((37'(window_52) + 37'(cut_window_i)) >> 1);
-
+    if (at_i[52]) midway_53 <= 36'((37'(window_52) + 37'(cut_window_i)) >> 1);
     if (at_i[57]) begin
       state_60 <= state_57;
       if (forgets_i || restarts_i || cuts_i) state_60.in_epoch <= 1'b0;

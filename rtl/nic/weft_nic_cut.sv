@@ -50,12 +50,14 @@ module weft_nic_cut
   );
   weft_nic_multiplier #(17, 15, 12) u_keep (
       .clk_i,
+      .at_i(at_i[41+:3]),
       .a_i(keep_41),
       .b_i(down_41),
       .product_o(keep_44)
   );
   weft_nic_multiplier #(36, 17, 16, 36) u_kept (
       .clk_i,
+      .at_i(at_i[45+:3]),
       .a_i(window_45),
       .b_i(keep_45),
       .product_o(kept_48)
@@ -67,19 +69,24 @@ module weft_nic_cut
   );
 
   always_ff @(posedge clk_i) begin
-    if (swift_i) keep_41 <= swift_keep_i;
-    else if (cubic_i) keep_41 <= 17'(cubic_keep_i);
-    else if (dctcp_mark_i) keep_41 <= Whole - (dctcp_alpha_40 >> 1);
-    else keep_41 <= 17'(reno_keep_i);
-    keep_45 <= at_most_whole(32'(keep_44));
-
-    floor_48 <= swift_47 ? 36'({swift_minimum_i, 4'b0}) : packets(minimum_i);
-    floor_49 <= floor_48;
-    kept_49 <= kept_48;
-    below_floor_49 <= kept_48 < floor_48;
-    threshold_o <= below_floor_49 ? floor_49 : kept_49;
-    lower_51 <= threshold_o;
-    lowers_51 <= threshold_o < window_49;
-    window_o <= lowers_51 ? lower_51 : window_49;
+    if (at_i[40]) begin
+      if (swift_i) keep_41 <= swift_keep_i;
+      else if (cubic_i) keep_41 <= 17'(cubic_keep_i);
+      else if (dctcp_mark_i) keep_41 <= Whole - (dctcp_alpha_40 >> 1);
+      else keep_41 <= 17'(reno_keep_i);
+    end
+    if (at_i[44]) keep_45 <= at_most_whole(32'(keep_44));
+    if (at_i[47]) floor_48 <= swift_47 ? 36'({swift_minimum_i, 4'b0}) : packets(minimum_i);
+    if (at_i[48]) begin
+      floor_49 <= floor_48;
+      kept_49 <= kept_48;
+      below_floor_49 <= kept_48 < floor_48;
+    end
+    if (at_i[49]) threshold_o <= below_floor_49 ? floor_49 : kept_49;
+    if (at_i[50]) begin
+      lower_51  <= threshold_o;
+      lowers_51 <= threshold_o < window_49;
+    end
+    if (at_i[51]) window_o <= lowers_51 ? lower_51 : window_49;
   end
 endmodule

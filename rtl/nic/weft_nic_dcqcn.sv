@@ -103,12 +103,14 @@ module weft_nic_dcqcn
 
   weft_nic_multiplier #(24, 15, 12) u_speed (
       .clk_i,
+      .at_i(at_i[25+:3]),
       .a_i(constants_i.timer_frequency),
       .b_i(factors_i.timer),
       .product_o(speed_28)
   );
   weft_nic_multiplier #(32, 24) u_advance (
       .clk_i,
+      .at_i(at_i[29+:3]),
       .a_i(elapsed_29),
       .b_i(speed_29),
       .product_o(advance_32)
@@ -140,26 +142,36 @@ module weft_nic_dcqcn
   );
 
   always_ff @(posedge clk_i) begin
-    over_26 <= timers_25.timer_stage > 16'(constants_i.threshold) ||
+    if (at_i[25]) begin
+      over_26 <= timers_25.timer_stage > 16'(constants_i.threshold) ||
         timers_25.byte_stage > 16'(constants_i.threshold);
-
-    counted_26 <= 33'(timers_25.counted) + (event_i.ack ? 33'(event_i.bytes) : '0);
-    counted_27 <= sat32(64'(counted_26));
-    counted_28 <= counted_27;
-    beyond_28 <= 33'(counted_27) - 33'(constants_i.bytes);
-    counted_29 <= beyond_28[32] ? counted_28 : beyond_28[31:0];
-    byte_expiry_29 <= !beyond_28[32];
-
-    speed_29 <= speed_28[26:24] != '0 ? '1 : speed_28[23:0];
-    phase_33 <= 57'(phase_32) + 57'(advance_32);
-    phase_34 <= phase_33[31:0];
-    expiries_34 <= sat16(64'(phase_33[56:32]));
-    phase_35 <= phase_34;
-    passed_35 <= 17'(expiries_34) + 17'(byte_expiry_34);
-    timer_stage_35 <= 17'(timer_stage_34) + 17'(expiries_34);
-    byte_stage_35 <= 17'(byte_stage_34) + 17'(byte_expiry_34);
-    passed_36 <= sat16(64'(passed_35));
-    timers_36 <= '{phase_35, counted_35, sat16(64'(timer_stage_35)), sat16(64'(byte_stage_35))};
+      counted_26 <= 33'(timers_25.counted) + (event_i.ack ? 33'(event_i.bytes) : '0);
+    end
+    if (at_i[26]) counted_27 <= sat32(64'(counted_26));
+    if (at_i[27]) begin
+      counted_28 <= counted_27;
+      beyond_28  <= 33'(counted_27) - 33'(constants_i.bytes);
+    end
+    if (at_i[28]) begin
+      counted_29 <= beyond_28[32] ? counted_28 : beyond_28[31:0];
+      byte_expiry_29 <= !beyond_28[32];
+      speed_29 <= speed_28[26:24] != '0 ? '1 : speed_28[23:0];
+    end
+    if (at_i[32]) phase_33 <= 57'(phase_32) + 57'(advance_32);
+    if (at_i[33]) begin
+      phase_34 <= phase_33[31:0];
+      expiries_34 <= sat16(64'(phase_33[56:32]));
+    end
+    if (at_i[34]) begin
+      phase_35 <= phase_34;
+      passed_35 <= 17'(expiries_34) + 17'(byte_expiry_34);
+      timer_stage_35 <= 17'(timer_stage_34) + 17'(expiries_34);
+      byte_stage_35 <= 17'(byte_stage_34) + 17'(byte_expiry_34);
+    end
+    if (at_i[35]) begin
+      passed_36 <= sat16(64'(passed_35));
+      timers_36 <= '{phase_35, counted_35, sat16(64'(timer_stage_35)), sat16(64'(byte_stage_35))};
+    end
   end
 
   // The rates after those stages.
@@ -235,56 +247,71 @@ module weft_nic_dcqcn
   );
   weft_nic_multiplier #(32, 16) u_gain (
       .clk_i,
+      .at_i(at_i[39+:3]),
       .a_i(increase_39),
       .b_i(scale_39),
       .product_o(gain_42)
   );
   weft_nic_multiplier #(32, 16) u_climb (
       .clk_i,
+      .at_i(at_i[45+:3]),
       .a_i(gain_45),
       .b_i(steps_45),
       .product_o(climb_48)
   );
 
   always_ff @(posedge clk_i) begin
-    timer_over_37 <= 17'(timers_36.timer_stage) - 17'(constants_i.threshold);
-    byte_over_37 <= 17'(timers_36.byte_stage) - 17'(constants_i.threshold);
-    timer_leads_37 <= timers_36.timer_stage > timers_36.byte_stage;
-    staged_37 <= timers_36.timer_stage != '0 || timers_36.byte_stage != '0;
-    passed_37 <= passed_36;
-
-    most_38 <= at_least_0(timer_leads_37 ? timer_over_37 : byte_over_37);
-    hyper_38 <= at_least_0(timer_leads_37 ? byte_over_37 : timer_over_37);
-    passed_38 <= passed_37;
-    difference_38 <= rates_37.target - rates_37.current;
-    room_38 <= 33'(constants_i.maximum) - 33'(rates_37.target);
-
-    steps_39 <= over_38 || passed_38 < most_38 ? passed_38 : most_38;
-    halved_39 <= shifted(difference_38, passed_38);
-    hyper_39 <= hyper_38 != '0;
-    increase_39 <= hyper_38 != '0 ? constants_i.hyper_increase : constants_i.increase;
-    scale_39 <= hyper_38 != '0 ? hyper_38 : 16'(up_38);
-
-    gain_43 <= hyper_42 ? sat32(64'(gain_42)) : sat32(64'(gain_42[47:12]));
-    gain_44 <= gain_43;
-    room_44 <= room_43;
-    beyond_room_44 <= gain_43 > room_43;
-    gain_45 <= beyond_room_44 ? room_44 : gain_44;
-
-    gain_46 <= gain_45;
-    rest_46 <= shifted(gain_45, steps_45);
-    gained_47 <= gain_46 - rest_46;
-    lag_48 <= halved_47 + gained_47;
-    lag_49 <= lag_48;
-    top_49 <= 49'(rates_48.target) + 49'(climb_48);
-    top_50 <= top_49;
-    current_50 <= top_49 - 49'(lag_49);
-
-    rates_51 <= '{current: current_50[31:0], target: top_50[31:0]};
-    top_beyond_51 <= top_50 > 49'(constants_i.maximum);
-    current_beyond_51 <= current_50 > 49'(constants_i.maximum);
-    rates_52.target <= top_beyond_51 || plan_49.opens ? constants_i.maximum : rates_51.target;
-    rates_52.current <= current_beyond_51 || plan_49.opens ? constants_i.maximum : rates_51.current;
+    if (at_i[36]) begin
+      timer_over_37 <= 17'(timers_36.timer_stage) - 17'(constants_i.threshold);
+      byte_over_37 <= 17'(timers_36.byte_stage) - 17'(constants_i.threshold);
+      timer_leads_37 <= timers_36.timer_stage > timers_36.byte_stage;
+      staged_37 <= timers_36.timer_stage != '0 || timers_36.byte_stage != '0;
+      passed_37 <= passed_36;
+    end
+    if (at_i[37]) begin
+      most_38 <= at_least_0(timer_leads_37 ? timer_over_37 : byte_over_37);
+      hyper_38 <= at_least_0(timer_leads_37 ? byte_over_37 : timer_over_37);
+      passed_38 <= passed_37;
+      difference_38 <= rates_37.target - rates_37.current;
+      room_38 <= 33'(constants_i.maximum) - 33'(rates_37.target);
+    end
+    if (at_i[38]) begin
+      steps_39 <= over_38 || passed_38 < most_38 ? passed_38 : most_38;
+      halved_39 <= shifted(difference_38, passed_38);
+      hyper_39 <= hyper_38 != '0;
+      increase_39 <= hyper_38 != '0 ? constants_i.hyper_increase : constants_i.increase;
+      scale_39 <= hyper_38 != '0 ? hyper_38 : 16'(up_38);
+    end
+    if (at_i[42]) gain_43 <= hyper_42 ? sat32(64'(gain_42)) : sat32(64'(gain_42[47:12]));
+    if (at_i[43]) begin
+      gain_44 <= gain_43;
+      room_44 <= room_43;
+      beyond_room_44 <= gain_43 > room_43;
+    end
+    if (at_i[44]) gain_45 <= beyond_room_44 ? room_44 : gain_44;
+    if (at_i[45]) begin
+      gain_46 <= gain_45;
+      rest_46 <= shifted(gain_45, steps_45);
+    end
+    if (at_i[46]) gained_47 <= gain_46 - rest_46;
+    if (at_i[47]) lag_48 <= halved_47 + gained_47;
+    if (at_i[48]) begin
+      lag_49 <= lag_48;
+      top_49 <= 49'(rates_48.target) + 49'(climb_48);
+    end
+    if (at_i[49]) begin
+      top_50 <= top_49;
+      current_50 <= top_49 - 49'(lag_49);
+    end
+    if (at_i[50]) begin
+      rates_51 <= '{current: current_50[31:0], target: top_50[31:0]};
+      top_beyond_51 <= top_50 > 49'(constants_i.maximum);
+      current_beyond_51 <= current_50 > 49'(constants_i.maximum);
+    end
+    if (at_i[51]) begin
+      rates_52.target <= top_beyond_51 || plan_49.opens ? constants_i.maximum : rates_51.target;
+      rates_52.current <= current_beyond_51 || plan_49.opens ? constants_i.maximum : rates_51.current;
+    end
   end
 
   // Alpha, and the cut.
@@ -315,6 +342,7 @@ module weft_nic_dcqcn
 
   weft_nic_multiplier #(32, 17, 16, 32) u_kept (
       .clk_i,
+      .at_i(at_i[52+:3]),
       .a_i(rates_52.current),
       .b_i(keep_52),
       .product_o(kept_55)
@@ -326,16 +354,23 @@ module weft_nic_dcqcn
   );
 
   always_ff @(posedge clk_i) begin
-    kept_56 <= kept_55;
-    below_floor_56 <= kept_55 < constants_i.minimum;
-    lower_57 <= below_floor_56 ? constants_i.minimum : kept_56;
-    lower_58 <= lower_57;
-    lowers_58 <= plan_57.cnp && lower_57 < rates_57.current;
-    rates_59.current <= lowers_58 ? lower_58 : rates_57.current;
-    rates_59.target <= plan_57.cnp && sets_target_57 ? rates_57.current : rates_57.target;
-
-    if (!plan_57.mine) rates_60 <= '0;
-    else rates_60 <= plan_57.opens || plan_57.touches ? rates_59 : before_59;
+    if (at_i[55]) begin
+      kept_56 <= kept_55;
+      below_floor_56 <= kept_55 < constants_i.minimum;
+    end
+    if (at_i[56]) lower_57 <= below_floor_56 ? constants_i.minimum : kept_56;
+    if (at_i[57]) begin
+      lower_58  <= lower_57;
+      lowers_58 <= plan_57.cnp && lower_57 < rates_57.current;
+    end
+    if (at_i[58]) begin
+      rates_59.current <= lowers_58 ? lower_58 : rates_57.current;
+      rates_59.target  <= plan_57.cnp && sets_target_57 ? rates_57.current : rates_57.target;
+    end
+    if (at_i[59]) begin
+      if (!plan_57.mine) rates_60 <= '0;
+      else rates_60 <= plan_57.opens || plan_57.touches ? rates_59 : before_59;
+    end
   end
 
   assign outcome_o = '{

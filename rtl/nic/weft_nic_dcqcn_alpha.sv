@@ -48,35 +48,41 @@ module weft_nic_dcqcn_alpha
 
   weft_nic_multiplier #(32, 24, 32) u_periods (
       .clk_i,
+      .at_i(at_i[27+:3]),
       .a_i(quiet_27),
       .b_i(frequency_i),
       .product_o(periods_30)
   );
   weft_nic_multiplier #(20, 16, 9) u_steps (
       .clk_i,
+      .at_i(at_i[31+:3]),
       .a_i(decay_i),
       .b_i(periods_31),
       .product_o(half_steps_34)
   );
   weft_nic_exp #(17) u_decay (
       .clk_i,
+      .at_i(at_i[36+:3]),
       .exponent_i(exponent_36),
       .power_o(decay_39)
   );
   weft_nic_multiplier #(17, 17, 16, 17) u_before (
       .clk_i,
+      .at_i(at_i[39+:3]),
       .a_i(alpha_39),
       .b_i(decay_39),
       .product_o(before_42)
   );
   weft_nic_multiplier #(17, 16) u_loss (
       .clk_i,
+      .at_i(at_i[42+:3]),
       .a_i(before_42),
       .b_i(gain_i),
       .product_o(loss_45)
   );
   weft_nic_multiplier #(17, 15, 12) u_keep (
       .clk_i,
+      .at_i(at_i[48+:3]),
       .a_i(keep_48),
       .b_i(factor_48),
       .product_o(keep_51)
@@ -114,18 +120,23 @@ module weft_nic_dcqcn_alpha
   );
 
   always_ff @(posedge clk_i) begin
-    quiet_26   <= 33'(quiet_i) + 33'(elapsed_i);
-    quiet_27   <= sat32(64'(quiet_26));
-    periods_31 <= sat16(64'(periods_30));
-    steps_35   <= 27'((28'(half_steps_34) + 1'b1) >> 1);
-    if (steps_35[26:15] != '0) exponent_36 <= -19'sd1;
-    else exponent_36 <= exponent_t'(16 * 1024) - exponent_t'(steps_35[14:0]);
-
-    loss_46 <= loss_45[32:16] + 17'(loss_45[15:0] != '0);
-    raised_46 <= before_46 + 17'(gain_i);
-    after_47 <= raised_46 - loss_46;
-    before_47 <= before_46;
-    keep_48 <= Whole - ((alpha_first_i ? after_47 : before_47) >> 1);
-    keep_o <= at_most_whole(32'(keep_51));
+    if (at_i[25]) quiet_26 <= 33'(quiet_i) + 33'(elapsed_i);
+    if (at_i[26]) quiet_27 <= sat32(64'(quiet_26));
+    if (at_i[30]) periods_31 <= sat16(64'(periods_30));
+    if (at_i[34]) steps_35 <= 27'((28'(half_steps_34) + 1'b1) >> 1);
+    if (at_i[35]) begin
+      if (steps_35[26:15] != '0) exponent_36 <= -19'sd1;
+      else exponent_36 <= exponent_t'(16 * 1024) - exponent_t'(steps_35[14:0]);
+    end
+    if (at_i[45]) begin
+      loss_46   <= loss_45[32:16] + 17'(loss_45[15:0] != '0);
+      raised_46 <= before_46 + 17'(gain_i);
+    end
+    if (at_i[46]) begin
+      after_47  <= raised_46 - loss_46;
+      before_47 <= before_46;
+    end
+    if (at_i[47]) keep_48 <= Whole - ((alpha_first_i ? after_47 : before_47) >> 1);
+    if (at_i[51]) keep_o <= at_most_whole(32'(keep_51));
   end
 endmodule

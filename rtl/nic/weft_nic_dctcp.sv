@@ -63,27 +63,32 @@ module weft_nic_dctcp
 
   weft_nic_log #(32) u_log_total (
       .clk_i,
+      .at_i(at_i[27+:4]),
       .value_i(total_27),
-      .log_o  (log_total_31)
+      .log_o(log_total_31)
   );
   weft_nic_log #(32) u_log_marked (
       .clk_i,
+      .at_i(at_i[27+:4]),
       .value_i(marked_27),
-      .log_o  (log_marked_31)
+      .log_o(log_marked_31)
   );
   weft_nic_exp #(17) u_ratio (
       .clk_i,
+      .at_i(at_i[32+:3]),
       .exponent_i(exponent_32),
       .power_o(ratio_35)
   );
   weft_nic_multiplier #(17, 16) u_loss (
       .clk_i,
+      .at_i(at_i[25+:3]),
       .a_i(before_o),
       .b_i(gain_i),
       .product_o(loss_28)
   );
   weft_nic_multiplier #(17, 16, 16) u_gain (
       .clk_i,
+      .at_i(at_i[36+:3]),
       .a_i(ratio_36),
       .b_i(gain_i),
       .product_o(gain_39)
@@ -110,28 +115,32 @@ module weft_nic_dctcp
   );
 
   always_ff @(posedge clk_i) begin
-    total_26  <= 33'(counts_25.total) + (ack_i ? 33'(bytes_i) : '0);
-    marked_26 <= 33'(counts_25.marked) + (ecn_i ? 33'(bytes_i) : '0);
-    left_26   <= 33'(counts_25.left) - 33'(bytes_i);
-
-    total_27  <= sat32(64'(total_26));
-    marked_27 <= sat32(64'(marked_26));
-    left_27   <= left_26[32] ? '0 : left_26[31:0];
-    ends_27   <= ack_i && (left_26[32] || left_26 == '0);
-
-    if (opens_i) counts_28 <= '0;
-    else if (ends_27) counts_28 <= '{total: '0, marked: '0, left: flight_i};
-    else counts_28 <= '{total: total_27, marked: marked_27, left: left_27};
-    ends_28 <= ends_27;
-    counts_marks_28 <= ends_27 && marked_27 != '0;
-
-    // The loss is rounded up, so that alpha reaches 0.
-    loss_29 <= ends_28 ? loss_28[32:16] + 17'(loss_28[15:0] != '0) : '0;
-    alpha_29 <= opens_i ? Whole : before_o;
-    base_30 <= alpha_29 - loss_29;
-
-    exponent_32 <= log_ratio(log_marked_31, log_total_31, 16);
-    ratio_36 <= counts_marks_35 ? at_most_whole(32'(ratio_35)) : '0;
-    alpha_40 <= base_39 + gain_39;
+    if (at_i[25]) begin
+      total_26  <= 33'(counts_25.total) + (ack_i ? 33'(bytes_i) : '0);
+      marked_26 <= 33'(counts_25.marked) + (ecn_i ? 33'(bytes_i) : '0);
+      left_26   <= 33'(counts_25.left) - 33'(bytes_i);
+    end
+    if (at_i[26]) begin
+      total_27  <= sat32(64'(total_26));
+      marked_27 <= sat32(64'(marked_26));
+      left_27   <= left_26[32] ? '0 : left_26[31:0];
+      ends_27   <= ack_i && (left_26[32] || left_26 == '0);
+    end
+    if (at_i[27]) begin
+      if (opens_i) counts_28 <= '0;
+      else if (ends_27) counts_28 <= '{total: '0, marked: '0, left: flight_i};
+      else counts_28 <= '{total: total_27, marked: marked_27, left: left_27};
+      ends_28 <= ends_27;
+      counts_marks_28 <= ends_27 && marked_27 != '0;
+    end
+    if (at_i[28]) begin
+      // The loss is rounded up, so that alpha reaches 0.
+      loss_29  <= ends_28 ? loss_28[32:16] + 17'(loss_28[15:0] != '0) : '0;
+      alpha_29 <= opens_i ? Whole : before_o;
+    end
+    if (at_i[29]) base_30 <= alpha_29 - loss_29;
+    if (at_i[31]) exponent_32 <= log_ratio(log_marked_31, log_total_31, 16);
+    if (at_i[35]) ratio_36 <= counts_marks_35 ? at_most_whole(32'(ratio_35)) : '0;
+    if (at_i[39]) alpha_40 <= base_39 + gain_39;
   end
 endmodule

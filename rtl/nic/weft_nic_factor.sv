@@ -28,16 +28,19 @@ module weft_nic_factor
 
   weft_nic_log #(40) u_log_bytes (
       .clk_i,
+      .at_i(at_i[11+:4]),
       .value_i(bytes_i),
-      .log_o  (log_bytes_15)
+      .log_o(log_bytes_15)
   );
   weft_nic_log #(40) u_log_max (
       .clk_i,
+      .at_i(at_i[11+:4]),
       .value_i(max_bytes_i),
-      .log_o  (log_max_15)
+      .log_o(log_max_15)
   );
   weft_nic_exp #(13) u_ratio (
       .clk_i,
+      .at_i(at_i[16+:3]),
       .exponent_i(exponent_16),
       .power_o(ratio_19)
   );
@@ -60,14 +63,15 @@ module weft_nic_factor
   assign unused_slope = ^shape_21.slope;
 
   always_ff @(posedge clk_i) begin
-    exponent_16 <= log_ratio(log_bytes_15, log_max_15, 12);
-    ratio_20    <= ratio_19[12] ? 13'(UnitFactor) : ratio_19;
-    product_21  <= slope_20 * signed'({1'b0, ratio_20});
-    product_22  <= product_21;
-    sum_23      <= 18'(product_22 >>> 12) + 18'(shape_21.intercept);
-    if (sum_23[17] || sum_23 == '0) factor_24 <= factor_t'(1);
-    else factor_24 <= sum_23[16:15] != '0 ? '1 : sum_23[14:0];
-
+    if (at_i[15]) exponent_16 <= log_ratio(log_bytes_15, log_max_15, 12);
+    if (at_i[19]) ratio_20 <= ratio_19[12] ? 13'(UnitFactor) : ratio_19;
+    if (at_i[20]) product_21 <= slope_20 * signed'({1'b0, ratio_20});
+    if (at_i[21]) product_22 <= product_21;
+    if (at_i[22]) sum_23 <= 18'(product_22 >>> 12) + 18'(shape_21.intercept);
+    if (at_i[23]) begin
+      if (sum_23[17] || sum_23 == '0) factor_24 <= factor_t'(1);
+      else factor_24 <= sum_23[16:15] != '0 ? '1 : sum_23[14:0];
+    end
     if (at_i[24]) begin
       factors_o.up      <= shape_21.scales_increase ? factor_24 : UnitFactor;
       factors_o.down    <= shape_21.scales_decrease ? factor_24 : UnitFactor;

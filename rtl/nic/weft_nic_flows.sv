@@ -49,7 +49,7 @@ module weft_nic_flows
   state_t state_3, state_7, written;
   count_t   sent_3;
   arrival_t arrival_3;
-  logic flow_exists_3, job_exists_3, settings_legal_q, unused_stages;
+  logic flow_exists_3, job_exists_3, settings_legal_3, unused_stages;
 
   assign unused_stages = ^{at_i, arrival_3.turn.seat, sum_i.count};
 
@@ -100,46 +100,54 @@ module weft_nic_flows
   assign reports = !arrival_3.command && arrival_3.turn.kind != Doorbell;
 
   always_ff @(posedge clk_i) begin
-    settings_legal_q <= 32'(settings_i.job) < Jobs && 1'(Protocols >> settings_i.protocol) &&
-        settings_i.packet >= 64 && settings_i.packet <= 9216;
     if (at_i[2]) begin
-      arrival_3     <= arrival_i;
+      settings_legal_3 <= 32'(settings_i.job) < Jobs && 1'(Protocols >> settings_i.protocol) &&
+        settings_i.packet >= 64 && settings_i.packet <= 9216;
+      arrival_3 <= arrival_i;
       flow_exists_3 <= 32'(arrival_i.turn.index) < Flows;
-      job_exists_3  <= 32'(arrival_i.turn.index) < Jobs;
+      job_exists_3 <= 32'(arrival_i.turn.index) < Jobs;
     end
-
-    open_4 <= flow_exists_3 && state_3.open;
-    fixed_4 <= fixed;
-    doorbell_4 <= !arrival_3.command && arrival_3.turn.kind == Doorbell;
-    feedback_4 <= flow_exists_3 && state_3.open && reports;
-    opens_4 <= flow_exists_3 && !state_3.open && commands(OpenFlow) && settings_legal_q;
-    limits_4 <= flow_exists_3 && state_3.open && commands(LimitFlow);
-    closes_4 <= flow_exists_3 && state_3.open && commands(CloseFlow);
-    reads_4 <= flow_exists_3 && state_3.open && commands(ReadFlow);
-    job_command_4 <= job_exists_3 && (commands(SetJob) || commands(ClearJob) || commands(ReadJob));
-    flight_4 <= fixed ? '0 : sent_3 - state_3.done;
-    backlog_4 <= state_3.rung - sent_3;
-    unfinished_4 <= state_3.rung - state_3.done;
-    if (commands(OpenFlow)) job_o <= settings_i.job[JobBits-1:0];
-    else if (arrival_3.command && operation_i >= SetJob) job_o <= arrival_3.turn.index[JobBits-1:0];
-    else job_o <= state_3.settings.job[JobBits-1:0];
-
+    if (at_i[3]) begin
+      open_4 <= flow_exists_3 && state_3.open;
+      fixed_4 <= fixed;
+      doorbell_4 <= !arrival_3.command && arrival_3.turn.kind == Doorbell;
+      feedback_4 <= flow_exists_3 && state_3.open && reports;
+      opens_4 <= flow_exists_3 && !state_3.open && commands(OpenFlow) && settings_legal_3;
+      limits_4 <= flow_exists_3 && state_3.open && commands(LimitFlow);
+      closes_4 <= flow_exists_3 && state_3.open && commands(CloseFlow);
+      reads_4 <= flow_exists_3 && state_3.open && commands(ReadFlow);
+      job_command_4 <= job_exists_3 && (commands(
+          SetJob
+      ) || commands(
+          ClearJob
+      ) || commands(
+          ReadJob
+      ));
+      flight_4 <= fixed ? '0 : sent_3 - state_3.done;
+      backlog_4 <= state_3.rung - sent_3;
+      unfinished_4 <= state_3.rung - state_3.done;
+      if (commands(OpenFlow)) job_o <= settings_i.job[JobBits-1:0];
+      else if (arrival_3.command && operation_i >= SetJob)
+        job_o <= arrival_3.turn.index[JobBits-1:0];
+      else job_o <= state_3.settings.job[JobBits-1:0];
+    end
     if (at_i[4]) begin
-      now_5     <= past_i;
+      now_5 <= past_i;
       elapsed_5 <= past_i - state_3.last;
+      flight_5 <= flight_4;
+      unfinished_5 <= unfinished_4;
+      active_5 <= open_4 && !fixed_4 && unfinished_4 != '0;
+      overflows_5 <= sum_i.bytes[35] || 1'(((fixed_4 ? backlog_4 : unfinished_4) + sum_i.bytes) >> 35);
+      within_flight_5 <= sum_i.bytes < flight_4;
     end
-    flight_5 <= flight_4;
-    unfinished_5 <= unfinished_4;
-    active_5 <= open_4 && !fixed_4 && unfinished_4 != '0;
-    overflows_5 <= sum_i.bytes[35] || 1'(((fixed_4 ? backlog_4 : unfinished_4) + sum_i.bytes) >> 35);
-    within_flight_5 <= sum_i.bytes < flight_4;
-
-    rings_6 <= open_4 && doorbell_4 && !overflows_5;
-    wakes_6 <= open_4 && doorbell_4 && !overflows_5 && !fixed_4 && !active_5 && sum_i.bytes != '0;
-    rung_6 <= doorbell_4 ? sum_i.bytes : '0;
-    if (!feedback_4 || arrival_3.turn.kind == Cnp) bytes_6 <= '0;
-    else bytes_6 <= within_flight_5 ? sum_i.bytes : flight_5;
-    elapsed_6 <= sat32(64'(elapsed_5));
+    if (at_i[5]) begin
+      rings_6 <= open_4 && doorbell_4 && !overflows_5;
+      wakes_6 <= open_4 && doorbell_4 && !overflows_5 && !fixed_4 && !active_5 && sum_i.bytes != '0;
+      rung_6 <= doorbell_4 ? sum_i.bytes : '0;
+      if (!feedback_4 || arrival_3.turn.kind == Cnp) bytes_6 <= '0;
+      else bytes_6 <= within_flight_5 ? sum_i.bytes : flight_5;
+      elapsed_6 <= sat32(64'(elapsed_5));
+    end
   end
 
   count_t backlog_7;
@@ -190,11 +198,12 @@ module weft_nic_flows
     end
   end
 
-  logic sends_7, reads_7, rings_7, refused_doorbell_7, ignored_feedback_7;
+  logic sends_7, pushes_7, reads_7, rings_7, refused_doorbell_7, ignored_feedback_7;
 
   always_ff @(posedge clk_i) begin
     if (at_i[6]) begin
       sends_7            <= effective && !reads_4;
+      pushes_7           <= doorbell_4 && rung_6 == '0;
       reads_7            <= reads_4;
       rings_7            <= rings_6;
       refused_doorbell_7 <= doorbell_4 && !rings_6;
@@ -222,6 +231,8 @@ module weft_nic_flows
           burst: state_7.settings.burst,
           rung: state_7.rung,
           done: state_7.done,
+          pushes: pushes_7,
+          flight: event_o.flight,
           backlog: sat32(64'(backlog_7))
       };
 

@@ -42,31 +42,37 @@ module weft_nic_growth
   );
   weft_nic_log #(32) u_log_bytes (
       .clk_i,
+      .at_i(at_i[25+:4]),
       .value_i(bytes_i),
-      .log_o  (log_bytes_29)
+      .log_o(log_bytes_29)
   );
   weft_nic_log #(14) u_log_packet (
       .clk_i,
+      .at_i(at_i[25+:4]),
       .value_i(packet_i),
-      .log_o  (log_packet_o)
+      .log_o(log_packet_o)
   );
   weft_nic_log #(36) u_log_window (
       .clk_i,
+      .at_i(at_i[25+:4]),
       .value_i(window_i),
-      .log_o  (log_window_29)
+      .log_o(log_window_29)
   );
   weft_nic_exp #(36) u_acked (
       .clk_i,
+      .at_i(at_i[31+:3]),
       .exponent_i(acked_exponent_31),
       .power_o(acked_34)
   );
   weft_nic_exp #(36) u_share (
       .clk_i,
+      .at_i(at_i[31+:3]),
       .exponent_i(share_exponent_31),
       .power_o(share_o)
   );
   weft_nic_multiplier #(15, 12, 8) u_swift_gain (
       .clk_i,
+      .at_i(at_i[25+:3]),
       .a_i(factor_i),
       .b_i(swift_increase_i),
       .product_o(swift_gain_28)
@@ -78,6 +84,7 @@ module weft_nic_growth
   );
   weft_nic_multiplier #(36, 18, 12) u_step (
       .clk_i,
+      .at_i(at_i[34+:3]),
       .a_i(share_o),
       .b_i(gain_34),
       .product_o(step_37)
@@ -97,22 +104,32 @@ module weft_nic_growth
   window_t raised_57;
 
   always_ff @(posedge clk_i) begin
-    log_packets_30 <= log_ratio(log_bytes_29, log_packet_o, 20);
-    // A window below one packet counts as one.
-    log_window_30 <= log_window_29[15:10] < 20 ? '0 : exponent_t'(log_window_29) - 19'(20 * 1024);
-    acked_exponent_31 <= log_packets_30;
-    share_exponent_31 <= log_packets_30 - log_window_30;
-
-    stepped_38 <= 43'(window_37) + 43'(step_37);
-    doubled_38 <= 37'(window_37) + 37'(acked_37);
-    beyond_threshold_39 <= doubled_38 > 37'(threshold_37);
-    if (slow_start_37) raised_39 <= doubled_38[35:0];
-    else raised_39 <= stepped_38[42:36] != '0 ? '1 : stepped_38[35:0];
-    raised_40 <= slow_start_37 && beyond_threshold_39 ? threshold_37 : raised_39;
-
-    raised_56 <= cubic_curve_55 ? cubic_raised_i : raised_55;
-    raised_57 <= raised_56;
-    beyond_maximum_57 <= raised_56[35:20] >= maximum_i;
-    raised_o <= beyond_maximum_57 ? packets(maximum_i) : raised_57;
+    if (at_i[29]) begin
+      log_packets_30 <= log_ratio(log_bytes_29, log_packet_o, 20);
+      // A window below one packet counts as one.
+      log_window_30 <= log_window_29[15:10] < 20 ? '0 : exponent_t'(log_window_29) - 19'(20 * 1024);
+    end
+    if (at_i[30]) begin
+      acked_exponent_31 <= log_packets_30;
+      share_exponent_31 <= log_packets_30 - log_window_30;
+    end
+    if (at_i[37]) begin
+      stepped_38 <= 43'(window_37) + 43'(step_37);
+      doubled_38 <= 37'(window_37) + 37'(acked_37);
+    end
+    if (at_i[38]) begin
+      beyond_threshold_39 <= doubled_38 > 37'(threshold_37);
+      if (slow_start_37) raised_39 <= doubled_38[35:0];
+      else raised_39 <= stepped_38[42:36] != '0 ? '1 : stepped_38[35:0];
+    end
+    if (at_i[39]) begin
+      raised_40 <= slow_start_37 && beyond_threshold_39 ? threshold_37 : raised_39;
+    end
+    if (at_i[55]) raised_56 <= cubic_curve_55 ? cubic_raised_i : raised_55;
+    if (at_i[56]) begin
+      raised_57 <= raised_56;
+      beyond_maximum_57 <= raised_56[35:20] >= maximum_i;
+    end
+    if (at_i[57]) raised_o <= beyond_maximum_57 ? packets(maximum_i) : raised_57;
   end
 endmodule

@@ -1,6 +1,7 @@
 // (a_i * b_i) >> Shift, unsigned and cut to Width bits, from 18-bit products that each fit a DSP.
 //
-// Timing: the result comes Cycles cycles after the operands.
+// Timing: the result comes Cycles cycles after the operands. Bit n of at_i is set n cycles after
+//   them.
 module weft_nic_multiplier #(
     parameter int unsigned WidthA = 18,
     parameter int unsigned WidthB = 18,
@@ -9,6 +10,7 @@ module weft_nic_multiplier #(
     parameter int unsigned Cycles = 3                         // 2 or 3
 ) (
     input  logic              clk_i,
+    input  logic [Cycles-1:0] at_i,
     input  logic [WidthA-1:0] a_i,
     input  logic [WidthB-1:0] b_i,
     output logic [ Width-1:0] product_o
@@ -20,29 +22,32 @@ module weft_nic_multiplier #(
 
   logic [DigitsA-1:0][Digit-1:0] a;
   logic [DigitsB-1:0][Digit-1:0] b;
-  logic [2*Digit-1:0] parts_q[DigitsA*DigitsB];
-  product_t sum;
+  logic [DigitsA*DigitsB-1:0][2*Digit-1:0] parts_q;
 
   if (Cycles == 3) begin : g_registered
     always_ff @(posedge clk_i) begin
-      a <= (DigitsA * Digit)'(a_i);
-      b <= (DigitsB * Digit)'(b_i);
+      if (at_i[0]) begin
+        a <= (DigitsA * Digit)'(a_i);
+        b <= (DigitsB * Digit)'(b_i);
+      end
     end
   end else begin : g_direct
     assign a = (DigitsA * Digit)'(a_i);
     assign b = (DigitsB * Digit)'(b_i);
   end
 
-  for (genvar part = 0; part < DigitsA * DigitsB; part++) begin : g_part
-    always_ff @(posedge clk_i) parts_q[part] <= a[part%DigitsA] * b[part/DigitsA];
-  end
-
-  always_comb begin
-    sum = '0;
-    for (int unsigned part = 0; part < DigitsA * DigitsB; part++) begin
-      sum += product_t'(parts_q[part]) << (Digit * (part % DigitsA + part / DigitsA));
+  always_ff @(posedge clk_i) begin
+    if (at_i[Cycles-2]) begin
+      for (int unsigned part = 0; part < DigitsA * DigitsB; part++) begin
+        parts_q[part] <= a[part%DigitsA] * b[part/DigitsA];
+      end
+    end
+    if (at_i[Cycles-1]) begin
+      automatic product_t sum = '0;
+      for (int unsigned part = 0; part < DigitsA * DigitsB; part++) begin
+        sum += product_t'(parts_q[part]) << (Digit * (part % DigitsA + part / DigitsA));
+      end
+      product_o <= Width'(sum >> Shift);
     end
   end
-
-  always_ff @(posedge clk_i) product_o <= Width'(sum >> Shift);
 endmodule

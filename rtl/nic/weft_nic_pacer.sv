@@ -133,14 +133,15 @@ module weft_nic_pacer
     flow_q <= {flow_q[10:3], flow_i};
     short_lead_q <= {short_lead_q[4:1], short_lead_i};
 
-    now_5 <= past_i;
-    age_5 <= past_i - due_4;
-    awake_5 <= past_i - floor_4;
-    backlog_5 <= terms_4.rung - sent_4;
-    room_5 <= terms_4.limit - sent_4;
-    before_due_5 <= slot_time_t'(due_4) - 1'b1;
-    before_later_5 <= slot_time_t'(due_4) + slot_time_t'(terms_4.cost) - 1'b1;
-
+    if (at_q[4]) begin
+      now_5 <= past_i;
+      age_5 <= past_i - due_4;
+      awake_5 <= past_i - floor_4;
+      backlog_5 <= terms_4.rung - sent_4;
+      room_5 <= terms_4.limit - sent_4;
+      before_due_5 <= slot_time_t'(due_4) - 1'b1;
+      before_later_5 <= slot_time_t'(due_4) + slot_time_t'(terms_4.cost) - 1'b1;
+    end
     if (at_q[5]) begin
       terms_6 <= terms_4;
       sent_6 <= sent_4;
@@ -214,6 +215,7 @@ module weft_nic_pacer
 
   weft_nic_multiplier #(36, 15) u_charge (
       .clk_i,
+      .at_i(at_q[10:8]),
       .a_i(pace_8),
       .b_i(charged_8),
       .product_o(charge_11)

@@ -68,30 +68,35 @@ module weft_nic_phases
       .Cycles(2)
   ) u_iteration_gap (
       .clk_i,
+      .at_i     (at_i[7+:2]),
       .a_i      (state_7.settings.max_gap),
       .b_i      (constants_i.iteration_share),
       .product_o(iteration_gap_9)
   );
 
   always_ff @(posedge clk_i) begin
-    gap_8 <= time_i - state_7.quiet_since;
-    bytes_8 <= 41'(state_7.bytes) + 41'(event_i.acked);
-    bytes_decay_8 <= state_7.settings.max_bytes >> constants_i.bytes_decay;
-    gap_decay_8 <= state_7.settings.max_gap >> constants_i.gap_decay;
-    phases_8 <= state_7.phases + 1'b1;
-    iterations_8 <= state_7.iterations + 1'b1;
-    active_flows_8  <= state_7.active_flows + {{16{event_i.finishes}}, event_i.finishes || event_i.wakes};
-    first_8 <= event_i.wakes && state_7.active_flows == '0;
-
-    gap_9 <= sat32(64'(gap_8));
-    bytes_9 <= bytes_8[40] ? '1 : bytes_8[39:0];
-    decayed_bytes_9 <= state_7.settings.max_bytes - bytes_decay_8;
-    decayed_gap_9 <= state_7.settings.max_gap - gap_decay_8;
-
-    phase_10 <= first_8 && (!state_7.started || gap_9 > constants_i.gap);
-    long_gap_10 <= !state_7.started || gap_9 > iteration_gap_9;
-    more_bytes_10 <= state_7.bytes > decayed_bytes_9;
-    longer_gap_10 <= gap_9 > decayed_gap_9;
+    if (at_i[7]) begin
+      gap_8 <= time_i - state_7.quiet_since;
+      bytes_8 <= 41'(state_7.bytes) + 41'(event_i.acked);
+      bytes_decay_8 <= state_7.settings.max_bytes >> constants_i.bytes_decay;
+      gap_decay_8 <= state_7.settings.max_gap >> constants_i.gap_decay;
+      phases_8 <= state_7.phases + 1'b1;
+      iterations_8 <= state_7.iterations + 1'b1;
+      active_flows_8  <= state_7.active_flows + {{16{event_i.finishes}}, event_i.finishes || event_i.wakes};
+      first_8 <= event_i.wakes && state_7.active_flows == '0;
+    end
+    if (at_i[8]) begin
+      gap_9 <= sat32(64'(gap_8));
+      bytes_9 <= bytes_8[40] ? '1 : bytes_8[39:0];
+      decayed_bytes_9 <= state_7.settings.max_bytes - bytes_decay_8;
+      decayed_gap_9 <= state_7.settings.max_gap - gap_decay_8;
+    end
+    if (at_i[9]) begin
+      phase_10 <= first_8 && (!state_7.started || gap_9 > constants_i.gap);
+      long_gap_10 <= !state_7.started || gap_9 > iteration_gap_9;
+      more_bytes_10 <= state_7.bytes > decayed_bytes_9;
+      longer_gap_10 <= gap_9 > decayed_gap_9;
+    end
   end
 
   always_comb begin
@@ -132,7 +137,7 @@ module weft_nic_phases
   end
 
   always_ff @(posedge clk_i) begin
-    same_job_6 <= at_i[12:9] != '0 && job_i == job_7;
+    if (at_i[5]) same_job_6 <= at_i[12:9] != '0 && job_i == job_7;
     if (at_i[6]) begin
       job_7   <= job_i;
       state_7 <= same_job_6 ? result_10 : stored_6;

@@ -17,10 +17,10 @@ module weft_nic_picker
     output level_t  level_o,
     output levels_t ageing_o
 );
-  localparam logic [2:0] OverdueAge = 3'd7;
-
-  levels_t owed_q, overdue, laps_q, laps_d, reversed, level_q, ended, lap;
-  level_t highest_overdue, highest_overdue_q, from_top;
+  // Bit l of each is level l's. An age has three bits, and stops at 7.
+  levels_t ones_q, twos_q, fours_q, oldest, ages;
+  levels_t owed_q, overdue, laps_q, laps_d, level_q, ended, lap;
+  level_t highest_overdue_q;
   logic any_overdue_q, ended_q, lap_q, out_of_order, out_of_order_q;
 
   // That a round ends is known late in its cycle, so it is applied in the next.
@@ -28,46 +28,32 @@ module weft_nic_picker
   assign lap = lap_q ? level_q : '0;
   assign laps_d = laps_q + lap;
 
-  for (genvar level = 0; level < Levels; level++) begin : g_level
-    logic [2:0] age_q;
-    logic ages;
+  assign oldest = ones_q & twos_q & fours_q;
+  assign ages = ticks_i & ready_i;
+  assign overdue = owed_q & oldest & ~ended;
+  assign ageing_o = ready_i & ~oldest;
 
-    assign ages = ticks_i[level] && ready_i[level];
-    assign overdue[level] = owed_q[level] && age_q == OverdueAge && !ended[level];
-    assign ageing_o[level] = ready_i[level] && age_q != OverdueAge;
-    assign reversed[Levels-1-level] = ready_i[level];
-
-    always_ff @(posedge clk_i) begin
-      if (rst_i) begin
-        age_q         <= '0;
-        owed_q[level] <= 1'b0;
-      end else if (ended[level]) begin
-        age_q         <= 3'(ages);
-        owed_q[level] <= 1'b0;
-      end else begin
-        if (ages && age_q != OverdueAge) age_q <= age_q + 1'b1;
-        if (laps_d[level] != laps_q[level]) owed_q[level] <= 1'b1;
-      end
-    end
+  always_ff @(posedge clk_i) begin
+    ones_q  <= ended & ages | ~ended & (oldest | ones_q ^ ages);
+    twos_q  <= ~ended & (oldest | twos_q ^ ages & ones_q);
+    fours_q <= ~ended & (fours_q | ages & ones_q & twos_q);
+    owed_q  <= ~ended & (owed_q | laps_d ^ laps_q);
+    if (rst_i) {ones_q, twos_q, fours_q, owed_q} <= '0;
   end
 
-  weft_nic_highest #(Levels, 5) u_overdue (
-      .bits_i (overdue),
-      .index_o(highest_overdue)
-  );
-  weft_nic_highest #(32, 5) u_lowest (
-      .bits_i ({reversed, (32 - Levels)'(0)}),
-      .index_o(from_top)
-  );
+  function automatic level_t lowest(levels_t levels);
+    logic [31:0] reversed = {<<{32'(levels)}};
+    return ~highest(reversed);
+  endfunction
 
   assign pick_o = !pop_o && may_pick_i && ready_i != '0;
   assign out_of_order = any_overdue_q && !(ended_q && level_o == highest_overdue_q);
 
   always_ff @(posedge clk_i) begin
-    highest_overdue_q <= highest_overdue;
+    highest_overdue_q <= highest(32'(overdue));
     out_of_order_q <= out_of_order;
     level_q <= levels_t'(1) << level_o;
-    if (!pop_o) level_o <= out_of_order ? highest_overdue_q : ~from_top;
+    if (!pop_o) level_o <= out_of_order ? highest_overdue_q : lowest(ready_i);
 
     if (rst_i) begin
       pop_o         <= 1'b0;

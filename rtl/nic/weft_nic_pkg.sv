@@ -3,7 +3,8 @@
 //
 // An event that starts in cycle s is at *stage* n in cycle s + n, and bit n of a `stages_t` is set
 // while one is. Events are at least 4 cycles apart. A signal whose name ends in a number is valid
-// at that stage.
+// at that stage. A register is loaded only when an event passes, which saves power and simulation
+// time.
 package weft_nic_pkg;
   localparam int unsigned Spacing = 4;
   localparam int unsigned Hold = 40;
@@ -232,6 +233,8 @@ package weft_nic_pkg;
     logic [23:0] burst;
     count_t      rung;
     count_t      done;
+    logic        pushes;    // a doorbell of 0 bytes, which opens a full window
+    logic [31:0] flight;
     logic [31:0] backlog;
   } flow_t;
 
@@ -289,6 +292,32 @@ package weft_nic_pkg;
     logic refused_doorbell;
     logic doorbell;
   } counted_t;
+
+  // The index of the highest bit that is set, or 0. Four bits at a time keep the logic shallow.
+  function automatic logic [4:0] highest(logic [31:0] bits);
+    logic [4:0] index = '0;
+    if (bits == '0) return '0;
+    for (int unsigned first = 0; first < 32; first += 4) begin
+      logic [3:0] four = bits[first+:4];
+      if (four != '0 && (bits >> first >> 4) == '0) begin
+        index |= 5'(first) | 5'({four[3] || four[2], four[3] || (!four[2] && four[1])});
+      end
+    end
+    return index;
+  endfunction
+
+  // Each bit that is set, and all below it.
+  function automatic logic [31:0] and_below(logic [31:0] bits);
+    logic [31:0] filled = bits;
+    for (int unsigned step = 0; step < 5; step++) filled |= filled >> (1 << step);
+    return filled;
+  endfunction
+
+  function automatic logic [31:0] and_above(logic [31:0] bits);
+    logic [31:0] filled = bits;
+    for (int unsigned step = 0; step < 5; step++) filled |= filled << (1 << step);
+    return filled;
+  endfunction
 
   function automatic logic is_ack(kind_e kind);
     return kind == Ack || kind == MarkedAck;

@@ -28,16 +28,10 @@ module weft_nic_seats
 
   id_t flows_q[Seats];
   seats_t taken_q, found_q, frees;
-  seat_t spare, found;
+  seat_t found;
   turn_t joining_q, back_43;
   logic is_new, returns_43, rejoins_q;
 
-  weft_nic_highest #(Seats, $bits(
-      seat_t
-  )) u_spare (
-      .bits_i (~taken_q),
-      .index_o(spare)
-  );
   weft_encoder #(Seats) u_found (
       .one_hot_i(found_q),
       .index_o  (found)
@@ -53,7 +47,7 @@ module weft_nic_seats
       end
     end
     if (returns_43) joining_q <= back_43;
-    else if (looks_i) joining_q <= '{index: flow_i, seat: spare, kind: kind_i};
+    else if (looks_i) joining_q <= '{flow_i, seat_t'(highest({16'b0, ~taken_q})), kind_i};
 
     if (admits_i) begin
       flows_q[joining_q.seat] <= joining_q.index;  // harmless if the spare seat stays free

@@ -42,21 +42,25 @@ module weft_nic_swift
 
   weft_nic_log #(28) u_log_delay (
       .clk_i,
+      .at_i(at_i[25+:4]),
       .value_i(delay_i),
-      .log_o  (log_delay_29)
+      .log_o(log_delay_29)
   );
   weft_nic_log #(28) u_log_excess (
       .clk_i,
+      .at_i(at_i[26+:4]),
       .value_i(excess_26),
-      .log_o  (log_excess_30)
+      .log_o(log_excess_30)
   );
   weft_nic_exp #(17) u_share (
       .clk_i,
+      .at_i(at_i[31+:3]),
       .exponent_i(exponent_31),
       .power_o(share_34)
   );
   weft_nic_multiplier #(17, 16, 16) u_cut (
       .clk_i,
+      .at_i(at_i[35+:3]),
       .a_i(share_35),
       .b_i(constants_i.beta),
       .product_o(cut_38)
@@ -78,19 +82,25 @@ module weft_nic_swift
   );
 
   always_ff @(posedge clk_i) begin
-    late_o    <= delay_i > constants_i.target;
-    early_o   <= delay_i < constants_i.target;
-    excess_26 <= delay_i - constants_i.target;
-
-    log_delay_30  <= log_delay_29;
-    log_packet_30 <= log_packet_i;
-    if (opens_i) log_rtt_30 <= '0;
-    else log_rtt_30 <= ack_i ? log_delay_29 : stored_29;
-    log_interval_31 <= log_ratio(log_rtt_30, log_packet_30, 42);
-
-    exponent_31 <= log_ratio(log_excess_30, log_delay_30, 16);
-    share_35 <= at_most_whole(32'(share_34));
-    keep_39 <= Whole - cut_38;
-    keep_o <= ack_39 && keep_39 > 17'(constants_i.keep) ? keep_39 : 17'(constants_i.keep);
+    if (at_i[25]) begin
+      late_o    <= delay_i > constants_i.target;
+      early_o   <= delay_i < constants_i.target;
+      excess_26 <= delay_i - constants_i.target;
+    end
+    if (at_i[29]) begin
+      log_delay_30  <= log_delay_29;
+      log_packet_30 <= log_packet_i;
+      if (opens_i) log_rtt_30 <= '0;
+      else log_rtt_30 <= ack_i ? log_delay_29 : stored_29;
+    end
+    if (at_i[30]) begin
+      log_interval_31 <= log_ratio(log_rtt_30, log_packet_30, 42);
+      exponent_31 <= log_ratio(log_excess_30, log_delay_30, 16);
+    end
+    if (at_i[34]) share_35 <= at_most_whole(32'(share_34));
+    if (at_i[38]) keep_39 <= Whole - cut_38;
+    if (at_i[39]) begin
+      keep_o <= ack_39 && keep_39 > 17'(constants_i.keep) ? keep_39 : 17'(constants_i.keep);
+    end
   end
 endmodule

@@ -85,7 +85,9 @@ module weft_nic_terms
   passed_t passed_64, passed_77;
   logic [15:0] whole_packets, packets_62;
   logic [29:0] allowed_65;
-  count_t done_65, limit_66, limit_79;
+  logic [32:0] pushed_62, pushed_65, ahead_67;
+  logic pushes_66;
+  count_t done_65, limit_68, limit_79;
   logic [Cutoffs-1:0] within_62;
   logic [5:0] rounded_62;
   logic [2:0] rank_63;
@@ -94,18 +96,19 @@ module weft_nic_terms
 
   weft_nic_multiplier #(16, 14) u_allowed (
       .clk_i,
+      .at_i(at_i[62+:3]),
       .a_i(packets_62),
       .b_i(flow_61.packet),
       .product_o(allowed_65)
   );
-  weft_nic_carry #(logic [35:0], 64, 65) u_done (
+  weft_nic_carry #(logic [68:0], 64, 65) u_done (
       .*,
-      .data_i(flow_61.done),
-      .data_o(done_65)
+      .data_i({flow_61.done, pushed_62}),
+      .data_o({done_65, pushed_65})
   );
-  weft_nic_carry #(logic [35:0], 66, 79) u_limit (
+  weft_nic_carry #(logic [35:0], 68, 79) u_limit (
       .*,
-      .data_i(limit_66),
+      .data_i(limit_68),
       .data_o(limit_79)
   );
   weft_nic_carry #(passed_t, 64, 77) u_passed (
@@ -126,17 +129,22 @@ module weft_nic_terms
       };
 
   always_ff @(posedge clk_i) begin
-    packets_62 <= whole_packets | 16'(whole_packets == '0);
-    limit_66   <= done_65 + 36'(allowed_65);
-
-    for (int unsigned cutoff = 0; cutoff < Cutoffs; cutoff++) begin
-      within_62[cutoff] <= flow_61.backlog <= 32'(constants_i.homa_cutoffs[cutoff]);
+    if (at_i[61]) begin
+      pushed_62  <= flow_61.pushes ? 33'(flow_61.flight) + 1'b1 : '0;
+      packets_62 <= whole_packets | 16'(whole_packets == '0);
+      for (int unsigned cutoff = 0; cutoff < Cutoffs; cutoff++) begin
+        within_62[cutoff] <= flow_61.backlog <= 32'(constants_i.homa_cutoffs[cutoff]);
+      end
+      rounded_62 <= 6'(({factor_61, 3'b0} - 18'(factor_61) + 18'd2048) >> 12);
     end
-    rounded_62 <= 6'(({factor_61, 3'b0} - 18'(factor_61) + 18'd2048) >> 12);
-    if (!uses[Homa]) rank_63 <= flow_61.rank;
-    else if (by_factor_61) rank_63 <= rounded_62[5:3] != '0 ? '1 : rounded_62[2:0];
-    else rank_63 <= 3'($countones(within_62));
-
+    if (at_i[62]) begin
+      if (!uses[Homa]) rank_63 <= flow_61.rank;
+      else if (by_factor_61) rank_63 <= rounded_62[5:3] != '0 ? '1 : rounded_62[2:0];
+      else rank_63 <= 3'($countones(within_62));
+    end
+    if (at_i[65]) pushes_66 <= pushed_65 > 33'(allowed_65);
+    if (at_i[66]) ahead_67 <= pushes_66 ? pushed_65 : 33'(allowed_65);
+    if (at_i[67]) limit_68 <= done_65 + 36'(ahead_67);
     if (rst_i) begin
       shown_o <= '0;
     end else if (at_i[64] && flow_61.reads) begin
@@ -163,33 +171,33 @@ module weft_nic_terms
   logic [37:0] burst_time_74;
   logic [29:0] burst_time_75, burst_time_76, burst_time_79, credit_78, credit_79;
   logic [31:0] credit_76, credit_77;
-  level_t level, level_76, level_79;
+  level_t level_76, level_79;
 
   weft_nic_log #(36) u_log (
       .clk_i,
+      .at_i(at_i[61+:4]),
       .value_i(outcome_61.level),
-      .log_o  (log_level_65)
+      .log_o(log_level_65)
   );
   weft_nic_exp #(36) u_exp (
       .clk_i,
+      .at_i(at_i[66+:3]),
       .exponent_i(exponent_66),
       .power_o(derived_69)
   );
   weft_nic_multiplier #(36, 14, 22) u_cost (
       .clk_i,
+      .at_i(at_i[71+:3]),
       .a_i(pace_71),
       .b_i(wire_bytes_71),
       .product_o(cost_74)
   );
   weft_nic_multiplier #(36, 24, 22) u_burst (
       .clk_i,
+      .at_i(at_i[71+:3]),
       .a_i(pace_71),
       .b_i(burst_71),
       .product_o(burst_time_74)
-  );
-  weft_nic_highest #(Levels, 5) u_level (
-      .bits_i (cost_75[27:7]),
-      .index_o(level)
   );
 
   weft_nic_carry #(logic, 64, 65) u_dcqcn (
@@ -214,27 +222,33 @@ module weft_nic_terms
   );
 
   always_ff @(posedge clk_i) begin
-    paced_62 <= (uses[Dcqcn] && outcome_61.level[35:4] < line_rate_i) ||
+    if (at_i[61]) begin
+      paced_62 <= (uses[Dcqcn] && outcome_61.level[35:4] < line_rate_i) ||
         (uses[Swift] && outcome_61.level < OnePacket);
-    // R_C stands 4 bits up in the level.
-    if (dcqcn_65) exponent_66 <= exponent_t'(50 * 1024) - exponent_t'(log_level_65);
-    else exponent_66 <= log_interval_65 - exponent_t'(log_level_65);
-    derived_70 <= derived_69;
-    slower_70 <= paced_69 && derived_69 > cap_69;
-    pace_71 <= slower_70 ? derived_70 : cap_69;
-
-    cost_75 <= cost_74 + 1'b1;
-    burst_time_75 <= burst_time_74[37:30] != '0 ? '1 : burst_time_74[29:0];
-    cost_76 <= cost_75;
-    burst_time_76 <= burst_time_75;
-    level_76 <= level;
-    credit_76 <= 32'(constants_i.credit) + 32'(cost_75);
-    credit_77 <= credit_76 + 32'(burst_time_76);
-    credit_78 <= credit_77[31:30] != '0 ? '1 : credit_77[29:0];
-    credit_79 <= credit_78;
-
-    backlogged_o <= !rst_i && at_i[77] && passed_77.backlogged;
-    message_o <= !rst_i && at_i[79] && passed_77.sends;
+    end
+    if (at_i[65]) begin
+      // R_C stands 4 bits up in the level.
+      if (dcqcn_65) exponent_66 <= exponent_t'(50 * 1024) - exponent_t'(log_level_65);
+      else exponent_66 <= log_interval_65 - exponent_t'(log_level_65);
+    end
+    if (at_i[69]) begin
+      derived_70 <= derived_69;
+      slower_70  <= paced_69 && derived_69 > cap_69;
+    end
+    if (at_i[70]) pace_71 <= slower_70 ? derived_70 : cap_69;
+    if (at_i[74]) begin
+      cost_75 <= cost_74 + 1'b1;
+      burst_time_75 <= burst_time_74[37:30] != '0 ? '1 : burst_time_74[29:0];
+    end
+    if (at_i[75]) begin
+      cost_76 <= cost_75;
+      burst_time_76 <= burst_time_75;
+      level_76 <= highest(32'(cost_75[27:7]));
+      credit_76 <= 32'(constants_i.credit) + 32'(cost_75);
+    end
+    if (at_i[76]) credit_77 <= credit_76 + 32'(burst_time_76);
+    if (at_i[77]) credit_78 <= credit_77[31:30] != '0 ? '1 : credit_77[29:0];
+    if (at_i[78]) credit_79 <= credit_78;
     if (at_i[79]) begin
       index_o <= soon_o;
       burst_time_o <= burst_time_79;
@@ -252,5 +266,7 @@ module weft_nic_terms
           rank: passed_77.rank
       };
     end
+    backlogged_o <= !rst_i && at_i[77] && passed_77.backlogged;
+    message_o <= !rst_i && at_i[79] && passed_77.sends;
   end
 endmodule

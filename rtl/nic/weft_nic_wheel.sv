@@ -34,49 +34,46 @@ module weft_nic_wheel
 );
   typedef logic [FlowBits-1:0] flow_index_t;
 
-  logic [Levels-1:0][WaitingLists:1] waiting_q;
-  logic [Levels-1:0][3:0] turned_q;
-  levels_t expired_q;
-  level_t highest_expired, level_1, level_2;
+  // Bit l of each is level l's.
+  levels_t waiting_q[1:WaitingLists];
+  levels_t turned_q[4];
+  levels_t expired_q, turns, filled, leaves;
+  level_t level_1, level_2;
+  logic [3:0] turned_1;
   logic splices, splices_1, splices_2, waits_1, waits_2, ready_1, ready_2;
   logic [3:0] list_1, list_2;
   flow_index_t flow_1, flow_2, first_2, last_2;
   logic [8:0] place_1, place_2;
   logic [15:0] occupied_2;
 
-  weft_nic_highest #(Levels, 5) u_expired (
-      .bits_i (expired_q),
-      .index_o(highest_expired)
-  );
-
   assign expired_o = expired_q != '0;
   assign woken_moved_o = !visited_i;
   assign splices = !visited_i && !woken_i;
-  assign place_1 = {level_1, turned_q[level_1] + list_1};
+  assign turned_1 = {
+    turned_q[3][level_1], turned_q[2][level_1], turned_q[1][level_1], turned_q[0][level_1]
+  };
+  assign place_1 = {level_1, turned_1 + list_1};
+  assign turns = ticks_i & ~expired_q;
+  assign filled = levels_t'(waits_1) << level_1;
+  assign leaves = splices ? ~levels_t'(and_below(32'(expired_q)) >> 1) : '0;
 
-  for (genvar level = 0; level < Levels; level++) begin : g_level
-    logic [WaitingLists:1] waiting;
-    logic turns, leaves;
+  always_comb begin
+    waiting_o = '0;
+    for (int unsigned list = 1; list <= WaitingLists; list++) waiting_o |= waiting_q[list];
+  end
 
-    assign waiting = waiting_q[level] |
-        (waits_1 && level_1 == level ? WaitingLists'((16'b1 << list_1) >> 1) : '0);
-    assign turns = ticks_i[level] && !expired_q[level];
-    assign leaves = splices && (expired_q >> (level + 1)) == '0;
-    assign waiting_o[level] = waiting_q[level] != '0;
-
-    always_ff @(posedge clk_i) begin
-      if (rst_i) begin
-        waiting_q[level] <= '0;
-        turned_q[level]  <= '0;
-        expired_q[level] <= 1'b0;
-      end else if (turns) begin
-        waiting_q[level] <= waiting >> 1;
-        turned_q[level]  <= turned_q[level] + 1'b1;
-        expired_q[level] <= waiting[1];
-      end else begin
-        waiting_q[level] <= waiting;
-        if (leaves) expired_q[level] <= 1'b0;
-      end
+  always_ff @(posedge clk_i) begin
+    automatic levels_t behind = '0;
+    automatic levels_t carries = turns;
+    for (int unsigned list = WaitingLists; list >= 1; list--) begin
+      automatic levels_t waiting = waiting_q[list] | (list_1 == 4'(list) ? filled : '0);
+      waiting_q[list] <= rst_i ? '0 : behind & turns | waiting & ~turns;
+      behind = waiting;
+    end
+    expired_q <= rst_i ? '0 : behind & turns | expired_q & ~leaves;
+    for (int unsigned position = 0; position < 4; position++) begin
+      turned_q[position] <= rst_i ? '0 : turned_q[position] ^ carries;
+      carries &= turned_q[position];
     end
   end
 
@@ -102,19 +99,23 @@ module weft_nic_wheel
 
   always_ff @(posedge clk_i) begin
     if (visited_i) level_1 <= visited_level_i;
-    else level_1 <= woken_i ? woken_level_i : highest_expired;
-    flow_1     <= visited_i ? visited_flow_i : woken_flow_i;
-    list_1     <= visited_i ? visited_list_i : '0;
+    else level_1 <= woken_i ? woken_level_i : highest(32'(expired_q));
+    flow_1  <= visited_i ? visited_flow_i : woken_flow_i;
+    list_1  <= visited_i ? visited_list_i : '0;
 
-    level_2    <= level_1;
-    flow_2     <= flow_1;
-    list_2     <= list_1;
-    place_2    <= place_1;
-    occupied_2 <= 16'({waiting_q[level_1], 1'b0});
+    level_2 <= level_1;
+    flow_2  <= flow_1;
+    list_2  <= list_1;
+    place_2 <= place_1;
+    if (waits_1) begin
+      occupied_2 <= '0;
+      for (int unsigned list = 1; list <= WaitingLists; list++)
+      occupied_2[list] <= waiting_q[list][level_1];
+    end
 
-    level_o    <= level_2;
-    first_o    <= splices_2 ? first_2 : flow_2;
-    last_o     <= ready_2 ? flow_2 : last_2;
+    level_o <= level_2;
+    first_o <= splices_2 ? first_2 : flow_2;
+    last_o  <= ready_2 ? flow_2 : last_2;
 
     if (rst_i) begin
       {splices_1, waits_1, ready_1, splices_2, waits_2, ready_2, append_o, link_o} <= '0;

@@ -84,6 +84,7 @@ module weft_nic_window
 
   weft_nic_multiplier #(16, 14) u_allowed (
       .clk_i,
+      .at_i(at_i[26+:3]),
       .a_i(whole_packets_26),
       .b_i(event_i.packet),
       .product_o(allowed_29)
@@ -130,41 +131,46 @@ module weft_nic_window
       : !recovering_26 || (uses[Dctcp] && constants_i.dctcp_grows_in_recovery);
 
   always_ff @(posedge clk_i) begin
-    recovering_26 <= state_25.recovery != '0;
-    slow_start_26 <= state_25.window < state_25.threshold;
-    long_idle_26 <= event_i.elapsed > 32'(constants_i.idle_time);
-    above_one_26 <= state_25.window > OnePacket;
-    has_bytes_26 <= event_i.bytes != '0;
-    whole_packets_26 <= state_25.window[35:20] | 16'(state_25.window[35:20] == '0);
-    slack_26 <= 16'(event_i.packet) + 16'({event_i.packet, 1'b0});
-    recovery_left_26 <= 33'(state_25.recovery) - 33'(event_i.bytes);
-    flight_left_26 <= event_i.flight - event_i.bytes;
-
-    nearly_27 <= 33'(event_i.flight) + 33'(slack_26);
-    cuts_27 <= event_i.timeout ||
+    if (at_i[25]) begin
+      recovering_26 <= state_25.recovery != '0;
+      slow_start_26 <= state_25.window < state_25.threshold;
+      long_idle_26 <= event_i.elapsed > 32'(constants_i.idle_time);
+      above_one_26 <= state_25.window > OnePacket;
+      has_bytes_26 <= event_i.bytes != '0;
+      whole_packets_26 <= state_25.window[35:20] | 16'(state_25.window[35:20] == '0);
+      slack_26 <= 16'(event_i.packet) + 16'({event_i.packet, 1'b0});
+      recovery_left_26 <= 33'(state_25.recovery) - 33'(event_i.bytes);
+      flight_left_26 <= event_i.flight - event_i.bytes;
+    end
+    if (at_i[26]) begin
+      nearly_27 <= 33'(event_i.flight) + 33'(slack_26);
+      cuts_27 <= event_i.timeout ||
         (!recovering_26 && (event_i.loss || (uses[Swift] ? event_i.ack && late_26 : event_i.ecn)));
-
-    if (cuts_27) recovery_28 <= flight_left_26;
-    else recovery_28 <= recovery_left_26[32] || event_i.opens ? '0 : recovery_left_26[31:0];
-    plan_28 <= '{
-        mine: uses[Reno] || uses[Cubic] || uses[Dctcp] || uses[Swift],
-        cubic: uses[Cubic],
-        dctcp: uses[Dctcp],
-        swift: uses[Swift],
-        opens: event_i.opens,
-        restarts: event_i.wakes && constants_i.restart && long_idle_26,
-        ack: event_i.ack,
-        timeout: event_i.timeout,
-        cuts: cuts_27,
-        may_grow: event_i.ack && has_bytes_26 && !cuts_27 && grows_now,
-        slow_start: slow_start_26,
-        above_one: above_one_26
-    };
-
-    limited_30 <= nearly_29 > 33'(allowed_29) ||
+    end
+    if (at_i[27]) begin
+      if (cuts_27) recovery_28 <= flight_left_26;
+      else recovery_28 <= recovery_left_26[32] || event_i.opens ? '0 : recovery_left_26[31:0];
+      plan_28 <= '{
+          mine: uses[Reno] || uses[Cubic] || uses[Dctcp] || uses[Swift],
+          cubic: uses[Cubic],
+          dctcp: uses[Dctcp],
+          swift: uses[Swift],
+          opens: event_i.opens,
+          restarts: event_i.wakes && constants_i.restart && long_idle_26,
+          ack: event_i.ack,
+          timeout: event_i.timeout,
+          cuts: cuts_27,
+          may_grow: event_i.ack && has_bytes_26 && !cuts_27 && grows_now,
+          slow_start: slow_start_26,
+          above_one: above_one_26
+      };
+    end
+    if (at_i[29]) begin
+      limited_30 <= nearly_29 > 33'(allowed_29) ||
         (plan_29.slow_start && {flight_29, 1'b0} > 33'(allowed_29));
-    limited_31 <= limited_30;
-    grows_32 <= plan_29.may_grow && limited_31;
+    end
+    if (at_i[30]) limited_31 <= limited_30;
+    if (at_i[31]) grows_32 <= plan_29.may_grow && limited_31;
   end
 
   // What growth and a cut would each give.
@@ -243,19 +249,22 @@ module weft_nic_window
   window_t window_59, threshold_59, window_60, threshold_60;
 
   always_ff @(posedge clk_i) begin
-    takes_first_58 <= plan_57.opens || (plan_57.restarts && window_57[35:20] >= constants_i.first);
-
-    if (takes_first_58) window_59 <= packets(constants_i.first);
-    else if (plan_57.cuts) window_59 <= plan_57.timeout && !plan_57.swift ? OnePacket : cut_58;
-    else window_59 <= grows_57 ? raised_58 : window_57;
-
-    if (plan_57.swift) threshold_59 <= '0;
-    else if (plan_57.opens) threshold_59 <= packets(constants_i.threshold);
-    else if (plan_57.cuts && (!plan_57.timeout || plan_57.above_one)) threshold_59 <= lower_58;
-    else threshold_59 <= threshold_57;
-
-    window_60    <= plan_57.mine ? window_59 : '0;
-    threshold_60 <= plan_57.mine ? threshold_59 : '0;
+    if (at_i[57]) begin
+      takes_first_58 <= plan_57.opens || (plan_57.restarts && window_57[35:20] >= constants_i.first);
+    end
+    if (at_i[58]) begin
+      if (takes_first_58) window_59 <= packets(constants_i.first);
+      else if (plan_57.cuts) window_59 <= plan_57.timeout && !plan_57.swift ? OnePacket : cut_58;
+      else window_59 <= grows_57 ? raised_58 : window_57;
+      if (plan_57.swift) threshold_59 <= '0;
+      else if (plan_57.opens) threshold_59 <= packets(constants_i.threshold);
+      else if (plan_57.cuts && (!plan_57.timeout || plan_57.above_one)) threshold_59 <= lower_58;
+      else threshold_59 <= threshold_57;
+    end
+    if (at_i[59]) begin
+      window_60    <= plan_57.mine ? window_59 : '0;
+      threshold_60 <= plan_57.mine ? threshold_59 : '0;
+    end
   end
 
   assign mine_60 = plan_57.mine;
