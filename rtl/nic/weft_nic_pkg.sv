@@ -12,7 +12,7 @@ package weft_nic_pkg;
   localparam int unsigned Latency = 80;
   localparam int unsigned Drain = 88;
 
-  localparam int unsigned Seats = 16;
+  localparam int unsigned Seats = 24;
   localparam int unsigned Kinds = 6;
   localparam int unsigned Levels = 21;
   localparam int unsigned FirstSlotBits = 5;
@@ -24,7 +24,7 @@ package weft_nic_pkg;
   typedef logic [47:0] time_t;
   typedef logic [15:0] id_t;  // of a flow or a job
   typedef logic [$clog2(Seats)-1:0] seat_t;
-  typedef logic [7:0] arrivals_t;
+  typedef logic [8:0] arrivals_t;
   typedef logic [35:0] count_t;  // bytes, modulo 2^36
   typedef logic [13:0] packet_t;
   typedef logic [35:0] window_t;

@@ -22,6 +22,8 @@ module weft_nic_seats
     output turn_t    next_o,
     input  arrival_t arrival_i    // stages 1 to 4
 );
+  localparam int unsigned TurnBits = $bits(turn_t);
+  localparam int unsigned SeatBits = $bits(seat_t);
   typedef logic [Seats-1:0] seats_t;
 
   // Finding a flow's seat, or a spare one.
@@ -47,7 +49,7 @@ module weft_nic_seats
       end
     end
     if (returns_43) joining_q <= back_43;
-    else if (looks_i) joining_q <= '{flow_i, seat_t'(highest({16'b0, ~taken_q})), kind_i};
+    else if (looks_i) joining_q <= '{flow_i, seat_t'(highest({8'b0, ~taken_q})), kind_i};
 
     if (admits_i) begin
       flows_q[joining_q.seat] <= joining_q.index;  // harmless if the spare seat stays free
@@ -61,7 +63,7 @@ module weft_nic_seats
 
   // The queue. A flow that joins it while it is empty is next at once.
 
-  logic [$bits(seat_t):0] write_q, read_q;
+  seat_t write_q, read_q;  // of more places than there are seats
   logic queued, joins, leaves;
   turn_t first;
 
@@ -71,14 +73,12 @@ module weft_nic_seats
   assign has_next_o = queued || joins;
   assign next_o = queued ? first : joining_q;
 
-  weft_lutram #($bits(
-      turn_t
-  ), Seats) u_queue (
+  weft_lutram #(TurnBits, 2 ** SeatBits) u_queue (
       .clk_i,
       .write_i      (admits_i || rejoins_q),
-      .write_index_i(seat_t'(write_q)),
+      .write_index_i(write_q),
       .write_data_i (joining_q),
-      .read_index_i (seat_t'(read_q)),
+      .read_index_i (read_q),
       .read_data_o  (first)
   );
 

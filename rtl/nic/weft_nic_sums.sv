@@ -17,65 +17,36 @@ module weft_nic_sums
     input turn_t taken_i,
     output sum_t sum_o  // from stage 4
 );
-  // No arrival waits for more than 7 turns of 104 cycles, and a stream brings one in 3.
+  // No arrival waits for more than 7 turns of 136 cycles, and a stream brings one in 3.
   typedef struct packed {
     arrivals_t count;
     count_t    bytes;
   } total_t;
 
-  localparam int unsigned Totals = Kinds * Seats;
-
-  total_t stored, before_q, total, taken;
+  (* ram_style = "distributed" *) logic [$bits(total_t)-1:0] totals[Seats<<$bits(kind_e)];
+  (* ram_style = "distributed" *) logic [27:0] delays[Seats];
+  total_t before_q;
   logic [31:0] bytes_q;
-  logic [27:0] delay_q, last_delay;
+  logic [27:0] delay_q;
   logic writes_q, unused_flows;
 
   assign unused_flows = ^{filed_i.index, taken_i.index};
 
-  always_comb begin
-    total = '{count: arrivals_t'(1), bytes: count_t'(bytes_q)};
-    if (merges_i) begin
-      total = '{count: before_q.count + 1'b1, bytes: before_q.bytes + count_t'(bytes_q)};
-      total.bytes[35] |= before_q.bytes[35];
-    end
-  end
-
-  weft_lutram #($bits(
-      total_t
-  ), Totals) u_for_merging (
-      .clk_i,
-      .write_i      (writes_q),
-      .write_index_i({filed_i.kind, filed_i.seat}),
-      .write_data_i (total),
-      .read_index_i ({filed_i.kind, filed_i.seat}),
-      .read_data_o  (stored)
-  );
-  weft_lutram #($bits(
-      total_t
-  ), Totals) u_for_taking (
-      .clk_i,
-      .write_i      (writes_q),
-      .write_index_i({filed_i.kind, filed_i.seat}),
-      .write_data_i (total),
-      .read_index_i ({taken_i.kind, taken_i.seat}),
-      .read_data_o  (taken)
-  );
-  weft_lutram #(28, Seats) u_delays (
-      .clk_i,
-      .write_i      (writes_q && is_ack(filed_i.kind)),
-      .write_index_i(filed_i.seat),
-      .write_data_i (delay_q),
-      .read_index_i (taken_i.seat),
-      .read_data_o  (last_delay)
-  );
+  function automatic total_t total();
+    count_t bytes = before_q.bytes + count_t'(bytes_q);
+    bytes[35] |= before_q.bytes[35];
+    return merges_i ? {before_q.count + 1'b1, bytes} : {arrivals_t'(1), count_t'(bytes_q)};
+  endfunction
 
   always_ff @(posedge clk_i) begin
+    if (takes_i) sum_o <= {totals[{taken_i.seat, taken_i.kind}], delays[taken_i.seat]};
+    if (files_i) before_q <= totals[{filed_i.seat, filed_i.kind}];
+    if (writes_q) totals[{filed_i.seat, filed_i.kind}] <= total();
+    if (writes_q && is_ack(filed_i.kind)) delays[filed_i.seat] <= delay_q;
     if (admits_i) begin
       bytes_q <= bytes_i;
       delay_q <= delay_i;
     end
-    if (files_i) before_q <= stored;
     writes_q <= files_i;
-    if (takes_i) sum_o <= '{count: taken.count, bytes: taken.bytes, delay: last_delay};
   end
 endmodule
