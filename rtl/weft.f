@@ -52,13 +52,16 @@ nic/weft_nic_flows.sv
 nic/weft_nic_grants.sv
 nic/weft_nic_growth.sv
 nic/weft_nic_intake.sv
+nic/weft_nic_keep.sv
 nic/weft_nic_log.sv
 nic/weft_nic_multiplier.sv
 nic/weft_nic_pacer.sv
 nic/weft_nic_phases.sv
 nic/weft_nic_picker.sv
+nic/weft_nic_rank.sv
 nic/weft_nic_ready.sv
 nic/weft_nic_registers.sv
+nic/weft_nic_round_trips.sv
 nic/weft_nic_scheduler.sv
 nic/weft_nic_seats.sv
 nic/weft_nic_sums.sv

@@ -21,13 +21,16 @@ weft_nic_flows.sv
 weft_nic_grants.sv
 weft_nic_growth.sv
 weft_nic_intake.sv
+weft_nic_keep.sv
 weft_nic_log.sv
 weft_nic_multiplier.sv
 weft_nic_pacer.sv
 weft_nic_phases.sv
 weft_nic_picker.sv
+weft_nic_rank.sv
 weft_nic_ready.sv
 weft_nic_registers.sv
+weft_nic_round_trips.sv
 weft_nic_scheduler.sv
 weft_nic_seats.sv
 weft_nic_sums.sv

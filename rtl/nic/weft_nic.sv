@@ -260,10 +260,9 @@ module weft_nic #(
       .shown_flight_o(shown_flight)
   );
 
-  logic [39:0] phase_bytes, max_bytes;
-  shape_t shape;
-  factors_t factors;
-  logic scales_increase;
+  progress_t progress;
+  factors_t  factors;
+  urgency_t  urgency;
 
   weft_nic_phases #(JobBits) u_phases (
       .clk_i,
@@ -276,9 +275,7 @@ module weft_nic #(
       .job_i(job),
       .event_i(job_event),
       .time_i(job_time),
-      .bytes_o(phase_bytes),
-      .max_bytes_o(max_bytes),
-      .shape_o(shape),
+      .progress_o(progress),
       .shown_o(shown_job)
   );
 
@@ -287,11 +284,10 @@ module weft_nic #(
       .rst_i,
       .at_i(at),
       .reads_i(job_event.reads),
-      .bytes_i(phase_bytes),
-      .max_bytes_i(max_bytes),
-      .shape_i(shape),
+      .constants_i(constants.mlcc),
+      .progress_i(progress),
       .factors_o(factors),
-      .scales_increase_o(scales_increase),
+      .urgency_o(urgency),
       .shown_o(shown_factor)
   );
 
@@ -319,6 +315,7 @@ module weft_nic #(
         .rst_i,
         .at_i(at),
         .constants_i(constants.window),
+        .least_window_i(constants.mlcc.least_window),
         .cubic_constants_i(constants.cubic),
         .dctcp_gain_i(constants.dctcp_gain),
         .swift_constants_i(constants.swift),
@@ -340,6 +337,7 @@ module weft_nic #(
         .rst_i,
         .at_i(at),
         .constants_i(constants.dcqcn),
+        .mlcc_i(constants.mlcc),
         .index_i(index_21),
         .event_i(event_25),
         .factors_i(factors),
@@ -364,8 +362,7 @@ module weft_nic #(
       .line_rate_i(constants.dcqcn.maximum),
       .index_i(index_7),
       .flow_i(flow_7),
-      .factor_i(factors.up),
-      .scales_increase_i(scales_increase),
+      .urgency_i(urgency),
       .outcome_i(window_outcome | dcqcn_outcome),
       .log_interval_i(log_interval),
       .backlogged_o(backlogged),

@@ -47,6 +47,7 @@ module weft_nic_control
   logic [31:0] read_data;
   flow_settings_t flow;
   job_settings_t job;
+  mlcc_constants_t mlcc;
   phase_constants_t phase;
   window_constants_t window;
   cubic_constants_t cubic;
@@ -79,7 +80,7 @@ module weft_nic_control
     capture_o <= !rst_i && starts_i && operation inside {Capture, CaptureAndClear};
     clear_o   <= !rst_i && starts_i && operation == CaptureAndClear;
     if (rst_i) constants_o <= '0;
-    else if (apply_q) constants_o <= '{phase, window, cubic, dctcp_gain, swift, dcqcn, terms};
+    else if (apply_q) constants_o <= '{mlcc, phase, window, cubic, dctcp_gain, swift, dcqcn, terms};
   end
 
   // The generated block answers in the same cycle, and never stalls or fails.
@@ -124,6 +125,11 @@ module weft_nic_control
       .hwif_out_job_mode_scales_timer(job.shape.scales_timer),
       .hwif_out_job_mode_fixed_bytes(job.fixed_bytes),
       .hwif_out_job_mode_fixed_gap(job.fixed_gap),
+      .hwif_out_job_mode_shares_increase(job.shape.shares_increase),
+      .hwif_out_job_mode_paces_window(job.shape.paces_window),
+      .hwif_out_job_mode_eases_cut(job.shape.eases_cut),
+      .hwif_out_job_mode_adapts_dcqcn(job.shape.adapts_dcqcn),
+      .hwif_out_job_mode_priorities(job.shape.priorities),
       .hwif_out_job_bytes_low_value(job.max_bytes[31:0]),
       .hwif_out_job_bytes_high_value(job.max_bytes[39:32]),
       .hwif_out_job_gap_value(job.max_gap),
@@ -162,6 +168,15 @@ module weft_nic_control
       .hwif_out_dcqcn_hyper_hyper_increase(dcqcn.hyper_increase),
       .hwif_out_dcqcn_floor_minimum(dcqcn.minimum),
       .hwif_out_dcqcn_ceiling_maximum(dcqcn.maximum),
+      .hwif_out_mlcc_priority_reference(mlcc.log_reference),
+      .hwif_out_mlcc_priority_patience(mlcc.patience),
+      .hwif_out_mlcc_cut_least_window(mlcc.least_window),
+      .hwif_out_mlcc_cut_cut_depth(mlcc.cut_depth),
+      .hwif_out_mlcc_timer_frequency(mlcc.frequency),
+      .hwif_out_mlcc_timer_increase_shift(mlcc.increase_shift),
+      .hwif_out_mlcc_cnp_holdoff(mlcc.holdoff),
+      .hwif_out_mlcc_floor_least_increase(mlcc.least_increase),
+      .hwif_out_mlcc_ceiling_most_increase(mlcc.most_increase),
       .hwif_out_homa_window(terms.homa_window),
       .hwif_out_homa_level_cutoff_bytes(cutoffs),
       .hwif_in_shown_flow_alpha(shown_flow_i.alpha),

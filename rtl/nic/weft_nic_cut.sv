@@ -9,24 +9,25 @@ module weft_nic_cut
     input stages_t at_i,
     input logic [15:0] minimum_i,
     input logic [15:0] swift_minimum_i,
+    input logic [15:0] least_window_i,
     input logic [15:0] reno_keep_i,
     input logic [15:0] cubic_keep_i,
 
     input window_t window_i,  // 28, as are the next two
-    input factor_t factor_i,
+    input down_t down_i,
     input share_t dctcp_alpha_i,
-    input share_t swift_keep_i,  // 40, as are the next three
+    input share_t swift_keep_i,  // 40, as are the next four
     input logic swift_i,
+    input logic paces_i,
     input logic cubic_i,
     input logic dctcp_mark_i,
     output window_t threshold_o,  // 50
     output window_t window_o  // 52: never above window_i
 );
   share_t dctcp_alpha_40, keep_41, keep_45;
-  factor_t down_41;
-  logic [19:0] keep_44;
+  down_t down_41;
   window_t kept_48, kept_49, floor_48, floor_49, lower_51, window_45, window_49;
-  logic swift_47, below_floor_49, lowers_51;
+  logic swift_47, paces_47, below_floor_49, lowers_51;
 
   weft_nic_carry #(window_t, 28, 45) u_window_45 (
       .*,
@@ -43,17 +44,17 @@ module weft_nic_cut
       .data_i(dctcp_alpha_i),
       .data_o(dctcp_alpha_40)
   );
-  weft_nic_carry #(logic [14:0], 28, 41) u_down (
+  weft_nic_carry #(down_t, 28, 41) u_down (
       .*,
-      .data_i(factor_i),
+      .data_i(down_i),
       .data_o(down_41)
   );
-  weft_nic_multiplier #(17, 15, 12) u_keep (
+  weft_nic_keep u_keep (
       .clk_i,
-      .at_i(at_i[41+:3]),
-      .a_i(keep_41),
-      .b_i(down_41),
-      .product_o(keep_44)
+      .at_i(at_i[41+:4]),
+      .keep_i(keep_41),
+      .down_i(down_41),
+      .scaled_o(keep_45)
   );
   weft_nic_multiplier #(36, 17, 16, 36) u_kept (
       .clk_i,
@@ -62,10 +63,10 @@ module weft_nic_cut
       .b_i(keep_45),
       .product_o(kept_48)
   );
-  weft_nic_carry #(logic, 40, 47) u_swift_47 (
+  weft_nic_carry #(logic [1:0], 40, 47) u_floor (
       .*,
-      .data_i(swift_i),
-      .data_o(swift_47)
+      .data_i({swift_i, paces_i}),
+      .data_o({swift_47, paces_47})
   );
 
   always_ff @(posedge clk_i) begin
@@ -75,8 +76,10 @@ module weft_nic_cut
       else if (dctcp_mark_i) keep_41 <= Whole - (dctcp_alpha_40 >> 1);
       else keep_41 <= 17'(reno_keep_i);
     end
-    if (at_i[44]) keep_45 <= at_most_whole(32'(keep_44));
-    if (at_i[47]) floor_48 <= swift_47 ? 36'({swift_minimum_i, 4'b0}) : packets(minimum_i);
+    if (at_i[47]) begin
+      if (swift_47) floor_48 <= 36'({swift_minimum_i, 4'b0});
+      else floor_48 <= paces_47 ? 36'({least_window_i, 4'b0}) : packets(minimum_i);
+    end
     if (at_i[48]) begin
       floor_49 <= floor_48;
       kept_49 <= kept_48;

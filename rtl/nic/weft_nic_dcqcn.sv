@@ -1,6 +1,8 @@
-// DCQCN's rates. The timers are not visited: each event first catches up on what has expired.
+// The rates of DCQCN and ML-DCQCN. The timers are not visited: each event first catches up on what
+// has expired.
 //
-// Timing: index_i is valid at stages 21 to 24; event_i and factors_i at 25 to 28; outcome_o at 60.
+// Timing: index_i is valid at stages 21 to 24; event_i and factors_i at 25 to 28, but factors_i.up
+//   only at 28; outcome_o at 60.
 module weft_nic_dcqcn
   import weft_nic_pkg::*;
 #(
@@ -10,6 +12,7 @@ module weft_nic_dcqcn
     input  logic                            rst_i,
     input  stages_t                         at_i,
     input  dcqcn_constants_t                constants_i,
+    input  mlcc_constants_t                 mlcc_i,
     input  logic             [FlowBits-1:0] index_i,
     input  event_t                          event_i,
     input  factors_t                        factors_i,
@@ -38,7 +41,7 @@ module weft_nic_dcqcn
     logic mine;
     logic opens;
     logic touches;
-    logic cnp;
+    logic cuts;
   } plan_t;
 
   rates_t rates_25, rates_60;
@@ -46,15 +49,16 @@ module weft_nic_dcqcn
   share_t alpha_25, alpha_60;
   logic [31:0] quiet_25, quiet_60;
   logic [FlowBits-1:0] index_60;
-  plan_t plan_25, plan_33, plan_49, plan_57;
-  logic unused_event;
+  plan_t plan_28, plan_33, plan_49, plan_57;
+  logic cuts_28, adapts, unused_event;
 
-  assign unused_event = ^{event_i.ecn, event_i.flight, event_i.delay, event_i.packet};
-  assign plan_25 = '{
+  assign unused_event = ^{event_i.ecn, event_i.flight, event_i.delay, event_i.packet, factors_i.paces_window, mlcc_i};
+  assign adapts = factors_i.adapts_dcqcn;
+  assign plan_28 = '{
           mine: event_i.protocol == Dcqcn,
           opens: event_i.opens,
           touches: event_i.wakes || event_i.ack || event_i.cnp || event_i.loss || event_i.timeout,
-          cnp: event_i.cnp
+          cuts: cuts_28
       };
 
   weft_nic_table #(state_t, FlowBits) u_states (
@@ -74,7 +78,7 @@ module weft_nic_dcqcn
   );
   weft_nic_carry #(logic [3:0], 28, 33) u_plan_33 (
       .*,
-      .data_i(plan_25),
+      .data_i(plan_28),
       .data_o(plan_33)
   );
   weft_nic_carry #(logic [3:0], 36, 49) u_plan_49 (
@@ -104,7 +108,7 @@ module weft_nic_dcqcn
   weft_nic_multiplier #(24, 15, 12) u_speed (
       .clk_i,
       .at_i(at_i[25+:3]),
-      .a_i(constants_i.timer_frequency),
+      .a_i(adapts ? mlcc_i.frequency : constants_i.timer_frequency),
       .b_i(factors_i.timer),
       .product_o(speed_28)
   );
@@ -137,13 +141,13 @@ module weft_nic_dcqcn
   );
   weft_nic_carry #(timers_t, 36, 60) u_timers (
       .*,
-      .data_i(plan_33.opens || plan_33.cnp ? '0 : timers_36),
+      .data_i(plan_33.opens || plan_33.cuts ? '0 : timers_36),
       .data_o(timers_60)
   );
 
   always_ff @(posedge clk_i) begin
     if (at_i[25]) begin
-      over_26 <= timers_25.timer_stage > 16'(constants_i.threshold) ||
+      over_26 <= adapts || timers_25.timer_stage > 16'(constants_i.threshold) ||
         timers_25.byte_stage > 16'(constants_i.threshold);
       counted_26 <= 33'(timers_25.counted) + (event_i.ack ? 33'(event_i.bytes) : '0);
     end
@@ -172,6 +176,27 @@ module weft_nic_dcqcn
       passed_36 <= sat16(64'(passed_35));
       timers_36 <= '{phase_35, counted_35, sat16(64'(timer_stage_35)), sat16(64'(byte_stage_35))};
     end
+  end
+
+  // The additive increase, before F.
+
+  rate_t part_26, additive_37;
+  logic [32:0] adapted_27;
+  logic beyond_most_28, adapts_37;
+
+  weft_nic_carry #(logic [32:0], 28, 37) u_additive (
+      .*,
+      .data_i({
+        adapts,
+        !adapts ? constants_i.increase : beyond_most_28 ? mlcc_i.most_increase : adapted_27[31:0]
+      }),
+      .data_o({adapts_37, additive_37})
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (at_i[25]) part_26 <= rates_25.target >> mlcc_i.increase_shift;
+    if (at_i[26]) adapted_27 <= 33'(part_26) + 33'(mlcc_i.least_increase);
+    if (at_i[27]) beyond_most_28 <= adapted_27 > 33'(mlcc_i.most_increase);
   end
 
   // The rates after those stages.
@@ -270,7 +295,7 @@ module weft_nic_dcqcn
     end
     if (at_i[37]) begin
       most_38 <= at_least_0(timer_leads_37 ? timer_over_37 : byte_over_37);
-      hyper_38 <= at_least_0(timer_leads_37 ? byte_over_37 : timer_over_37);
+      hyper_38 <= adapts_37 ? '0 : at_least_0(timer_leads_37 ? byte_over_37 : timer_over_37);
       passed_38 <= passed_37;
       difference_38 <= rates_37.target - rates_37.current;
       room_38 <= 33'(constants_i.maximum) - 33'(rates_37.target);
@@ -279,7 +304,7 @@ module weft_nic_dcqcn
       steps_39 <= over_38 || passed_38 < most_38 ? passed_38 : most_38;
       halved_39 <= shifted(difference_38, passed_38);
       hyper_39 <= hyper_38 != '0;
-      increase_39 <= hyper_38 != '0 ? constants_i.hyper_increase : constants_i.increase;
+      increase_39 <= hyper_38 != '0 ? constants_i.hyper_increase : additive_37;
       scale_39 <= hyper_38 != '0 ? hyper_38 : 16'(up_38);
     end
     if (at_i[42]) gain_43 <= hyper_42 ? sat32(64'(gain_42)) : sat32(64'(gain_42[47:12]));
@@ -327,14 +352,18 @@ module weft_nic_dcqcn
       .at_i,
       .gain_i       (constants_i.gain),
       .decay_i      (constants_i.decay),
-      .frequency_i  (constants_i.alpha_frequency),
+      .frequency_i  (adapts ? mlcc_i.frequency : constants_i.alpha_frequency),
+      .holdoff_i    (mlcc_i.holdoff),
       .alpha_first_i(constants_i.alpha_first),
       .opens_i      (event_i.opens),
+      .wakes_i      (event_i.wakes),
+      .adapts_i     (adapts),
       .cnp_i        (event_i.cnp),
       .elapsed_i    (event_i.elapsed),
-      .factor_i     (factors_i.down),
+      .down_i       (factors_i.down),
       .alpha_i      (alpha_25),
       .quiet_i      (quiet_25),
+      .cuts_o       (cuts_28),
       .keep_o       (keep_52),
       .alpha_o      (alpha_60),
       .quiet_o      (quiet_60)
@@ -361,11 +390,11 @@ module weft_nic_dcqcn
     if (at_i[56]) lower_57 <= below_floor_56 ? constants_i.minimum : kept_56;
     if (at_i[57]) begin
       lower_58  <= lower_57;
-      lowers_58 <= plan_57.cnp && lower_57 < rates_57.current;
+      lowers_58 <= plan_57.cuts && lower_57 < rates_57.current;
     end
     if (at_i[58]) begin
       rates_59.current <= lowers_58 ? lower_58 : rates_57.current;
-      rates_59.target  <= plan_57.cnp && sets_target_57 ? rates_57.current : rates_57.target;
+      rates_59.target  <= plan_57.cuts && sets_target_57 ? rates_57.current : rates_57.target;
     end
     if (at_i[59]) begin
       if (!plan_57.mine) rates_60 <= '0;
@@ -377,6 +406,7 @@ module weft_nic_dcqcn
           level: {rates_60.current, 4'b0},
           target: rates_60.target,
           alpha: plan_57.mine ? alpha_60 : '0,
-          cut: plan_57.mine && plan_57.cnp
+          cut: plan_57.mine && plan_57.cuts,
+          paced: 1'b0
       };
 endmodule

@@ -10,12 +10,12 @@ module weft_nic_growth
     input logic [15:0] maximum_i,
     input logic [11:0] swift_increase_i,
 
-    input logic [31:0] bytes_i,  // 25 to 28, as are the next four
+    input logic [31:0] bytes_i,  // 25 to 28, as are the next three
     input packet_t packet_i,
-    input factor_t factor_i,
     input window_t window_i,
     input window_t threshold_i,
-    input logic slow_start_i,  // 28, as are the next two
+    input factor_t factor_i,  // 28, as are the next three
+    input logic slow_start_i,
     input logic cubic_i,
     input logic swift_i,
     output log_t log_packet_o,  // 29
@@ -27,7 +27,9 @@ module weft_nic_growth
   window_t acked_34, acked_37, raised_39, raised_40, raised_55, raised_56;
   log_t log_bytes_29, log_window_29;
   exponent_t log_packets_30, log_window_30, acked_exponent_31, share_exponent_31;
-  logic [18:0] swift_gain_28;
+  logic [18:0] swift_gain_31;
+  factor_t factor_29;
+  logic swift_29;
   logic [17:0] gain_34;
   logic [41:0] step_37;
   logic [42:0] stepped_38;
@@ -72,14 +74,19 @@ module weft_nic_growth
   );
   weft_nic_multiplier #(15, 12, 8) u_swift_gain (
       .clk_i,
-      .at_i(at_i[25+:3]),
+      .at_i(at_i[28+:3]),
       .a_i(factor_i),
       .b_i(swift_increase_i),
-      .product_o(swift_gain_28)
+      .product_o(swift_gain_31)
   );
-  weft_nic_carry #(logic [17:0], 28, 34) u_gain (
+  weft_nic_carry #(logic [15:0], 28, 29) u_factor (
       .*,
-      .data_i(!swift_i ? 18'(factor_i) : swift_gain_28[18] ? '1 : swift_gain_28[17:0]),
+      .data_i({factor_i, swift_i}),
+      .data_o({factor_29, swift_29})
+  );
+  weft_nic_carry #(logic [17:0], 32, 34) u_gain (
+      .*,
+      .data_i(!swift_29 ? 18'(factor_29) : swift_gain_31[18] ? '1 : swift_gain_31[17:0]),
       .data_o(gain_34)
   );
   weft_nic_multiplier #(36, 18, 12) u_step (

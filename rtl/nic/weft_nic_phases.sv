@@ -20,10 +20,8 @@ module weft_nic_phases
     input job_event_t               event_i,
     input logic       [       37:0] time_i,
 
-    output logic       [39:0] bytes_o,
-    output logic       [39:0] max_bytes_o,
-    output shape_t            shape_o,
-    output shown_job_t        shown_o
+    output progress_t  progress_o,
+    output shown_job_t shown_o
 );
   typedef struct packed {
     logic [16:0]   active_flows;
@@ -32,12 +30,14 @@ module weft_nic_phases
     logic          started;
     logic [39:0]   bytes;
     logic [31:0]   phases;
+    logic [31:0]   phase_start;
     logic [31:0]   iterations;
     logic [31:0]   iteration_start;
   } state_t;
 
   state_t stored_6, state_7, result_10, result_11;
   logic [JobBits-1:0] job_7, job_11;
+  logic [31:0] now_11;
   logic same_job_6, changes_11, unused_stages;
 
   assign unused_stages = ^at_i;
@@ -107,8 +107,9 @@ module weft_nic_phases
 
     if (phase_10) begin
       result_10.started = 1'b1;
-      result_10.bytes   = '0;
-      result_10.phases  = phases_8;
+      result_10.bytes = '0;
+      result_10.phases = phases_8;
+      result_10.phase_start = time_i[31:0];
       if (long_gap_10) begin
         result_10.iterations = iterations_8;
         result_10.iteration_start = time_i[31:0];
@@ -144,6 +145,7 @@ module weft_nic_phases
     end
     if (at_i[10]) begin
       result_11  <= result_10;
+      now_11     <= time_i[31:0];
       job_11     <= job_7;
       changes_11 <= event_i != '0;
     end
@@ -164,7 +166,12 @@ module weft_nic_phases
     end
   end
 
-  assign bytes_o = result_11.bytes;
-  assign max_bytes_o = result_11.settings.max_bytes;
-  assign shape_o = result_11.settings.shape;
+  assign progress_o = '{
+          shape: result_11.settings.shape,
+          active_flows: result_11.active_flows,
+          bytes: result_11.bytes,
+          max_bytes: result_11.settings.max_bytes,
+          phase_start: result_11.phase_start,
+          now: now_11
+      };
 endmodule

@@ -92,6 +92,11 @@ package weft_nic_pkg;
     logic               scales_increase;
     logic               scales_decrease;
     logic               scales_timer;
+    logic               shares_increase;
+    logic               paces_window;
+    logic               eases_cut;
+    logic               adapts_dcqcn;
+    logic               priorities;
   } shape_t;
 
   typedef struct packed {
@@ -157,6 +162,19 @@ package weft_nic_pkg;
   } terms_constants_t;
 
   typedef struct packed {
+    logic [15:0] log_reference;
+    logic [15:0] patience;
+    logic [15:0] least_window;
+    logic [13:0] cut_depth;
+    logic [23:0] frequency;
+    logic [23:0] holdoff;
+    logic [3:0] increase_shift;
+    rate_t least_increase;
+    rate_t most_increase;
+  } mlcc_constants_t;
+
+  typedef struct packed {
+    mlcc_constants_t   mlcc;
     phase_constants_t  phase;
     window_constants_t window;
     cubic_constants_t  cubic;
@@ -214,11 +232,37 @@ package weft_nic_pkg;
     packet_t     packet;
   } event_t;
 
+  // A job after an event.
+  typedef struct packed {
+    shape_t shape;
+    logic [16:0] active_flows;
+    logic [39:0] bytes;
+    logic [39:0] max_bytes;
+    logic [31:0] phase_start;
+    logic [31:0] now;
+  } progress_t;
+
+  // It scales what a cut keeps, or what it loses.
+  typedef struct packed {
+    logic of_loss;
+    factor_t factor;
+  } down_t;
+
   typedef struct packed {
     factor_t up;
-    factor_t down;
+    down_t down;
     factor_t timer;
+    logic paces_window;
+    logic adapts_dcqcn;
   } factors_t;
+
+  // What a job has to say about its flows' priority.
+  typedef struct packed {
+    logic by_rank;
+    logic [2:0] rank;
+    logic by_factor;
+    factor_t factor;
+  } urgency_t;
 
   // A flow after an event, for its message.
   typedef struct packed {
@@ -244,6 +288,7 @@ package weft_nic_pkg;
     logic [31:0] target;  // as `shown_flow_target`
     share_t      alpha;
     logic        cut;
+    logic        paced;   // if its window is below one packet
   } outcome_t;
 
   typedef struct packed {

@@ -13,12 +13,11 @@ module weft_nic_terms
     input terms_constants_t constants_i,
     input rate_t            line_rate_i,
 
-    input logic      [FlowBits-1:0] index_i,            // 8
-    input flow_t                    flow_i,             // 8
-    input factor_t                  factor_i,           // 28
-    input logic                     scales_increase_i,  // 28
-    input outcome_t                 outcome_i,          // 60
-    input exponent_t                log_interval_i,     // 60
+    input logic      [FlowBits-1:0] index_i,        // 8
+    input flow_t                    flow_i,         // 8
+    input urgency_t                 urgency_i,      // 28
+    input outcome_t                 outcome_i,      // 60
+    input exponent_t                log_interval_i, // 60
 
     output logic                       backlogged_o,  // 78 only: the message will have that set
     output logic        [FlowBits-1:0] soon_o,        // 78: its flow
@@ -32,8 +31,7 @@ module weft_nic_terms
   flow_t flow_61;
   outcome_t outcome_61;
   exponent_t log_interval_65;
-  factor_t factor_61;
-  logic by_factor_61;
+  urgency_t urgency_61;
 
   // The event's protocol, as one bit, if it is built.
   logic [7:0] uses;
@@ -51,10 +49,10 @@ module weft_nic_terms
       .data_i(index_i),
       .data_o(soon_o)
   );
-  weft_nic_carry #(logic [15:0], 28, 61) u_factor (
+  weft_nic_carry #(urgency_t, 28, 61) u_urgency (
       .*,
-      .data_i({factor_i, scales_increase_i}),
-      .data_o({factor_61, by_factor_61})
+      .data_i(urgency_i),
+      .data_o(urgency_61)
   );
   weft_nic_carry #(outcome_t, 60, 61) u_outcome (
       .*,
@@ -135,11 +133,13 @@ module weft_nic_terms
       for (int unsigned cutoff = 0; cutoff < Cutoffs; cutoff++) begin
         within_62[cutoff] <= flow_61.backlog <= 32'(constants_i.homa_cutoffs[cutoff]);
       end
-      rounded_62 <= 6'(({factor_61, 3'b0} - 18'(factor_61) + 18'd2048) >> 12);
+      rounded_62 <= 6'(({urgency_61.factor, 3'b0} - 18'(urgency_61.factor) + 18'd2048) >> 12);
     end
     if (at_i[62]) begin
-      if (!uses[Homa]) rank_63 <= flow_61.rank;
-      else if (by_factor_61) rank_63 <= rounded_62[5:3] != '0 ? '1 : rounded_62[2:0];
+      if (urgency_61.by_rank && !uses[Fixed]) begin
+        rank_63 <= urgency_61.rank > flow_61.rank ? urgency_61.rank : flow_61.rank;
+      end else if (!uses[Homa]) rank_63 <= flow_61.rank;
+      else if (urgency_61.by_factor) rank_63 <= rounded_62[5:3] != '0 ? '1 : rounded_62[2:0];
       else rank_63 <= 3'($countones(within_62));
     end
     if (at_i[65]) pushes_66 <= pushed_65 > 33'(allowed_65);
@@ -224,7 +224,7 @@ module weft_nic_terms
   always_ff @(posedge clk_i) begin
     if (at_i[61]) begin
       paced_62 <= (uses[Dcqcn] && outcome_61.level[35:4] < line_rate_i) ||
-        (uses[Swift] && outcome_61.level < OnePacket);
+        (outcome_61.paced && outcome_61.level < OnePacket);
     end
     if (at_i[65]) begin
       // R_C stands 4 bits up in the level.

@@ -1,6 +1,6 @@
 // The congestion window of Reno, Cubic, DCTCP and Swift: slow start, growth, cuts and recovery.
 //
-// Timing: index_i is valid at stages 21 to 24; event_i and factors_i at 25 to 28; outcome_o and
+// Timing: index_i is valid at stages 21 to 24; event_i at 25 to 28; factors_i at 28; outcome_o and
 //   log_interval_o at 60.
 module weft_nic_window
   import weft_nic_pkg::*;
@@ -12,6 +12,7 @@ module weft_nic_window
     input logic                             rst_i,
     input stages_t                          at_i,
     input window_constants_t                constants_i,
+    input logic              [        15:0] least_window_i,
     input cubic_constants_t                 cubic_constants_i,
     input logic              [        15:0] dctcp_gain_i,
     input swift_constants_t                 swift_constants_i,
@@ -20,7 +21,7 @@ module weft_nic_window
     input factors_t                         factors_i,
 
     output outcome_t  outcome_o,
-    output exponent_t log_interval_o  // Swift's lg(rtt) - lg(P) + 42 * 1024
+    output exponent_t log_interval_o  // lg(rtt) - lg(P) + 42 * 1024
 );
   typedef struct packed {
     window_t     window;
@@ -64,12 +65,13 @@ module weft_nic_window
     logic cubic;
     logic dctcp;
     logic swift;
+    logic paces;  // below one packet
     logic opens;
     logic restarts;
     logic ack;
     logic timeout;
     logic cuts;
-    logic may_grow;    // if the window limits
+    logic may_grow;  // if the window limits
     logic slow_start;
     logic above_one;
   } plan_t;
@@ -126,7 +128,7 @@ module weft_nic_window
   );
 
   logic grows_now, unused_bits;
-  assign unused_bits = ^{uses, factors_i.timer, event_i.cnp, plan_57};
+  assign unused_bits = ^{uses, factors_i.timer, factors_i.adapts_dcqcn, event_i.cnp, plan_57};
   assign grows_now = uses[Swift] ? early_26
       : !recovering_26 || (uses[Dctcp] && constants_i.dctcp_grows_in_recovery);
 
@@ -155,6 +157,7 @@ module weft_nic_window
           cubic: uses[Cubic],
           dctcp: uses[Dctcp],
           swift: uses[Swift],
+          paces: uses[Swift] || factors_i.paces_window,
           opens: event_i.opens,
           restarts: event_i.wakes && constants_i.restart && long_idle_26,
           ack: event_i.ack,
@@ -186,7 +189,7 @@ module weft_nic_window
       window_57,
       threshold_57;
   share_t dctcp_alpha_25, dctcp_alpha_60, swift_keep_40;
-  log_t log_packet_29;
+  log_t log_packet_29, log_delay_29;
 
   weft_nic_growth u_growth (
       .clk_i,
@@ -214,13 +217,15 @@ module weft_nic_window
       .at_i,
       .minimum_i(constants_i.minimum),
       .swift_minimum_i(constants_i.swift_minimum),
+      .least_window_i,
       .reno_keep_i(constants_i.reno_keep),
       .cubic_keep_i(constants_i.cubic_keep),
       .window_i(state_25.window),
-      .factor_i(factors_i.down),
+      .down_i(factors_i.down),
       .dctcp_alpha_i(dctcp_alpha_25),
       .swift_keep_i(swift_keep_40),
       .swift_i(plan_40.swift),
+      .paces_i(plan_40.paces),
       .cubic_i(plan_40.cubic),
       .dctcp_mark_i(plan_40.dctcp && plan_40.ack),
       .threshold_o(lower_50),
@@ -245,16 +250,17 @@ module weft_nic_window
 
   // The new state.
 
-  logic takes_first_58;
+  logic takes_first_58, takes_one_58;
   window_t window_59, threshold_59, window_60, threshold_60;
 
   always_ff @(posedge clk_i) begin
     if (at_i[57]) begin
+      takes_one_58 <= plan_57.timeout && !plan_57.swift && (!plan_57.paces || cut_58 >= OnePacket);
       takes_first_58 <= plan_57.opens || (plan_57.restarts && window_57[35:20] >= constants_i.first);
     end
     if (at_i[58]) begin
       if (takes_first_58) window_59 <= packets(constants_i.first);
-      else if (plan_57.cuts) window_59 <= plan_57.timeout && !plan_57.swift ? OnePacket : cut_58;
+      else if (plan_57.cuts) window_59 <= takes_one_58 ? OnePacket : cut_58;
       else window_59 <= grows_57 ? raised_58 : window_57;
       if (plan_57.swift) threshold_59 <= '0;
       else if (plan_57.opens) threshold_59 <= packets(constants_i.threshold);
@@ -273,8 +279,23 @@ module weft_nic_window
           level: window_60,
           target: threshold_60[35:4],
           alpha: plan_57.dctcp ? dctcp_alpha_60 : '0,
-          cut: plan_57.mine && plan_57.cuts
+          cut: plan_57.mine && plan_57.cuts,
+          paced: plan_57.mine && plan_57.paces
       };
+
+  weft_nic_round_trips #(FlowBits) u_round_trips (
+      .clk_i,
+      .rst_i,
+      .at_i,
+      .index_i(index_25),
+      .delay_i(event_i.delay),
+      .log_packet_i(log_packet_29),
+      .mine_i(plan_29.mine),
+      .opens_i(plan_29.opens),
+      .ack_i(plan_29.ack),
+      .log_delay_o(log_delay_29),
+      .log_interval_o
+  );
 
   // What only one protocol needs.
 
@@ -329,25 +350,21 @@ module weft_nic_window
   end
 
   if (Protocols[5'(Swift)]) begin : g_swift
-    weft_nic_swift #(FlowBits) u_swift (
+    weft_nic_swift u_swift (
         .clk_i,
         .rst_i,
         .at_i,
-        .constants_i (swift_constants_i),
-        .index_i     (index_25),
-        .mine_i      (plan_29.swift),
-        .opens_i     (plan_29.opens),
-        .ack_i       (plan_29.ack),
-        .delay_i     (event_i.delay),
-        .log_packet_i(log_packet_29),
-        .late_o      (late_26),
-        .early_o     (early_26),
-        .keep_o      (swift_keep_40),
-        .log_interval_o
+        .constants_i(swift_constants_i),
+        .delay_i(event_i.delay),
+        .late_o(late_26),
+        .early_o(early_26),
+        .log_delay_i(log_delay_29),
+        .ack_i(plan_29.ack),
+        .keep_o(swift_keep_40)
     );
   end else begin : g_no_swift
     logic unused;
-    assign unused = ^{swift_constants_i, event_i.delay, log_packet_29};
-    assign {late_26, early_26, swift_keep_40, log_interval_o} = '0;
+    assign unused = ^{swift_constants_i, log_delay_29};
+    assign {late_26, early_26, swift_keep_40} = '0;
   end
 endmodule
