@@ -77,6 +77,7 @@ void add_checkpoint_packets(SettingList& list) {
 
 void derive_packet_defaults(Scenario& scenario) {
   const Own& own = scenario.checkpoint;
+  scenario.mlcc.plain = !own.mlcc;
   experiments::derive_defaults(scenario.mlcc, shortest_seconds(own, own.compute),
                                shortest_seconds(own, own.write));
 }
@@ -96,7 +97,6 @@ report::CheckpointRun run_in_packets(Scenario& scenario, const checkpoint::Fleet
   Own& own = scenario.checkpoint;
   experiments::PacketSettings settings{scenario.mlcc, time_scale_of(own)};
   own.time_scale = settings.unit;
-  settings.nics.plain = !own.mlcc;
   settings.nics.network.seed = *scenario.seed;
   experiments::validate(fleet, settings);
   experiments::warn_of_starvation(settings.nics, {}, *options.warnings);

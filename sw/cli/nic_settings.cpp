@@ -28,22 +28,23 @@ Kind<Amount<Tag>> kind_of(Range<Amount<Tag>> range) {
 
 /// For the constants that `derive_defaults` does not always give the same value.
 std::string_view default_note(std::string_view constant) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kNotes{{
+  constexpr auto kNotes = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"phase.gap", "a tenth of an iteration or a round trip, up to half a computation"},
       {"window.initial", "11 below homa.window's, and at least 10"},
       {"window.idle_time", "200us, scaled to the network"},
       {"cubic.c", "4e13, scaled to the network"},
       {"swift.target", "30us, scaled to the network"},
       {"swift.increase", "1, scaled to the network"},
-      {"dcqcn.alpha_period", "15us, scaled to the network"},
-      {"dcqcn.timer", "15us, scaled to the network"},
-      {"dcqcn.bytes", "10MB, scaled to the network"},
-      {"dcqcn.increase", "4% of the link rate"},
-      {"dcqcn.hyper_increase", "4% of the link rate"},
-      {"dcqcn.minimum", "0.2% of the link rate, up to 100Mbps"},
+      {"dcqcn.minimum", "100Mbps, or the link rate if that is less"},
       {"dcqcn.maximum", "the link rate"},
       {"homa.window", "the packets of a round trip, and 2"},
-  }};
+      {"mlcc.period", "55us, scaled to the network"},
+      {"mlcc.holdoff", "45us, scaled to the network"},
+      {"mlcc.least_increase", "0.1% of the link rate"},
+      {"mlcc.most_increase", "8% of the link rate"},
+      {"mlcc.reference", "1.5 times the largest phase"},
+      {"mlcc.patience", "half the link rate"},
+  });
   const auto* found =
       std::ranges::find(kNotes, constant, [](const auto& note) { return note.first; });
   return found == kNotes.end() ? "" : found->second;
@@ -98,6 +99,14 @@ void add_factor(SettingList& list) {
         stored(job(&JobSettings::scales_decrease), truth())},
        {"mlcc.scales_timer", kMlcc, "F scales the speed of DCQCN's increase timer.",
         stored(job(&JobSettings::scales_timer), truth())},
+       {"mlcc.shares_increase", kMlcc, "For the increase, F is divided by the job's active flows.",
+        stored(job(&JobSettings::shares_increase), truth())},
+       {"mlcc.paces_window", kMlcc, "A window may fall below one packet, and is then paced.",
+        stored(job(&JobSettings::paces_window), truth()), "true for Reno, Cubic and DCTCP"},
+       {"mlcc.eases_cut", kMlcc, "If F rises, cuts get shallower as the phase goes on.",
+        stored(job(&JobSettings::eases_cut), truth()), "true for Reno, Cubic and Swift"},
+       {"mlcc.adapts_dcqcn", kMlcc, "DCQCN runs as ML-DCQCN.",
+        stored(job(&JobSettings::adapts_dcqcn), truth()), "true for DCQCN"},
        {"mlcc.max_bytes", kMlcc, "What a block's share of a job sends in its largest phase.",
         stored(job(&JobSettings::max_bytes), quantity(driver::kPhaseBytesRange)), "learnt"},
        {"mlcc.max_gap", kMlcc, "A job's longest silence.",

@@ -122,7 +122,12 @@ void NicDriver::set_job(JobId id, const JobSettings& job) {
                                          reg::job_mode::kScalesDecrease.put(job.scales_decrease) |
                                          reg::job_mode::kScalesTimer.put(job.scales_timer) |
                                          reg::job_mode::kFixedBytes.put(job.max_bytes.has_value()) |
-                                         reg::job_mode::kFixedGap.put(job.max_gap.has_value()));
+                                         reg::job_mode::kFixedGap.put(job.max_gap.has_value()) |
+                                         reg::job_mode::kSharesIncrease.put(job.shares_increase) |
+                                         reg::job_mode::kPacesWindow.put(job.paces_window) |
+                                         reg::job_mode::kEasesCut.put(job.eases_cut) |
+                                         reg::job_mode::kAdaptsDcqcn.put(job.adapts_dcqcn) |
+                                         reg::job_mode::kPriorities.put(job.priorities));
   if (job.max_bytes) {
     const std::uint64_t bytes = job.max_bytes->value();
     bus_.write(reg::job_bytes_low::kOffset, reg::job_bytes_low::kValue.put(bytes));

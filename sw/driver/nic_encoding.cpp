@@ -89,6 +89,23 @@ void write_homa(RegisterBus& bus, const NicProfile& p) {
   }
 }
 
+void write_mlcc(RegisterBus& bus, const NicProfile& p) {
+  const auto lg = [](std::uint64_t x) { return to_fixed(std::log2(static_cast<double>(x)), 10); };
+  bus.write(reg::mlcc_priority::kOffset,
+            reg::mlcc_priority::kReference.put(lg(p.mlcc_reference.value())) |
+                reg::mlcc_priority::kPatience.put(lg(to_pace(p.mlcc_patience))));
+  bus.write(reg::mlcc_cut::kOffset,
+            reg::mlcc_cut::kLeastWindow.put(to_fixed(p.mlcc_least_window, 16)) |
+                reg::mlcc_cut::kCutDepth.put(to_fixed(p.mlcc_cut_depth, 12)));
+  bus.write(reg::mlcc_timer::kOffset,
+            reg::mlcc_timer::kFrequency.put(to_frequency(p.mlcc_period)) |
+                reg::mlcc_timer::kIncreaseShift.put(p.mlcc_increase_shift));
+  bus.write(reg::mlcc_cnp::kOffset,
+            reg::mlcc_cnp::kHoldoff.put(to_steps(p.mlcc_holdoff, kNanosecond)));
+  bus.write(reg::mlcc_floor::kOffset, to_block_rate(p.mlcc_least_increase));
+  bus.write(reg::mlcc_ceiling::kOffset, to_block_rate(p.mlcc_most_increase));
+}
+
 }  // namespace
 
 std::uint64_t to_pace(BitsPerSecond rate) {
@@ -102,8 +119,8 @@ BitsPerSecond from_block_rate(std::uint32_t rate) {
 void write_constants(RegisterBus& bus, const NicProfile& profile) {
   bus.write(reg::pacer::kOffset,
             reg::pacer::kCredit.put(to_steps(profile.pacer_credit, kNanosecond)));
-  for (const auto write :
-       {write_phases, write_windows, write_cubic, write_swift, write_dcqcn, write_homa}) {
+  for (const auto write : {write_phases, write_windows, write_cubic, write_swift, write_dcqcn,
+                           write_homa, write_mlcc}) {
     write(bus, profile);
   }
 }

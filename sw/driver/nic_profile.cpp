@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace weft::driver {
 namespace {
 
@@ -87,6 +89,26 @@ constexpr std::array kConstants{
                 "If not, a CNP sets the target only if a stage has passed since the last.",
                 flag(&P::dcqcn_always_sets_target)},
     NicConstant{"homa.window", "Packets in flight.", in(&P::homa_window, kPackets)},
+    NicConstant{"mlcc.least_window", "With mlcc.paces_window a cut stops here, in packets.",
+                in(&P::mlcc_least_window, {1e-3, kShare.max})},
+    NicConstant{"mlcc.cut_depth",
+                "With mlcc.eases_cut a cut takes this, less r, times what it would.",
+                in(&P::mlcc_cut_depth, {1.01, 3.999})},
+    NicConstant{"mlcc.period", "Of ML-DCQCN's increase, and of its alpha's decay.",
+                in(&P::mlcc_period, kPeriod)},
+    NicConstant{"mlcc.holdoff", "The least time between two cuts of ML-DCQCN.",
+                in(&P::mlcc_holdoff, {Picoseconds(0), kPeriod.max})},
+    NicConstant{"mlcc.increase_shift", "ML-DCQCN's increase, before F, is 2^-n of the target rate.",
+                in(&P::mlcc_increase_shift, kShift)},
+    NicConstant{"mlcc.least_increase", "It is so much more than that.",
+                in(&P::mlcc_least_increase, kIncrease)},
+    NicConstant{"mlcc.most_increase", "It stops here.", in(&P::mlcc_most_increase, kIncrease)},
+    NicConstant{"mlcc.reference",
+                "With mlcc.priorities, each halving of the bytes left from this adds one.",
+                in(&P::mlcc_reference, {Bytes(1000), Bytes(std::uint64_t{1} << 47U)})},
+    NicConstant{"mlcc.patience",
+                "A phase that lasts longer than it would at this rate gains priority.",
+                in(&P::mlcc_patience, kRateRange)},
 };
 
 }  // namespace
@@ -139,13 +161,23 @@ DcqcnNetwork dcqcn_network(DcqcnProfile named) {
   return kNetworks.at(static_cast<std::size_t>(named));
 }
 
+void set_line_rate(NicProfile& profile, BitsPerSecond line_rate) {
+  const NicProfile usual;
+  for (const auto rate : {&P::mlcc_least_increase, &P::mlcc_most_increase, &P::mlcc_patience}) {
+    profile.*rate = BitsPerSecond(line_rate.value() * (usual.*rate / kMegabit) /
+                                  (usual.dcqcn_maximum / kMegabit));
+  }
+  profile.mlcc_patience = std::max(profile.mlcc_patience, kRateRange.min);
+  profile.dcqcn_maximum = line_rate;
+}
+
 NicProfile short_iteration_profile(Picoseconds iteration, BitsPerSecond line_rate) {
   NicProfile profile{.pacer_credit = kMicrosecond,
                      .phase_gap = Picoseconds(iteration.value() / 10),
                      .window_restart = false,
                      .window_idle_time = kMicrosecond * 200,
-                     .cubic_c = 4e13,
-                     .dcqcn_maximum = line_rate};
+                     .cubic_c = 4e13};
+  set_line_rate(profile, line_rate);
   set_dcqcn(profile, DcqcnProfile::kShortIterations);
   return profile;
 }

@@ -72,6 +72,17 @@ struct NicProfile {
   /// Without MLCC, a flow's priority is the number of these that are at least its backlog.
   std::array<Bytes, 7> homa_cutoffs{Bytes(32'000),  Bytes(64'000),  Bytes(96'000), Bytes(128'000),
                                     Bytes(160'000), Bytes(192'000), Bytes(224'000)};
+
+  // Each of these acts only through a flag of `JobSettings`. The rates suit a line of 100 Gb/s.
+  double mlcc_least_window = 0.0625;
+  double mlcc_cut_depth = 1.25;
+  Picoseconds mlcc_period = kMicrosecond * 55;
+  Picoseconds mlcc_holdoff = kMicrosecond * 45;
+  unsigned mlcc_increase_shift = 2;
+  BitsPerSecond mlcc_least_increase = kMegabit * 100;
+  BitsPerSecond mlcc_most_increase = kGigabit * 8;
+  Bytes mlcc_reference{64'000'000};
+  BitsPerSecond mlcc_patience = kGigabit * 50;
 };
 
 template <typename Value>
@@ -115,6 +126,9 @@ struct DcqcnNetwork {
 /// a CNP sets the target.
 void set_dcqcn(NicProfile& profile, DcqcnProfile named);
 DcqcnNetwork dcqcn_network(DcqcnProfile named);
+
+/// Sets `dcqcn_maximum`, and MLCC's three rates in proportion to it.
+void set_line_rate(NicProfile& profile, BitsPerSecond line_rate);
 
 /// For 50 Gb/s and a round trip of 12 µs: windows are kept while idle, Cubic's C is 4e13, a tenth
 /// of an iteration's silence starts a phase, and DCQCN has its profile for short iterations.

@@ -34,18 +34,21 @@ void check_built(nic::Protocol protocol, const nic::Config& config) {
 }  // namespace
 
 JobSettings mlcc_job(nic::Protocol protocol) {
-  switch (protocol) {
-    case nic::Protocol::kFixed:
-      return {};
-    case nic::Protocol::kCubic:
-      return scaling_increase(1, 0.5);
-    case nic::Protocol::kDcqcn:
-      return scaling_increase(1.067, 0.267);
-    case nic::Protocol::kHoma:
-      return scaling_increase(1, 0);
-    default:
-      return scaling_increase(1.75, 0.25);
+  using enum nic::Protocol;
+  if (protocol == kFixed) {
+    return {};
   }
+  if (protocol == kHoma) {
+    return scaling_increase(1, 0);
+  }
+  JobSettings job = protocol == kCubic   ? scaling_increase(1, 0.5)
+                    : protocol == kDcqcn ? scaling_increase(7.8, 0.2)
+                                         : scaling_increase(1.75, 0.25);
+  job.shares_increase = true;
+  job.paces_window = protocol == kReno || protocol == kCubic || protocol == kDctcp;
+  job.eases_cut = protocol == kReno || protocol == kCubic || protocol == kSwift;
+  job.adapts_dcqcn = protocol == kDcqcn;
+  return job;
 }
 
 JobSettings dcqcn_timer_job() {

@@ -40,7 +40,7 @@ struct FlowSettings {
   FlowLimit limit;
 };
 
-/// F = `slope` × r + `intercept`. MLCC is off unless F scales something.
+/// F = `slope` × r + `intercept`. With every flag clear, MLCC is off.
 struct JobSettings {
   double slope = 0;
   double intercept = 1;
@@ -50,12 +50,23 @@ struct JobSettings {
   /// The block learns what is not given.
   std::optional<Bytes> max_bytes;
   std::optional<Picoseconds> max_gap;
+  /// For the increase, F is divided by the job's active flows.
+  bool shares_increase = false;
+  /// A window of Reno, Cubic or DCTCP may fall to `mlcc_least_window`.
+  bool paces_window = false;
+  /// A cut takes `mlcc_cut_depth` − r times what it would. It overrides `scales_decrease`.
+  bool eases_cut = false;
+  /// DCQCN runs as ML-DCQCN.
+  bool adapts_dcqcn = false;
+  /// The shortest remaining phase gets the highest priority. The network must not take reordering
+  /// for loss.
+  bool priorities = false;
 };
 
-/// MLCC with the protocol's own slope and intercept.
+/// MLCC as it suits the protocol, without priorities.
 JobSettings mlcc_job(nic::Protocol protocol);
-/// MLCC for DCQCN with a stock profile, whose R_AI is too small for F to act on alone: here F
-/// also sets the speed of the increase timer. docs/studies/mlcc.md says where it settles.
+/// MLCC with DCQCN's own rules and constants, whose R_AI is too small for F to act on alone: here F
+/// also sets the speed of the increase timer. It settles fewer cases than ML-DCQCN.
 JobSettings dcqcn_timer_job();
 /// F favours the job that is behind, which must keep jobs from interleaving.
 JobSettings reversed_job(nic::Protocol protocol);

@@ -1,5 +1,7 @@
 #include "sw/experiments/cluster.hpp"
 
+#include <cmath>
+
 #include "sw/experiments/run.hpp"
 
 namespace weft::experiments {
@@ -9,6 +11,17 @@ namespace {
 constexpr std::uint64_t kSolvingCycles = 20;
 /// Of a workload whose computation is not known beforehand.
 constexpr Picoseconds kUsualComputation = driver::kMillisecond;
+constexpr Picoseconds kUsualCommunication = driver::kMillisecond * 20;
+
+/// What a GPU's phase needs of its link, if it all leaves the rack.
+Picoseconds communication_of(const workload::JobSettings& job, BitsPerSecond link) {
+  const Bytes sent = job.alltoall_size.value_or(Bytes()) + job.allreduce_size * 2;
+  if (sent == Bytes(0)) {
+    return kUsualCommunication;
+  }
+  return Picoseconds(
+      std::llround(std::min(real(sent) * 8e12 / real(link), real(workload::kSpanRange.max))));
+}
 
 /// On the same GPUs. The engines agree, so the model will do.
 Picoseconds time_alone(ClusterSetup setup, const Plan& whole, std::size_t job,
@@ -48,10 +61,12 @@ PodPaths pod_paths(const ClusterSettings& cluster, const topology::LinkSettings&
 
 void derive_defaults(const ClusterSettings& cluster, MlccSettings& nics) {
   Picoseconds shortest = cluster.pod.jobs.empty() ? kUsualComputation : workload::kSpanRange.max;
+  Picoseconds longest = cluster.pod.jobs.empty() ? kUsualCommunication : Picoseconds();
   for (const auto& [name, job] : cluster.pod.jobs) {
     shortest = std::min(shortest, job.compute);
+    longest = std::max(longest, communication_of(job, nics.network.links.link_rate));
   }
-  follow_network(nics, {shortest, shortest}, pod_paths(cluster, nics.network.links));
+  follow_network(nics, {shortest, shortest, longest}, pod_paths(cluster, nics.network.links));
 }
 
 ClusterResult run_cluster(const ClusterSetup& setup, const Platform& platform,

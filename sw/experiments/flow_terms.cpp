@@ -80,9 +80,16 @@ flow::Sender::Terms flow_terms(const driver::FlowSettings& flow, const driver::J
   flow::Sender::Terms terms{
       .cap = flow.limit.rate ? flow::rate_of(*flow.limit.rate) : flow::kUnlimited,
       .priority = flow.limit.priority};
-  if (job.scales_increase || job.scales_decrease || job.scales_timer) {
-    terms.mlcc = {job.slope, job.intercept, job.max_bytes, profile.phase_gap,
-                  std::ldexp(1, -static_cast<int>(profile.phase_bytes_decay))};
+  if (job.scales_increase || job.scales_decrease || job.scales_timer || job.priorities) {
+    terms.mlcc = {job.slope,
+                  job.intercept,
+                  job.max_bytes,
+                  profile.phase_gap,
+                  std::ldexp(1, -static_cast<int>(profile.phase_bytes_decay)),
+                  job.shares_increase};
+    if (job.priorities) {
+      terms.mlcc->ranking = {real(profile.mlcc_reference), flow::rate_of(profile.mlcc_patience)};
+    }
   }
   return terms;
 }

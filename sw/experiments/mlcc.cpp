@@ -50,6 +50,18 @@ periodic::Plan checked_plan(const MlccSettings& settings) {
                              settings.nic.flows);
 }
 
+Picoseconds longest_communication(const periodic::Settings& jobs) {
+  Picoseconds longest;
+  for (std::uint32_t job = 0; job < jobs.jobs; ++job) {
+    const auto own = [job](const auto& list, auto usual) {
+      return list.empty() ? usual : list[job % list.size()];
+    };
+    longest = std::max(longest, share_of(own(jobs.job_iteration, jobs.iteration.peek()),
+                                         own(jobs.job_duty, jobs.duty.peek())));
+  }
+  return longest;
+}
+
 /// Other traffic, which comes at random for as long as the jobs run.
 class Background {
  public:
@@ -142,7 +154,7 @@ void derive_defaults(MlccSettings& settings) {
   periodic::validate(jobs);
   follow_network(settings, {jobs.job_iteration.empty() ? *jobs.iteration
                                                        : std::ranges::min(jobs.job_iteration),
-                            shortest_computation(jobs)});
+                            shortest_computation(jobs), longest_communication(jobs)});
 }
 
 void validate_blocks_and_network(const MlccSettings& settings) {

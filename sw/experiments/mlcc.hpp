@@ -18,13 +18,16 @@ namespace weft::experiments {
 
 inline constexpr Range kNicClockRange{Hertz(31'250'000), Hertz(10'000'000'000)};
 
-/// The comments give the settings' names. Set the protocol, the DCQCN profile, the clock,
-/// `training` and `network.links`; call `derive_defaults`; then change the rest.
+/// The comments give the settings' names. Set the protocol, `plain`, the DCQCN profile,
+/// `priorities`, the clock, `training` and `network.links`; call `derive_defaults`; then change the
+/// rest.
 struct MlccSettings {
   nic::Protocol protocol = nic::Protocol::kReno;  ///< protocol: any but the fixed rate.
   Tracked<bool> plain = false;                    ///< plain: turns MLCC off.
   /// dcqcn.profile: only `derive_defaults` reads it.
-  driver::DcqcnProfile dcqcn_profile = driver::DcqcnProfile::kShortIterations;
+  driver::DcqcnProfile dcqcn_profile = driver::DcqcnProfile::kSigcomm;
+  /// mlcc.priorities: `derive_defaults` then makes the network lossless.
+  Tracked<bool> priorities = false;
 
   nic::Config nic = nic::named_config("paper");  ///< nic.*
   Hertz clock{1'000'000'000};                    ///< nic.clock: `kNicClockRange`.
@@ -36,8 +39,7 @@ struct MlccSettings {
 
   /// Under the names in `driver::nic_constants()`.
   Tracked<driver::NicProfile> profile;
-  /// mlcc.slope, mlcc.intercept, mlcc.scales_increase, mlcc.scales_decrease, mlcc.scales_timer,
-  /// mlcc.max_bytes and mlcc.max_gap. With `plain`, F scales nothing.
+  /// Each member is the setting mlcc.NAME. With `plain`, none is read.
   Tracked<driver::JobSettings> mlcc;
 
   bool anneal = false;                   ///< annealing.enabled

@@ -25,6 +25,9 @@ constexpr double kMessageOverPause = 20;
 /// For the jitter, and because a window counts whole packets.
 constexpr double kSparePackets = 2;
 
+/// The largest phase then starts at priority 0, and one of a sixteenth of it ends at 7.
+constexpr double kReferenceOverPhase = 1.5;
+
 constexpr double kSecond = 1e12;
 
 template <typename Tag>
@@ -70,6 +73,11 @@ bool needs_drops(Protocol protocol) {
   return protocol == Protocol::kReno || protocol == Protocol::kCubic;
 }
 
+bool has_priorities(const MlccSettings& settings) {
+  return settings.priorities.peek() && !settings.plain.peek() &&
+         settings.protocol != Protocol::kFixed;
+}
+
 /// Whole nanoseconds, as the block counts them.
 double scaled(Picoseconds time, double factor) {
   return std::round(real(time) * factor / 1000) * 1000;
@@ -98,6 +106,11 @@ void derive_dcqcn(MlccSettings& settings, const Scale& scale) {
   driver::set_dcqcn(profile, settings.dcqcn_profile);
   Picoseconds& spacing = settings.network.transport.cnp_spacing.edit();
   spacing = driver::dcqcn_network(settings.dcqcn_profile).cnp_spacing;
+  profile.dcqcn_minimum = std::min(profile.dcqcn_minimum, profile.dcqcn_maximum);
+  // A stock receiver's CNPs come no sooner on a quicker network.
+  for (const auto period : {&P::mlcc_period, &P::mlcc_holdoff}) {
+    set(profile, period, scaled(profile.*period, std::max(1.0, scale.time)));
+  }
   if (settings.dcqcn_profile != driver::DcqcnProfile::kShortIterations) {
     return;
   }
@@ -109,7 +122,7 @@ void derive_dcqcn(MlccSettings& settings, const Scale& scale) {
     set(profile, step, real(profile.*step) * scale.rate);
   }
   set(profile, &P::dcqcn_bytes, real(profile.dcqcn_bytes) * scale.bytes);
-  set(profile, &P::dcqcn_minimum, real(profile.dcqcn_minimum) * std::min(1.0, scale.rate));
+  set(profile, &P::dcqcn_minimum, real(P().dcqcn_minimum) * std::min(1.0, scale.rate));
 }
 
 void derive_transport(MlccSettings& settings, const Scale& scale, const PodPaths& pod) {
@@ -154,6 +167,25 @@ void derive_switches(MlccSettings& settings, const Scale& scale, const PodPaths&
     // Nothing else holds a host back. Its packets wait for their circuits, so it is paused late.
     switches.pfc_threshold = std::max(kDeepBuffer, queue(kPause, 0));
   }
+  // Priorities reorder a flow's packets, which only a lossless transport does not take for loss.
+  if (has_priorities(settings)) {
+    switches.pfc_threshold = queue(kPause, 1);
+    if (needs_drops(protocol)) {
+      switches.ecn_min = switches.ecn_max = *switches.buffer;
+    }
+  }
+}
+
+void derive_priorities(MlccSettings& settings, Picoseconds phase) {
+  set(settings.profile.edit(), &driver::NicProfile::mlcc_reference,
+      real(settings.network.links.link_rate) / 8 * real(phase) / kSecond * kReferenceOverPhase);
+  if (!has_priorities(settings)) {
+    return;
+  }
+  // A flow whose packets all wait in a starved priority learns its job's age only from a timeout.
+  packet::TransportSettings& transport = settings.network.transport;
+  transport.pfc_timeout =
+      within(std::max(2 * real(phase), real(transport.timeout)), packet::kTimeoutRange);
 }
 
 }  // namespace
@@ -184,6 +216,7 @@ void follow_network(MlccSettings& settings, Rhythm rhythm, const PodPaths& pod) 
   derive_windows(settings, scale, pod);
   derive_dcqcn(settings, scale);
   derive_switches(settings, scale, pod);
+  derive_priorities(settings, rhythm.communication);
 }
 
 void spread_homa_cutoffs(MlccSettings& settings) {

@@ -10,10 +10,12 @@
 
 namespace weft::experiments {
 
-/// The shortest of each, over all jobs.
 struct Rhythm {
+  /// The shortest of each, over all jobs.
   Picoseconds iteration;
   Picoseconds computation;
+  /// The longest that a job's phase needs of a link.
+  Picoseconds communication;
 };
 
 /// What a pod's paths have beyond their links. None of it is congestion.
@@ -35,7 +37,7 @@ double packet_time(const topology::LinkSettings& links);
 double packets_on_path(const MlccSettings& settings, Picoseconds wait = {});
 
 /// Sets `profile`, `mlcc`, `network.switches` and `network.transport`, from those two and the
-/// protocol, the DCQCN profile, the clock and `network.links`.
+/// protocol, `plain`, the DCQCN profile, `priorities`, the clock and `network.links`.
 void follow_network(MlccSettings& settings, Rhythm rhythm, const PodPaths& pod = {});
 
 /// Eighths of the message size.

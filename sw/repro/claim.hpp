@@ -61,6 +61,8 @@ struct Claim {
   std::function<double(Lab&)> measure;
   /// Shown only if it does not hold.
   std::string_view reason;
+  /// If given, it is shown instead when the measured value is too large.
+  std::string_view reason_if_larger;
 };
 
 struct Paper {

@@ -1,36 +1,107 @@
+// One method for all claims, which docs/studies/repro.md states.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/json.hpp>
+#include <cmath>
+#include <numeric>
 
+#include "model/core/draws.hpp"
 #include "sw/repro/claim.hpp"
 
 namespace weft::repro {
 namespace {
 
+namespace js = boost::json;
+
+constexpr unsigned kRuns = 4;
+constexpr unsigned kIterations = 60;
+constexpr unsigned kLeftOut = 30;
+
 constexpr std::string_view kGainsMore =
-    "Our plain jobs start almost together, which is the worst case, so MLCC has more to gain. How "
-    "much depends on how far they drift, and so on the seed.";
+    "The gain here is larger than the paper's: these plain jobs keep overlapping, and with MLCC "
+    "they do not.";
 constexpr std::string_view kGainsLess =
-    "Six jobs of the paper's 1.6 GB would ask for 2.9 times the link, so ours send less. At that "
-    "load, full overlap costs only 1.75, and settling takes part of the run.";
-constexpr std::string_view kTail =
-    "In so short a run the 99th percentile is an iteration from before the jobs settle.";
+    "The gain here is smaller than the paper's: these plain jobs overlap only in part.";
+constexpr std::string_view kAboveBound =
+    "The published gain is above the bound of 2 - 1/n for n equal jobs on a link that never "
+    "idles. It needs a plain protocol whose goodput collapses.";
+
+using Times = std::vector<double>;
+
+double mean(Times times) {
+  return std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
+}
+
+double percentile_99(Times times) {
+  std::ranges::sort(times);
+  return times.empty() ? NAN : times[(times.size() * 99 + 99) / 100 - 1];
+}
+
+/// Adds each job's iterations after those left out, up to the time when the first job leaves.
+void add_measured(const js::value& result, Times& times) {
+  double first_leaves = HUGE_VAL;
+  std::vector<std::pair<double, double>> ends_and_times;
+  for (const js::value& job : result.at("jobs").as_array()) {
+    auto end = job.at("start_ns").to_number<double>();
+    unsigned number = 0;
+    for (const js::value& time : job.at("iteration_ns").as_array()) {
+      end += time.to_number<double>();
+      if (++number > kLeftOut) {
+        ends_and_times.emplace_back(end, time.to_number<double>());
+      }
+    }
+    first_leaves = std::min(first_leaves, end);
+  }
+  for (const auto& [end, time] : ends_and_times) {
+    if (end <= first_leaves) {
+      times.push_back(time);
+    }
+  }
+}
 
 struct Case {
   std::string_view protocol;
   std::string_view shown;
   unsigned jobs;
 
+  [[nodiscard]] double bound() const { return 2 - 1.0 / jobs; }
+
   /// The paper's GPT-2 jobs take 530 ms, and two send 1.6 GB each on 50 Gb/s.
-  [[nodiscard]] std::string command(const Lab& lab) const {
-    return fmt::format(
-        "mlcc --protocol {} --jobs {} --duty {} --iteration {} --iterations 40 --compare", protocol,
-        jobs, jobs == 2 ? 0.483 : 0.15, lab.full() ? "530ms" : "20ms");
+  [[nodiscard]] std::vector<std::string> commands(const Lab& lab) const {
+    const std::uint64_t iteration_us = lab.full() ? 530'000 : 10'000;
+    std::vector<std::string> all;
+    for (unsigned run = 0; run < kRuns; ++run) {
+      Draws draws(run, jobs);
+      std::vector<std::uint64_t> starts(jobs);
+      std::ranges::generate(starts, [&] { return draws.below(iteration_us); });
+      all.push_back(fmt::format(
+          "mlcc --protocol {} --jobs {} --duty {} --iteration {}us --iterations {} --compare "
+          "--set job.stagger=0 --set job.arrival={}us",
+          protocol, jobs, jobs == 2 ? 0.483 : 0.15, iteration_us, kIterations,
+          fmt::join(starts, "us,")));
+    }
+    return all;
   }
 
-  [[nodiscard]] double plain_over_mlcc(Lab& lab, std::string_view key) const {
-    return lab.number(command(lab), fmt::format("/plain/{}", key)) /
-           lab.number(command(lab), fmt::format("/{}", key));
+  [[nodiscard]] double plain_over_mlcc(Lab& lab, double (*statistic)(Times)) const {
+    Times plain;
+    Times mlcc;
+    for (const std::string& command : commands(lab)) {
+      const js::value& result = lab.result(command);
+      add_measured(result.at("plain"), plain);
+      add_measured(result, mlcc);
+    }
+    return statistic(std::move(plain)) / statistic(std::move(mlcc));
+  }
+
+  [[nodiscard]] double total(Lab& lab, const std::string& pointer) const {
+    double sum = 0;
+    for (const std::string& command : commands(lab)) {
+      sum += lab.number(command, pointer);
+    }
+    return sum;
   }
 };
 
@@ -41,19 +112,41 @@ constexpr Case kDcqcn2{"dcqcn", "DCQCN", 2};
 constexpr Case kReno6{"reno", "Reno", 6};
 constexpr Case kDcqcn6{"dcqcn", "DCQCN", 6};
 
+Claim gain(std::string name, std::string text, Case one, double (*statistic)(Times),
+           double published) {
+  const bool above_bound = published > one.bound();
+  if (above_bound) {
+    text += fmt::format(", published above the bound of {:.2f}", one.bound());
+  }
+  return {std::move(name),
+          std::move(text),
+          factor(published),
+          [=](Lab& lab) { return one.plain_over_mlcc(lab, statistic); },
+          above_bound ? kAboveBound : kGainsLess,
+          kGainsMore};
+}
+
 Claim speed_up(Case one, double published) {
-  return {fmt::format("{}-{}", one.protocol, one.jobs),
-          fmt::format("The mean speed-up of {} {} jobs", one.jobs, one.shown), factor(published),
-          [one](Lab& lab) { return one.plain_over_mlcc(lab, "mean_iteration_ns"); },
-          one.jobs == 2 ? kGainsMore : kGainsLess};
+  return gain(fmt::format("{}-{}", one.protocol, one.jobs),
+              fmt::format("The mean speed-up of {} {} jobs", one.jobs, one.shown), one, mean,
+              published);
+}
+
+Claim tail(std::string name, Case one, double published) {
+  return gain(
+      std::move(name),
+      fmt::format("The speed-up at the 99th percentile, for {} {} jobs", one.jobs, one.shown), one,
+      percentile_99, published);
 }
 
 /// A run that never settles counts as one iteration longer than it is.
 double latest_settling(Lab& lab) {
   double latest = 0;
   for (const Case& one : {kReno2, kCubic2, kDctcp2, kDcqcn2, kReno6, kDcqcn6}) {
-    const double settled = lab.number(one.command(lab), "/settled_iteration");
-    latest = std::max(latest, settled > 0 ? settled : 41);
+    for (const std::string& command : one.commands(lab)) {
+      const double settled = lab.number(command, "/settled_iteration");
+      latest = std::max(latest, settled > 0 ? settled : kIterations + 1);
+    }
   }
   return latest;
 }
@@ -61,8 +154,8 @@ double latest_settling(Lab& lab) {
 double most_signals_saved(Lab& lab) {
   double most = 0;
   for (const Case& one : {kReno2, kCubic2, kDctcp2, kDcqcn2}) {
-    most = std::max(most,
-                    one.plain_over_mlcc(lab, one.protocol.starts_with("dc") ? "marks" : "drops"));
+    const std::string key = one.protocol.starts_with("dc") ? "/marks" : "/drops";
+    most = std::max(most, one.total(lab, "/plain" + key) / one.total(lab, key));
   }
   return most;
 }
@@ -78,10 +171,10 @@ Paper mlcc_paper() {
            speed_up(kDcqcn2, 1.34),
            speed_up(kReno6, 1.40),
            speed_up(kDcqcn6, 1.9),
-           {"tail", "The speed-up at the 99th percentile, for 2 DCQCN jobs", factor(1.47),
-            [](Lab& lab) { return kDcqcn2.plain_over_mlcc(lab, "p99_iteration_ns"); }, kTail},
+           tail("tail", kDcqcn2, 1.47),
+           tail("tail-6", kDcqcn6, 2.7),
            {"settling", "The iteration by which all those runs have interleaved", at_most(30),
-            latest_settling, "Six DCQCN jobs settle slowly when an iteration is short."},
+            latest_settling, "At least one run settles later, or never, which counts as 61."},
            {"signals", "The most times fewer marks or drops, for 2 jobs", about(28.87),
             most_signals_saved,
             "Almost all of MLCC's signals come before the jobs settle, so the ratio grows with the "

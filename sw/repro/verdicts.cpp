@@ -36,6 +36,10 @@ std::string published_text(const Published& published) {
 }
 
 std::string_view reason_of(const Verdict& verdict) {
+  if (verdict.measured > verdict.claim->published.most &&
+      !verdict.claim->reason_if_larger.empty()) {
+    return verdict.claim->reason_if_larger;
+  }
   return verdict.claim->reason.empty() ? "Unless a changed setting is the cause, none is known."
                                        : verdict.claim->reason;
 }

@@ -148,7 +148,7 @@ void RandomNicHost::set_up_flow(Operation operation, std::uint16_t flow) {
 void RandomNicHost::set_job() {
   // 1.75 r + 0.25, its reverse, r, and 0.3 r + 0.7.
   write(job_factor::kOffset, rng_.one_of({0x0400'1c00U, 0x2000'e400U, 0x1000U, 0x0b33'04cdU}));
-  write(job_mode::kOffset, rng_.below(rng_.one_of({8U, 32U})));
+  write(job_mode::kOffset, rng_.below(rng_.one_of({8U, 32U, 1024U, 1024U})));
   write(job_bytes_low::kOffset, rng_.magnitude(22));
   write(job_bytes_high::kOffset, 0);
   write(job_gap::kOffset, rng_.magnitude(8));
@@ -166,6 +166,9 @@ void RandomNicHost::apply() {
   const std::uint32_t dcqcn_modes =
       rng_.word() & masks(dcqcn::kAlphaFirst, dcqcn::kAlwaysSetsTarget);
   const std::uint32_t least_window = rng_.magnitude(15);
+  const std::uint32_t patience = rng_.between(16 * 1024, 30 * 1024);
+  const std::uint32_t cut_depth = rng_.one_of({5120U, 2048U, 12'000U});
+  const std::uint32_t shift = rng_.below(8);
 
   NicCommand apply{Operation::kApply};
   apply.credit = pacer::kCredit.get(write(pacer::kOffset, rng_.magnitude(16) - 1));
@@ -190,6 +193,12 @@ void RandomNicHost::apply() {
   write(dcqcn_hyper::kOffset, 10'000 * rng_.magnitude(10));
   write(dcqcn_floor::kOffset, 100'000 * rng_.magnitude(8));
   write(dcqcn_ceiling::kOffset, rng_.between(1, 50) << 24U);
+  write(mlcc_priority::kOffset, halves(patience, rng_.between(12 * 1024, 24 * 1024)));
+  write(mlcc_cut::kOffset, halves(cut_depth, rng_.magnitude(15)));
+  write(mlcc_timer::kOffset, mlcc_timer::kIncreaseShift.put(shift) | 20'000 * rng_.magnitude(9));
+  write(mlcc_cnp::kOffset, rng_.magnitude(14) - 1);
+  write(mlcc_floor::kOffset, 1000 * rng_.magnitude(10));
+  write(mlcc_ceiling::kOffset, 100'000 * rng_.magnitude(10));
   write(homa::kOffset, rng_.magnitude(5));
   for (std::uint32_t i = 0; i < homa_level_cutoff::kCount; ++i) {
     write(homa_level_cutoff::kOffset + i * homa_level_cutoff::kStride, 64 * rng_.magnitude(10));

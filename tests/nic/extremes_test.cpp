@@ -93,7 +93,8 @@ class NicExtremes : public NicTest {
     };
     for (const std::uint32_t offset :
          {reg::phase::kOffset, reg::reno::kOffset, reg::cubic::kOffset, reg::dctcp::kOffset,
-          reg::swift_increase::kOffset, reg::swift_decrease::kOffset}) {
+          reg::swift_increase::kOffset, reg::swift_decrease::kOffset, reg::mlcc_cut::kOffset,
+          reg::mlcc_priority::kOffset}) {
       set(offset, rng_.word());
     }
     set(reg::cubic_curve::kOffset, rng_.bits(rng_.between(14, 17)));
@@ -112,6 +113,11 @@ class NicExtremes : public NicTest {
     set(reg::dcqcn_increase::kOffset,
         rng_.percent(50) ? near_full(rate_bits) : any_width(rate_bits));
     set(reg::dcqcn_hyper::kOffset, any_width(rate_bits));
+    set(reg::mlcc_floor::kOffset, any_width(rate_bits));
+    set(reg::mlcc_ceiling::kOffset, rng_.percent(50) ? near_full(rate_bits) : any_width(rate_bits));
+    const std::uint64_t shift = rng_.below(16);
+    set(reg::mlcc_timer::kOffset, reg::mlcc_timer::kIncreaseShift.put(shift) | any_width(24));
+    set(reg::mlcc_cnp::kOffset, any_width(24));
     const std::uint64_t ceiling = rng_.bits(rate_bits);
     set(reg::dcqcn_ceiling::kOffset, ceiling);
     set(reg::dcqcn_floor::kOffset,
@@ -121,7 +127,7 @@ class NicExtremes : public NicTest {
 
   void draw_job(unsigned id) {
     bus().write(reg::job_factor::kOffset, rng_.word() & 0x1fff'3fffU);
-    bus().write(reg::job_mode::kOffset, rng_.below(32));
+    bus().write(reg::job_mode::kOffset, rng_.below(1024));
     bus().write(reg::job_bytes_low::kOffset, static_cast<std::uint32_t>(any_width(32)));
     bus().write(reg::job_bytes_high::kOffset, rng_.percent(20) ? rng_.word() : 0);
     bus().write(reg::job_gap::kOffset, static_cast<std::uint32_t>(any_width(32)));

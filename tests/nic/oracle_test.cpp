@@ -41,6 +41,7 @@ class Subject {
   Subject(const Engine& engine, Protocol protocol, const driver::NicProfile& profile,
           unsigned packets)
       : rig_(engine), job_(driver::mlcc_job(protocol)) {
+    job_.shares_increase = job_.paces_window = job_.eases_cut = job_.adapts_dcqcn = false;
     job_.max_bytes = Bytes(kLargePacket) * (packets * 3 / 4);
     rig_.driver().apply(profile);
     rig_.driver().set_job(JobId{0}, job_);

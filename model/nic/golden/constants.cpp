@@ -47,6 +47,17 @@ Constants::Constants(const RegisterWords& words) {
   dcqcn.alpha_first = words.is_set(reg::dcqcn::kOffset, reg::dcqcn::kAlphaFirst);
   dcqcn.always_sets_target = words.is_set(reg::dcqcn::kOffset, reg::dcqcn::kAlwaysSetsTarget);
 
+  mlcc.reference = words.get(reg::mlcc_priority::kOffset, reg::mlcc_priority::kReference);
+  mlcc.patience = words.get(reg::mlcc_priority::kOffset, reg::mlcc_priority::kPatience);
+  mlcc.least_window =
+      kOnePacket / kWhole * words.get(reg::mlcc_cut::kOffset, reg::mlcc_cut::kLeastWindow);
+  mlcc.cut_depth = words.get(reg::mlcc_cut::kOffset, reg::mlcc_cut::kCutDepth);
+  mlcc.frequency = words.get(reg::mlcc_timer::kOffset, reg::mlcc_timer::kFrequency);
+  mlcc.increase_shift = words.get(reg::mlcc_timer::kOffset, reg::mlcc_timer::kIncreaseShift);
+  mlcc.holdoff = words.get(reg::mlcc_cnp::kOffset, reg::mlcc_cnp::kHoldoff);
+  mlcc.least_increase = words.get(reg::mlcc_floor::kOffset, reg::mlcc_floor::kLeastIncrease);
+  mlcc.most_increase = words.get(reg::mlcc_ceiling::kOffset, reg::mlcc_ceiling::kMostIncrease);
+
   homa.window = kOnePacket * words.get(reg::homa::kOffset, reg::homa::kWindow);
   for (std::uint32_t i = 0; i < homa.cutoffs.size(); ++i) {
     homa.cutoffs[i] = words[reg::homa_level_cutoff::kOffset + i * reg::homa_level_cutoff::kStride];

@@ -38,6 +38,10 @@ struct Constants {
     Word window;
     std::array<std::uint32_t, reg::homa_level_cutoff::kCount> cutoffs;
   };
+  struct Mlcc {
+    Word reference, patience, least_window, cut_depth;
+    Word frequency, increase_shift, holdoff, least_increase, most_increase;
+  };
 
   Constants() = default;
   explicit Constants(const RegisterWords& words);
@@ -51,6 +55,7 @@ struct Constants {
   Swift swift{};
   Dcqcn dcqcn{};
   Homa homa{};
+  Mlcc mlcc{};
 };
 
 }  // namespace weft::nic::golden

@@ -10,10 +10,10 @@ class Dcqcn {
   explicit Dcqcn(const Constants::Dcqcn& constants)
       : rate_(constants.maximum), target_(constants.maximum) {}
 
-  void catch_up(Word elapsed, Word acknowledged, const Factors& factors,
-                const Constants::Dcqcn& constants);
-  /// A CNP, after `catch_up`.
-  void cut(const Factors& factors, const Constants::Dcqcn& constants);
+  void wake(Word elapsed, const Job& job, const Constants& all);
+  void catch_up(Word elapsed, Word acknowledged, const Job& job, const Constants& all);
+  /// A CNP, after `catch_up`. Returns whether it was a cut.
+  bool cut(const Job& job, const Constants& all);
 
   [[nodiscard]] Word rate() const { return rate_; }
   [[nodiscard]] Word target() const { return target_; }
@@ -23,6 +23,9 @@ class Dcqcn {
   }
 
  private:
+  /// Before it is limited to what R_T lacks.
+  [[nodiscard]] Word increase(const Job& job, const Constants& all) const;
+
   Word rate_;    ///< R_C.
   Word target_;  ///< R_T.
   Word alpha_ = kWhole;

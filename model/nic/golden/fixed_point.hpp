@@ -64,9 +64,4 @@ constexpr Word blend(Word alpha, Word gain, Word sample) {
 
 constexpr Word times_factor(Word x, Word factor) { return x * factor >> kFactorFraction; }
 
-/// What a cut leaves of `x`.
-constexpr Word kept(Word x, Word keep, Word factor) {
-  return x * std::min(kWhole, times_factor(keep, factor)) >> kShareFraction;
-}
-
 }  // namespace weft::nic::golden

@@ -34,7 +34,8 @@ struct Flow {
     return elapsed;
   }
 
-  [[nodiscard]] Terms terms(Word sent, const Job& its_job, const Constants& constants) const {
+  [[nodiscard]] Terms terms(Word time, Word sent, const Job& its_job,
+                            const Constants& constants) const {
     Terms terms{.rung = rung, .pace = pace, .packet = packet, .overhead = overhead};
     const Word backlog = wrap_bytes(rung - sent);
     terms.open = open;
@@ -43,13 +44,16 @@ struct Flow {
     if (const auto* window = std::get_if<Window>(&control)) {
       terms.limited = true;
       terms.limit = done + allowed_bytes(window->size(), packet);
-      terms.pace = std::max(pace, window->pace(packet));
+      terms.pace = std::max(pace, window->pace(packet, its_job));
     } else if (const auto* dcqcn = std::get_if<Dcqcn>(&control)) {
       terms.pace = std::max(pace, dcqcn->pace(constants.dcqcn));
     } else if (protocol == Protocol::kHoma) {
       terms.limited = true;
       terms.limit = done + allowed_bytes(constants.homa.window, packet);
       terms.priority = homa_priority(backlog, its_job, constants.homa);
+    }
+    if (its_job.mode().priorities && protocol != Protocol::kFixed) {
+      terms.priority = std::max(priority, its_job.rank(time, constants.mlcc));
     }
     terms.cost = sat32(((Word{packet} + overhead) * terms.pace >> kPaceFraction) + 1);
     terms.level = static_cast<std::uint8_t>(std::bit_width(terms.cost >> 8U));
@@ -62,7 +66,7 @@ struct Flow {
   static std::uint8_t homa_priority(Word backlog, const Job& its_job, const Constants::Homa& homa) {
     constexpr Word kHighest = 7;
     return static_cast<std::uint8_t>(
-        its_job.scales_increase()
+        its_job.mode().scales_increase
             ? std::min(kHighest, (kHighest * its_job.factor() + kUnitFactor / 2) >> kFactorFraction)
             : std::ranges::count_if(homa.cutoffs, [&](Word cutoff) { return cutoff >= backlog; }));
   }

@@ -26,7 +26,7 @@ Word FlowTable::begin(Cycle now, FlowId id) {
 
 void FlowTable::send_message(Cycle now, FlowId id, Word sent) {
   const Flow& flow = flows_[id];
-  scheduler_.send(now, id, flow.terms(sent, jobs_[flow.job], constants_));
+  scheduler_.send(now, id, flow.terms(time(now), sent, jobs_[flow.job], constants_));
 }
 
 Job& FlowTable::job(unsigned index) {
@@ -53,7 +53,7 @@ Job& FlowTable::job(unsigned index) {
   if (flow.active() && !was_active) {
     wake(now, flow);
   }
-  Terms terms = flow.terms(sent, jobs_[flow.job], constants_);
+  Terms terms = flow.terms(time(now), sent, jobs_[flow.job], constants_);
   if (doorbell.bytes == 0 && terms.limited) {
     const Word flight = sat32(wrap_bytes(sent - flow.done));
     terms.limit = std::max(terms.limit, flow.done + flight + 1);
@@ -68,7 +68,7 @@ void FlowTable::wake(Cycle now, Flow& flow) {
   if (auto* window = std::get_if<Window>(&flow.control)) {
     window->wake(elapsed, constants_);
   } else if (auto* dcqcn = std::get_if<Dcqcn>(&flow.control)) {
-    dcqcn->catch_up(elapsed, 0, its_job.factors(), constants_.dcqcn);
+    dcqcn->wake(elapsed, its_job, constants_);
   }
 }
 
@@ -102,13 +102,11 @@ void FlowTable::wake(Cycle now, Flow& flow) {
 
   if (auto* window = std::get_if<Window>(&flow.control)) {
     const Touch touch{kind,          ecn,     feedback.delay, bytes,
-                      sat32(flight), elapsed, flow.packet,    its_job.factors()};
+                      sat32(flight), elapsed, flow.packet,    its_job};
     counters_[kCuts] += window->feed(touch, constants_) ? 1 : 0;
   } else if (auto* dcqcn = std::get_if<Dcqcn>(&flow.control)) {
-    const Factors factors = its_job.factors();
-    dcqcn->catch_up(elapsed, ack ? bytes : 0, factors, constants_.dcqcn);
-    if (cnp) {
-      dcqcn->cut(factors, constants_.dcqcn);
+    dcqcn->catch_up(elapsed, ack ? bytes : 0, its_job, constants_);
+    if (cnp && dcqcn->cut(its_job, constants_)) {
       ++counters_[kCuts];
     }
   }
@@ -217,7 +215,7 @@ void FlowTable::show_flow(Cycle now, FlowId id, RegisterWords& words) {
   }
   words[shown_flow::kOffset] =
       shown_flow::kAlpha.put(alpha) | shown_flow::kProtocol.put(static_cast<Word>(flow.protocol)) |
-      shown_flow::kPriority.put(flow.terms(sent, jobs_[flow.job], constants_).priority);
+      shown_flow::kPriority.put(flow.terms(time(now), sent, jobs_[flow.job], constants_).priority);
   words[shown_flow_level::kOffset] = shown_flow_level::kValue.put(level);
   words[shown_flow_target::kOffset] = shown_flow_target::kValue.put(target);
   words[shown_flow_backlog::kOffset] = sat32(wrap_bytes(flow.rung - sent));

@@ -25,7 +25,9 @@ constexpr std::uint32_t writable_bits(std::uint32_t offset) {
       return masks(job_factor::kSlope, job_factor::kIntercept);
     case job_mode::kOffset:
       return masks(job_mode::kScalesIncrease, job_mode::kScalesDecrease, job_mode::kScalesTimer,
-                   job_mode::kFixedBytes, job_mode::kFixedGap);
+                   job_mode::kFixedBytes, job_mode::kFixedGap, job_mode::kSharesIncrease,
+                   job_mode::kPacesWindow, job_mode::kEasesCut, job_mode::kAdaptsDcqcn,
+                   job_mode::kPriorities);
     case job_bytes_low::kOffset:
       return masks(job_bytes_low::kValue);
     case job_bytes_high::kOffset:
@@ -78,6 +80,18 @@ constexpr std::uint32_t writable_bits(std::uint32_t offset) {
       return masks(dcqcn_ceiling::kMaximum);
     case homa::kOffset:
       return masks(homa::kWindow);
+    case mlcc_priority::kOffset:
+      return masks(mlcc_priority::kReference, mlcc_priority::kPatience);
+    case mlcc_cut::kOffset:
+      return masks(mlcc_cut::kLeastWindow, mlcc_cut::kCutDepth);
+    case mlcc_timer::kOffset:
+      return masks(mlcc_timer::kFrequency, mlcc_timer::kIncreaseShift);
+    case mlcc_cnp::kOffset:
+      return masks(mlcc_cnp::kHoldoff);
+    case mlcc_floor::kOffset:
+      return masks(mlcc_floor::kLeastIncrease);
+    case mlcc_ceiling::kOffset:
+      return masks(mlcc_ceiling::kMostIncrease);
     default:
       return offset - homa_level_cutoff::kOffset <
                      homa_level_cutoff::kCount * homa_level_cutoff::kStride

@@ -14,7 +14,7 @@ struct Touch {
   Word flight = 0;   ///< Before the event.
   Word elapsed = 0;  ///< dt.
   Word packet = 0;
-  Factors factors;
+  const Job& job;  ///< After the event.
 
   [[nodiscard]] bool is_ack() const { return kind == FeedbackKind::kAck; }
 };

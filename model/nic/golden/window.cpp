@@ -28,7 +28,8 @@ bool Window::feed(const Touch& touch, const Constants& constants) {
 
   if (protocol_ == Protocol::kDctcp) {
     estimate_marks(touch, constants.dctcp.gain);
-  } else if (swift && touch.is_ack()) {
+  }
+  if (touch.is_ack()) {
     rtt_ = sat32(touch.delay);
   }
   return cuts;
@@ -65,8 +66,10 @@ Word Window::keep(const Touch& touch, const Constants& constants) const {
 
 void Window::cut(const Touch& touch, const Constants& constants) {
   const bool swift = protocol_ == Protocol::kSwift;
-  const Word lower = std::max(swift ? constants.swift.minimum : constants.window.minimum,
-                              kept(size_, keep(touch, constants), touch.factors.down));
+  const bool paced = touch.job.mode().paces_window;
+  const Word least = paced ? constants.mlcc.least_window : constants.window.minimum;
+  const Word lower = std::max(swift ? constants.swift.minimum : least,
+                              touch.job.kept(size_, keep(touch, constants), constants.mlcc));
   const Word after = std::min(size_, lower);
   in_epoch_ = false;
   if (swift) {
@@ -74,7 +77,7 @@ void Window::cut(const Touch& touch, const Constants& constants) {
   } else if (touch.kind == FeedbackKind::kTimeout) {
     threshold_ = size_ > kOnePacket ? lower : threshold_;
     peak_ = 0;
-    size_ = kOnePacket;
+    size_ = paced ? std::min(kOnePacket, after) : kOnePacket;
   } else {
     threshold_ = lower;
     peak_ = constants.cubic.fast_convergence && size_ < peak_ ? (size_ + after) / 2 : size_;
@@ -92,8 +95,8 @@ Word Window::raised(const Touch& touch, const Constants& constants) {
     return raised_by_cubic(touch, share, constants.cubic);
   }
   const Word factor = protocol_ == Protocol::kSwift
-                          ? sat(18, touch.factors.up * constants.swift.increase >> 8U)
-                          : touch.factors.up;
+                          ? sat(18, touch.job.factor_up() * constants.swift.increase >> 8U)
+                          : touch.job.factor_up();
   return size_ + times_factor(share, factor);
 }
 
@@ -109,7 +112,7 @@ Word Window::raised_by_cubic(const Touch& touch, Word share, const Constants::Cu
     return size_;
   }
   epoch_time_ = sat(40, epoch_time_ + touch.elapsed);
-  const Word x = times_factor(sat(40, epoch_time_ + touch.delay) >> 4U, touch.factors.up);
+  const Word x = times_factor(sat(40, epoch_time_ + touch.delay) >> 4U, touch.job.factor_up());
   const bool past_peak = x >= time_of_peak_;
   const Word offset =
       ex(36, 3 * lg(past_peak ? x - time_of_peak_ : time_of_peak_ - x) - constants.scale);

@@ -24,8 +24,8 @@ class Window {
   [[nodiscard]] Word size() const { return size_; }
   [[nodiscard]] Word threshold() const { return threshold_; }
   [[nodiscard]] Word alpha() const { return protocol_ == Protocol::kDctcp ? alpha_ : 0; }
-  [[nodiscard]] Word pace(Word packet) const {
-    return protocol_ == Protocol::kSwift && size_ < kOnePacket
+  [[nodiscard]] Word pace(Word packet, const Job& job) const {
+    return size_ < kOnePacket && (protocol_ == Protocol::kSwift || job.mode().paces_window)
                ? ex(36, lg(rtt_) - lg(size_) - lg(packet) + 42 * kOctave)
                : 0;
   }
@@ -41,11 +41,9 @@ class Window {
   Protocol protocol_;
   bool in_epoch_ = false;
   std::uint32_t recovery_ = 0;
+  std::uint32_t rtt_ = 0;
   Word size_;
   Word threshold_;
-
-  // Swift.
-  std::uint32_t rtt_ = 0;
 
   // DCTCP.
   std::uint32_t alpha_ = kWhole;

@@ -1,6 +1,7 @@
 #include "model/transport/flow/pipes.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace weft::flow {
 namespace {
@@ -11,13 +12,21 @@ constexpr double kPiecesInPhase = 16;
 constexpr double kLeastFactor = 1.0 / 4096;
 /// Each priority weighs 2 to this power more than the one below, which is nearly strict.
 constexpr unsigned kPriorityBits = 7;
+constexpr double kHighestPriority = 7;
+/// The bytes left at the lowest rank, over those at the highest.
+constexpr double kRankedSpan = 128;
+
+double weight_of(unsigned priority) {
+  return static_cast<double>(std::uint64_t{1} << kPriorityBits * priority);
+}
 
 }  // namespace
 
 void Sender::wake(Picoseconds now) {
-  if (active_++ == 0 && terms.mlcc && now - quiet_since_ > terms.mlcc->gap) {
+  if (active_++ == 0 && terms.mlcc && (sent_ == 0 || now - quiet_since_ > terms.mlcc->gap)) {
     most_ = std::max(sent_, most_ * (1 - terms.mlcc->decay));
     sent_ = 0;
+    phase_start_ = now;
   }
 }
 
@@ -26,22 +35,35 @@ void Sender::rest(Picoseconds now) {
   quiet_since_ = now;
 }
 
-Piece Sender::next_piece(double left, double share) const {
-  const auto rank = static_cast<double>(std::uint64_t{1} << kPriorityBits * terms.priority);
+/// The block's rank, in docs/blocks/nic-arithmetic.md.
+unsigned Sender::rank(const Ranking& ranking, Picoseconds now, double sent, double most) const {
+  const double left = std::abs(most - sent) + most / 16;
+  const double overdue = real(now - phase_start_) * ranking.patience / std::max(most, sent);
+  const double level = std::log2(ranking.reference / left) + 2 * std::log2(std::max(1.0, overdue));
+  return static_cast<unsigned>(std::clamp(level, 0.0, kHighestPriority));
+}
+
+Piece Sender::next_piece(Picoseconds now, double left, double share) const {
   if (!terms.mlcc) {
-    return {left, rank};
+    return {left, weight_of(terms.priority)};
   }
-  const auto& [slope, intercept, max_bytes, gap, decay] = *terms.mlcc;
-  const double most = max_bytes ? real(*max_bytes) : most_;
-  double bytes = left;
-  double progress = 1;
+  const Mlcc& mlcc = *terms.mlcc;
+  const double most = mlcc.max_bytes ? real(*mlcc.max_bytes) : most_;
+  const double all = share * active_;
+  // Past the largest phase F stays, but the rank falls with each doubling of the excess.
+  double step = left;
   if (sent_ < most) {
-    const double all = share * active_;
-    const double step = std::max(1.0, most / kPiecesInPhase / all);
-    bytes = left < 1.5 * step ? left : step;
-    progress = std::min(1.0, (sent_ + bytes * all / 2) / most);
+    step = std::max(1.0, most / kPiecesInPhase / all);
+  } else if (mlcc.ranking) {
+    const double least = std::max(most / kPiecesInPhase, mlcc.ranking->reference / kRankedSpan);
+    step = std::max(1.0, std::max(least, (sent_ - most) / 2) / all);
   }
-  return {bytes, rank * std::max(kLeastFactor, slope * progress + intercept)};
+  const double bytes = left < 1.5 * step ? left : step;
+  const double sent = sent_ + bytes * all / 2;
+  const double progress = sent < most ? sent / most : 1;
+  const double factor = (mlcc.slope * progress + mlcc.intercept) / (mlcc.shares ? all : 1);
+  const unsigned ranked = mlcc.ranking ? rank(*mlcc.ranking, now, sent, most) : 0;
+  return {bytes, weight_of(std::max(terms.priority, ranked)) * std::max(kLeastFactor, factor)};
 }
 
 void Loads::add(LinkIndex link, double bytes) {
@@ -94,10 +116,11 @@ void Pipes::open(Message message, Path path, std::optional<Key> key) {
                  [this, number] { return on_drained(number); }});
 }
 
-Piece Pipes::cut(Pipe& pipe) {
+Piece Pipes::cut(Pipe& pipe) const {
   double& left = pipe.messages.front().bytes;
-  const Piece piece =
-      pipe.sender != nullptr ? pipe.sender->next_piece(left, pipe.host_share) : Piece{left};
+  const Piece piece = pipe.sender != nullptr
+                          ? pipe.sender->next_piece(events_.now(), left, pipe.host_share)
+                          : Piece{left};
   left -= piece.bytes;
   pipe.piece = piece.bytes;
   return piece;

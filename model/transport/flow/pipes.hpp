@@ -15,6 +15,11 @@ namespace weft::flow {
 /// What a NIC rate limiter does for one job, as a fluid sees it.
 class Sender {
  public:
+  /// The shortest remaining phase goes first.
+  struct Ranking {
+    double reference = 0;  ///< Each halving of the bytes left from this adds a priority.
+    Rate patience = 0;     ///< A phase that is slower than this ages.
+  };
   /// F = `slope` × r + `intercept`, where r is the share of the phase that has been sent.
   struct Mlcc {
     double slope = 0;
@@ -22,6 +27,8 @@ class Sender {
     std::optional<Bytes> max_bytes;  ///< Else it is learnt.
     Picoseconds gap;                 ///< A longer silence starts a phase.
     double decay = 0;                ///< Of what it has learnt, in each phase.
+    bool shares = false;             ///< F is divided among the host's flows.
+    std::optional<Ranking> ranking;
   };
   struct Terms {
     Rate cap = kUnlimited;  ///< Of each flow.
@@ -34,14 +41,18 @@ class Sender {
   void wake(Picoseconds now);
   void rest(Picoseconds now);
   /// The next part of `left`. For each byte of it, the host sends `share`.
-  [[nodiscard]] Piece next_piece(double left, double share) const;
+  [[nodiscard]] Piece next_piece(Picoseconds now, double left, double share) const;
   void count(double bytes) { sent_ += bytes; }
 
  private:
+  [[nodiscard]] unsigned rank(const Ranking& ranking, Picoseconds now, double sent,
+                              double most) const;
+
   double sent_ = 0;  ///< In this phase.
   double most_ = 0;
   std::uint32_t active_ = 0;
   Picoseconds quiet_since_;
+  Picoseconds phase_start_;
 };
 
 /// Adds up bytes link by link.
@@ -94,7 +105,7 @@ class Pipes {
   };
 
   void open(Message message, Path path, std::optional<Key> key);
-  static Piece cut(Pipe& pipe);
+  Piece cut(Pipe& pipe) const;
   std::optional<Piece> on_drained(std::uint32_t number);
 
   Solver& solver_;

@@ -75,7 +75,8 @@ struct Commons {
       : settings(chosen),
         topology(links),
         calendar(chosen.links.round_trip, topology.hosts() < 32 ? 512 : 32768),
-        draws(chosen.seed, 0) {}
+        draws(chosen.seed, 0),
+        timeout(lossless() ? *chosen.transport.pfc_timeout : chosen.transport.timeout) {}
 
   [[nodiscard]] Picoseconds now() const { return calendar.now(); }
   [[nodiscard]] bool lossless() const { return settings.switches.pfc_threshold > Bytes(0); }
@@ -84,6 +85,7 @@ struct Commons {
   const Topology& topology;
   Calendar calendar;
   Draws draws;
+  Picoseconds timeout;  ///< The shortest wait for an ACK, or 0 for no timer.
   Packets packets;
   Totals totals;
 };

@@ -166,13 +166,13 @@ void Sender::pop_flight() {
 }
 
 Picoseconds Sender::deadline() const {
-  const Picoseconds wait = std::max(commons_.settings.transport.timeout, round_trip_ * 2);
+  const Picoseconds wait = std::max(commons_.timeout, round_trip_ * 2);
   return last_progress_ + std::max(wait, std::min(wait * (1U << backoff_), kTimeoutRange.max));
 }
 
 void Sender::set_timer() {
   // A timer that is too early stays, and sets the next when it fires.
-  if (!commons_.lossless() && deadline() < timer_) {
+  if (commons_.timeout > Picoseconds(0) && deadline() < timer_) {
     timer_ = deadline();
     commons_.calendar.add({timer_, EventKind::kTimer, index_});
   }
@@ -187,7 +187,7 @@ void Sender::set_timer() {
   if (!flight_.empty() && commons_.now() >= deadline()) {
     backoff_ = std::min(backoff_ + 1, kMostBackoffs);
     last_progress_ = commons_.now();
-    if (ends_.protocol == nic::Protocol::kHoma) {
+    if (ends_.protocol == nic::Protocol::kHoma && !commons_.lossless()) {
       probe = make_probe();
     } else {
       give_up(nic::FeedbackKind::kTimeout, flight_.size());

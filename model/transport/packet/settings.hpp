@@ -46,6 +46,10 @@ struct TransportSettings {
   Tracked<std::uint32_t> overcommit =
       declare(&overcommit, "transport.overcommit", 8, {1, 4096},
               "How many messages a Homa receiver grants to at once.");
+  Tracked<Picoseconds> pfc_timeout = declare(
+      &pfc_timeout, "transport.pfc_timeout", Picoseconds(0), {Picoseconds(0), kTimeoutRange.max},
+      "The shortest wait for an ACK with PFC on; 0 waits for ever.",
+      "0s; with mlcc.priorities, two of the longest phase");
 };
 
 struct Settings {

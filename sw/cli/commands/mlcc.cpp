@@ -108,6 +108,8 @@ void add_mlcc(SettingList& list) {
         stored(own(&MlccSettings::protocol),
                choice(std::span(driver::kProtocolNames).subspan(1), nic::Protocol::kReno))},
        {"plain", kMlcc, "Turns MLCC off.", stored(own(&MlccSettings::plain), truth())},
+       {"mlcc.priorities", kMlcc, "The shortest remaining phase goes first. It turns PFC on.",
+        stored(own(&MlccSettings::priorities), truth())},
        {"compare", kMlcc, "Runs with and without MLCC.",
         stored(field(&Scenario::compare), truth())},
        {"dcqcn.profile", kMlcc, "Gives DCQCN's constants, CNP spacing and marking their defaults.",
