@@ -118,6 +118,10 @@ module weft_nic_gate #(
   logic [2:0] grant_priority_q, priority_q;
   count_t grant_bytes_q, granted_q, next_end, first_end_q, surplus;
 
+  // A small buffer never has a grant that needs the high bits.
+  logic unused_bytes;
+
+  assign unused_bytes = ^grant_bytes_i;
   assign surplus    = granted_q - first_end_q;
   assign covered    = first_valid_q && !surplus[CountBits-1];
   assign first_free = covered || !first_valid_q;
