@@ -205,7 +205,7 @@ module weft_nic_corundum_queues
   assign wants_5   = wants(after_5.enabled, after_5.owed, after_5.streaming);
   assign missing_5 = full_5 - after_5.level;
   // A busy queue keeps its refunds, even above a full bucket: its next turns reserve them again.
-  assign spills_5  = missing_5 < 0 && (!wants_5 || event_4.empty);
+  assign spills_5  = missing_5 < 0 && !wants_5;
   assign joins_5   = wants_5 && !after_5.scheduled && (!capped_5 || after_5.level >= 0);
 
   always_comb begin

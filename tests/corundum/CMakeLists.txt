@@ -1,4 +1,5 @@
-# The sizes are those of rig.hpp. The clock's period is no whole number, and the tags are no power of two.
+# checker.hpp and rig.hpp repeat these sizes. The clock's period is no whole number of ns, and the
+# tags are no power of two.
 if(TARGET weft_verilator)
   weft_verilate(weft_corundum_rtl nic_corundum Vcorundum
     QUEUE_INDEX_WIDTH=9 TX_SCHEDULER_OP_TABLE_SIZE=24 CLK_PERIOD_NS_NUM=32 CLK_PERIOD_NS_DENOM=5

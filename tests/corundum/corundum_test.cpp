@@ -46,9 +46,9 @@ void expect_rates(Rig& rig, const std::vector<Load>& loads, std::uint64_t cycles
 TEST(Corundum, TheStockDriverFindsItsBlocks) {
   Rig rig;
   const auto block = [&](std::uint32_t address, unsigned words) {
-    std::vector<std::uint32_t> found;
+    std::vector<std::uint32_t> found(words);
     for (unsigned word = 0; word < words; ++word) {
-      found.push_back(rig.read_block(address + 4 * word).value_or(0xdead));
+      found[word] = rig.read_block(address + 4 * word).value_or(0xdead);
     }
     return found;
   };
@@ -235,6 +235,16 @@ TEST(Corundum, ARateCanChangeWhileTheQueueSends) {
   }
 }
 
+TEST(Corundum, RequestsFromBeforeACapGiveNothingBack) {
+  Rig rig;
+  offer(rig, {{0, kSmall}});
+  rig.run(1000);
+  rig.set_rate(0, 10);
+  const std::uint64_t before = rig.engine.queues[0].bytes;
+  rig.run(20'000);
+  EXPECT_LE(rig.engine.queues[0].bytes - before, burst_bytes(10));
+}
+
 TEST(Corundum, TheSlowestRateHolds) {
   Rig rig;
   offer(rig, {{1, kSmall}});
@@ -291,6 +301,23 @@ TEST(Corundum, LosesNoDoorbellThatFollowsAnother) {
     }
     EXPECT_EQ(rig.engine.queues[1].packets, 399);
   }
+}
+
+/// The queue is disabled so that no request follows the last status.
+TEST(Corundum, LeavesNoPacketBehindWhenAnOldEmptyComesLast) {
+  Rig rig({.engine = {.fetch = 1, .completion = 1, .lateness = 1000}});
+  rig.start(1);
+  for (unsigned i = 0; i < 10; ++i) {
+    rig.post(0, 0);
+    rig.run(80);
+    rig.post(0, 30, kSmall);
+    rig.run(40);
+    rig.disable(0);
+    rig.run(1100);
+    rig.enable(0);
+    rig.drain(20'000);
+  }
+  EXPECT_EQ(rig.engine.queues[0].packets, 300);
 }
 
 TEST(Corundum, KeepsADoorbellThatComesRightAfterReset) {

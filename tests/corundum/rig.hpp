@@ -242,8 +242,9 @@ class Rig {
   }
 
   void wait_for(const CData& signal) {
-    for (unsigned cycles = 0; signal == 0; ++cycles) {
-      check(cycles < 2000, "an access is answered");
+    const std::uint64_t end = now + 2000;
+    while (signal == 0) {
+      check(now < end, "an access is answered");
       step();
     }
   }
