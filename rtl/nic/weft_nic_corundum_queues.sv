@@ -198,7 +198,7 @@ module weft_nic_corundum_queues
       };
       asks_5 <= asks_4;
       capped_5 <= rate_4 != '0;
-      full_5 <= level_t'(rate_4) + level_t'(BucketBytes);
+      full_5 <= full_level(rate_4);
     end
   end
 

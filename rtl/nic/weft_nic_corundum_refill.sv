@@ -24,10 +24,8 @@ module weft_nic_corundum_refill
     output logic [         31:0] doorbell_bytes_o
 );
   localparam int unsigned Places = 16;
-  localparam int unsigned QuantaBits = $bits(level_t) - QuantumBits;
+  localparam int unsigned QuantaBits = $bits(quanta_t);
   localparam level_t RoundUp = 2 ** QuantumBits - 1;
-
-  typedef logic [QuantaBits-1:0] quanta_t;
 
   logic [3:1] at;
   logic [QueueBits-1:0] queue_2;

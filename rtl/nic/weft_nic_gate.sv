@@ -46,7 +46,7 @@ module weft_nic_gate #(
   end
 
   localparam int unsigned BeatBits = $clog2(Depth);
-  // Byte counts run from reset and wrap. Any two are under two buffers apart, and one bit is a sign.
+  // Byte counts run from reset and wrap. Any two are under two buffers apart; one bit is a sign.
   localparam int unsigned CountBits = $clog2(Depth * DataBytes + 1) + 2;
 
   typedef logic [CountBits-1:0] count_t;

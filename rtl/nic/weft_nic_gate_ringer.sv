@@ -1,7 +1,7 @@
 // Rings for the gate's bytes, and rings again when the block's silence would never end:
 //
-// - The block ignores a doorbell for a flow that is not open. So until the first grant there is only
-//   one doorbell. If no grant follows, it counts as lost, and single bytes probe for the flow.
+// - The block ignores a doorbell for a flow that is not open. So until the first grant there is
+//   only one. If no grant follows, it counts as lost, and single bytes probe for the flow.
 // - A window that shuts inside a packet never opens, since nothing leaves to be acknowledged. A
 //   doorbell of 0 bytes gets one more grant past it.
 //
@@ -32,7 +32,7 @@ module weft_nic_gate_ringer #(
 
   assign unrung    = complete_i - rung_q;
   assign ungranted = rung_q - granted_i;
-  // Grants for a probe, or for a doorbell that was only late, pay for bytes that are yet to be rung.
+  // Grants for a probe, or for a doorbell that was only late, pay for bytes not yet rung.
   assign overtaken = ungranted[CountBits-1];
   assign announces = !valid_o && (open_q || !rang_q) && !overtaken && $signed(unrung) > 0;
   assign waits     = !valid_o && !grant_i && (open_q ? stuck_i : rang_q);
