@@ -207,12 +207,12 @@ TEST_P(NicManyFlows, EachAddsTwoGrantsIn11CyclesUpToOneInEveryCycle) {
   }
 }
 
-TEST(NicLargestBlock, Serves65536FlowsOf65536Jobs) {
+TEST(NicLargestBlock, Serves65536FlowsOfItsLastJob) {
   const nic::Config config{.flows = 65'536, .jobs = 65'536, .protocols = 127};
   Rig rig(nic::make_model(config, {}), {});
   EXPECT_EQ(rig.driver().config(), config);
   for (unsigned id = 0; id < config.flows; ++id) {
-    rig.open(id, Protocol::kReno, {}, kPacket, id);
+    rig.open(id, Protocol::kReno, {}, kPacket, config.jobs - 1);
   }
   // All flows are in the ready list at once.
   rig.knobs().takes_grants = false;
@@ -229,10 +229,13 @@ TEST(NicLargestBlock, Serves65536FlowsOf65536Jobs) {
   for (unsigned id = 0; id < config.flows; ++id) {
     ASSERT_EQ(bytes[id], 3 * kPacket + id % kPacket) << id;
   }
-  rig.ack(65'535, 7);
-  rig.settle();
-  EXPECT_EQ(rig.job(65'535).bytes, Bytes(7));
-  EXPECT_EQ(rig.job(0).bytes, Bytes(0));
+  // What is shown saturates.
+  for (const unsigned id : {65'535, 65'534, 65'533}) {
+    EXPECT_EQ(rig.job(65'535).active_flows, std::min(id + 1, 65'535U));
+    rig.ack(id, kPlenty);
+    rig.settle();
+  }
+  EXPECT_EQ(rig.job(0).active_flows, 0);
 }
 
 }  // namespace

@@ -16,14 +16,21 @@ struct OracleEvent {
   double flight = 0;  ///< In packets, before the event.
   double delay = 0;
   bool ecn = false;
-  double factor = 1;  ///< F, for the increase.
+  double progress = 0;  ///< r, with this event.
+  unsigned active_flows = 1;
 };
+
+/// A job's priority before it is rounded down and kept to 0 to 7. Its phase of `size` bytes has
+/// lasted `elapsed`.
+double oracle_rank(const driver::NicProfile& profile, double size, double acknowledged,
+                   double elapsed);
 
 /// Reno (RFC 5681), Cubic (RFC 9438), DCTCP (RFC 8257) and Swift, for a flow that its window always
 /// limits. As in Linux, Cubic takes the larger of its two regions' results.
 class WindowOracle {
  public:
-  WindowOracle(nic::Protocol protocol, const driver::NicProfile& profile);
+  WindowOracle(nic::Protocol protocol, const driver::NicProfile& profile,
+               const driver::JobSettings& job);
 
   void take(const OracleEvent& event);
 
@@ -39,6 +46,7 @@ class WindowOracle {
 
   nic::Protocol protocol_;
   driver::NicProfile profile_;
+  driver::JobSettings job_;
   /// Sequence numbers, in packets.
   double acknowledged_ = 0;
   double recover_ = 0;
@@ -53,24 +61,26 @@ class WindowOracle {
   double k_ = 0;
 };
 
-/// DCQCN (Zhu and others, SIGCOMM 2015), which visits every expiry of its timers.
+/// DCQCN (Zhu and others, SIGCOMM 2015) or ML-DCQCN. It visits every expiry of its timers.
 class DcqcnOracle {
  public:
-  DcqcnOracle(const driver::NicProfile& profile, double start, double packet_bytes);
+  DcqcnOracle(const driver::NicProfile& profile, const driver::JobSettings& job, double start,
+              double packet_bytes);
 
   void take(const OracleEvent& event);
 
   double rate;
   double target;
-  /// As it was just after the last CNP.
+  /// As it was just after the last cut.
   double alpha = 1;
 
  private:
   void increase(double factor);
 
   driver::NicProfile profile_;
+  driver::JobSettings job_;
   double packet_bytes_;
-  double last_cnp_;
+  double last_cut_;
   double bytes_ = 0;
   unsigned timer_stage_ = 0;
   unsigned byte_stage_ = 0;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "tb/random/rng.hpp"
 #include "tests/nic/rig.hpp"
@@ -21,6 +22,7 @@ struct Errors {
   double one_event = 0;  ///< Against an oracle that takes the block's state before each event.
   double whole_run = 0;  ///< Against one that never does.
   double alpha = 0;
+  double least_window = 1;  ///< Not an error: how far down the run went.
 };
 
 void note(double& largest, double found, double expected) {
@@ -35,17 +37,29 @@ void expect_within(std::string_view name, const Errors& found, const Errors& bou
   EXPECT_LE(found.alpha, bound.alpha) << name;
 }
 
-/// One flow with MLCC that always has bytes to send. Its phase lasts for most of the run.
+/// MLCC as its paper has it: F scales the increase, and nothing else changes.
+driver::JobSettings paper_job(Protocol protocol) {
+  const driver::JobSettings usual = protocol == Protocol::kDcqcn
+                                        ? driver::JobSettings{.slope = 1.067, .intercept = 0.267}
+                                        : driver::mlcc_job(protocol);
+  return {.slope = usual.slope, .intercept = usual.intercept, .scales_increase = true};
+}
+
+/// One flow with MLCC that always has bytes to send. Its phase lasts for most of the run, and two
+/// more flows of its job stay active.
 class Subject {
  public:
   Subject(const Engine& engine, Protocol protocol, const driver::NicProfile& profile,
-          unsigned packets)
-      : rig_(engine), job_(driver::mlcc_job(protocol)) {
-    job_.shares_increase = job_.paces_window = job_.eases_cut = job_.adapts_dcqcn = false;
-    job_.max_bytes = Bytes(kLargePacket) * (packets * 3 / 4);
+          driver::JobSettings job, unsigned packets)
+      : rig_(engine), phase_(Bytes(kLargePacket) * (packets * 3 / 4)) {
+    job.max_bytes = phase_;
     rig_.driver().apply(profile);
-    rig_.driver().set_job(JobId{0}, job_);
+    rig_.driver().set_job(JobId{0}, job);
     rig_.open(0, protocol, {}, kLargePacket);
+    for (unsigned id = 1; id < kActiveFlows; ++id) {
+      rig_.open(id, Protocol::kHoma);
+      rig_.ring(id, 1);
+    }
   }
 
   [[nodiscard]] Rig& rig() { return rig_; }
@@ -54,27 +68,37 @@ class Subject {
   void give(OracleEvent& event) {
     const auto bytes = static_cast<std::uint32_t>(event.packets * kLargePacket);
     acknowledged_ += event.kind == FeedbackKind::kAck ? bytes : 0;
-    const double progress =
-        acknowledged_ / static_cast<double>(job_.max_bytes.value_or(Bytes(1)).value());
-    event.factor = job_.intercept + job_.slope * std::min(1.0, progress);
+    event.progress = std::min(1.0, acknowledged_ / static_cast<double>(phase_.value()));
+    event.active_flows = kActiveFlows;
     event.time = static_cast<double>(rig_.ns());
     rig_.feed({bytes, static_cast<std::uint32_t>(event.delay), 0, event.kind, event.ecn});
     rig_.settle();
   }
 
  private:
+  static constexpr unsigned kActiveFlows = 3;
+
   Rig rig_;
-  driver::JobSettings job_;
+  Bytes phase_;
   double acknowledged_ = 0;
 };
 
-/// ACKs, a spell of congestion about once in 400, and now and then a loss or a timeout.
-Errors window_errors(const Engine& engine, Protocol protocol, const driver::NicProfile& profile,
-                     std::uint64_t ack_ns, const driver::NicProfile* oracles_profile = nullptr) {
+struct WindowRun {
+  Protocol protocol{};
+  driver::NicProfile profile;
+  driver::JobSettings job = paper_job(protocol);
+  std::uint64_t ack_ns = 0;
+  unsigned congestion_odds = 400;
+};
+
+/// ACKs, a stretch of congestion once in `congestion_odds`, and now and then a loss or a timeout.
+/// The oracle believes that the block was set up as `believed`.
+Errors window_errors(const Engine& engine, const WindowRun& run, const WindowRun& believed) {
+  const Protocol protocol = run.protocol;
   const unsigned events = engine.lockstep ? 500 : 20'000;
-  Subject subject(engine, protocol, profile, events);
+  Subject subject(engine, protocol, run.profile, run.job, events);
   Rig& rig = subject.rig();
-  WindowOracle free(protocol, oracles_profile != nullptr ? *oracles_profile : profile);
+  WindowOracle free(protocol, believed.profile, believed.job);
   WindowOracle led = free;
   tb::Rng rng(1);
   rig.ring(0, kPlenty);
@@ -84,7 +108,9 @@ Errors window_errors(const Engine& engine, Protocol protocol, const driver::NicP
   unsigned congested = 0;
   driver::FlowState state = rig.flow(0);
   for (unsigned i = 0; i < events; ++i) {
-    congested = congested > 0 ? congested - 1 : rng.below(400) == 0 ? rng.magnitude(6) : 0;
+    congested = congested > 0                         ? congested - 1
+                : rng.below(run.congestion_odds) == 0 ? rng.magnitude(6)
+                                                      : 0;
     const unsigned trouble = rng.below(4000);
     OracleEvent event{.kind = trouble == 0  ? FeedbackKind::kTimeout
                               : trouble < 4 ? FeedbackKind::kLoss
@@ -93,9 +119,10 @@ Errors window_errors(const Engine& engine, Protocol protocol, const driver::NicP
                       .flight = static_cast<double>(state.flight.value()) / kLargePacket,
                       .delay = congested > 0 ? 30e3 + rng.magnitude(16) : 12e3,
                       .ecn = congested > 0};
-    rig.jump(ack_ns);
-    if (event.flight == 0) {  // Swift is pacing.
-      rig.run(20 * kMs);
+    rig.jump(run.ack_ns);
+    if (event.flight == 0) {  // A window below one packet is being paced.
+      rig.jump(20 * kMs);
+      rig.run(200);
       state = rig.flow(0);
       continue;
     }
@@ -109,6 +136,7 @@ Errors window_errors(const Engine& engine, Protocol protocol, const driver::NicP
     if (protocol == Protocol::kDctcp) {
       errors.alpha = std::max(errors.alpha, std::abs(state.alpha - free.alpha));
     }
+    errors.least_window = std::min(errors.least_window, state.window);
     led.window = state.window;
     led.threshold = state.threshold;
     led.alpha = state.alpha;
@@ -118,11 +146,12 @@ Errors window_errors(const Engine& engine, Protocol protocol, const driver::NicP
 
 /// ACKs, and CNPs for one event in `cnp_odds`, up to `longest_us` apart. Times are whole
 /// microseconds, so that no event falls between a timer's true expiry and its rounded one.
-Errors dcqcn_errors(const Engine& engine, const driver::NicProfile& profile, unsigned longest_us,
-                    unsigned cnp_odds) {
+Errors dcqcn_errors(const Engine& engine, const driver::NicProfile& profile,
+                    const driver::JobSettings& job, unsigned longest_us, unsigned cnp_odds,
+                    const driver::NicProfile& believed) {
   const unsigned events = engine.lockstep ? 300 : 10'000;
   constexpr unsigned kPacketsPerAck = 5;
-  Subject subject(engine, Protocol::kDcqcn, profile, events * kPacketsPerAck);
+  Subject subject(engine, Protocol::kDcqcn, profile, job, events * kPacketsPerAck);
   Rig& rig = subject.rig();
   const auto wait_us = [&](std::uint64_t us) {
     rig.jump(us * kUs);
@@ -133,7 +162,7 @@ Errors dcqcn_errors(const Engine& engine, const driver::NicProfile& profile, uns
   rig.ring(0, (events + 1) * kPacketsPerAck * kLargePacket);
   rig.settle();
   wait_us(kSecond / kUs);
-  DcqcnOracle free(profile, static_cast<double>(rig.ns() - kSecond), kLargePacket);
+  DcqcnOracle free(believed, job, static_cast<double>(rig.ns() - kSecond), kLargePacket);
   DcqcnOracle led = free;
   tb::Rng rng(1);
 
@@ -176,25 +205,60 @@ class NicOracle : public ::testing::TestWithParam<Engine> {};
 INSTANTIATE_TEST_SUITE_P(Nic, NicOracle, ::testing::ValuesIn(engines()),
                          ::testing::PrintToStringParamName());
 
+Errors check_window(const Engine& engine, const char* name, const WindowRun& run,
+                    const Errors& bound) {
+  const Errors found = window_errors(engine, run, run);
+  expect_within(name, found, bound);
+  return found;
+}
+
+driver::NicProfile slow_cubic() {
+  driver::NicProfile profile = datacenter();
+  profile.cubic_c = 0.4;
+  return profile;
+}
+
 TEST_P(NicOracle, WindowsFollowTheirEquations) {
-  const auto check = [](const char* name, Protocol protocol, const driver::NicProfile& profile,
-                        std::uint64_t ack_ns, const Errors& bound) {
-    expect_within(name, window_errors(GetParam(), protocol, profile, ack_ns), bound);
-  };
-  driver::NicProfile slow = datacenter();
-  slow.cubic_c = 0.4;
-  check("Reno", Protocol::kReno, datacenter(), 0, {5e-4, 1e-3, 0});
-  check("DCTCP", Protocol::kDctcp, datacenter(), 0, {5e-4, 1e-3, 5e-4});
-  check("Swift", Protocol::kSwift, datacenter(), 0, {1e-3, 2e-3, 0});
+  using enum Protocol;
+  check_window(GetParam(), "Reno", {kReno, datacenter()}, {5e-4, 1e-3, 0});
+  check_window(GetParam(), "DCTCP", {kDctcp, datacenter()}, {5e-4, 1e-3, 5e-4});
+  check_window(GetParam(), "Swift", {kSwift, datacenter()}, {1e-3, 2e-3, 0});
   // The estimate may reach W_max one ACK apart from the oracle's. That is 0.47 / w of a packet, or
   // 0.18% at a window of 16.
-  check("Cubic, C = 4e13", Protocol::kCubic, datacenter(), 0, {2e-3, 5e-3, 0});
-  check("Cubic, C = 0.4", Protocol::kCubic, slow, 20 * kMs, {1e-3, 5e-3, 0});
+  check_window(GetParam(), "Cubic, C = 4e13", {kCubic, datacenter()}, {2e-3, 5e-3, 0});
+  check_window(GetParam(), "Cubic, C = 0.4", {kCubic, slow_cubic(), paper_job(kCubic), 20 * kMs},
+               {1e-3, 5e-3, 0});
+}
+
+WindowRun with_default_mlcc(Protocol protocol, unsigned congestion_odds = 400) {
+  return {protocol, datacenter(), driver::mlcc_job(protocol), 0, congestion_odds};
+}
+
+// An eased cut carries the error of r, which is a quotient.
+TEST_P(NicOracle, WindowsFollowThemWithASharedFAndEasedCuts) {
+  using enum Protocol;
+  check_window(GetParam(), "Reno", with_default_mlcc(kReno), {3e-3, 5e-3, 0});
+  check_window(GetParam(), "DCTCP", with_default_mlcc(kDctcp), {5e-4, 2e-3, 5e-4});
+  check_window(GetParam(), "Swift", with_default_mlcc(kSwift), {1e-3, 3e-3, 0});
+  check_window(GetParam(), "Cubic", with_default_mlcc(kCubic), {2e-3, 5e-3, 0});
+}
+
+// Here one ACK's increase may be most of the window.
+TEST_P(NicOracle, WindowsFollowThemBelowOnePacket) {
+  using enum Protocol;
+  const auto check = [](const char* name, Protocol protocol, const Errors& bound) {
+    const Errors found = check_window(GetParam(), name, with_default_mlcc(protocol, 20), bound);
+    EXPECT_EQ(found.least_window, datacenter().mlcc_least_window) << name;
+  };
+  check("Reno", kReno, {5e-3, 0.01, 0});
+  check("DCTCP", kDctcp, {5e-3, 0.01, 5e-4});
+  check("Cubic", kCubic, {0.01, 0.01, 0});
 }
 
 void check_dcqcn(const Engine& engine, const char* name, const driver::NicProfile& profile,
                  unsigned longest_us, unsigned cnp_odds, double one_event, double whole_run) {
-  expect_within(name, dcqcn_errors(engine, profile, longest_us, cnp_odds),
+  const driver::JobSettings job = paper_job(Protocol::kDcqcn);
+  expect_within(name, dcqcn_errors(engine, profile, job, longest_us, cnp_odds, profile),
                 {one_event, whole_run, 5e-4});
 }
 
@@ -220,10 +284,82 @@ TEST_P(NicOracle, DcqcnCatchesUpOverAsManyAs20Periods) {
   check_dcqcn(GetParam(), "hyper increase, 4 periods", hyper, 60, 10, 0.05, 0.1);
 }
 
+TEST_P(NicOracle, MlDcqcnFollowsItsEquations) {
+  const driver::NicProfile stock = dcqcn(DcqcnProfile::kSigcomm);
+  const driver::JobSettings job = driver::mlcc_job(Protocol::kDcqcn);
+  driver::JobSettings eased = job;
+  eased.eases_cut = true;
+  // α stays high over many cuts, and each rounds its decay to a 1,024th of an octave.
+  expect_within("1 period", dcqcn_errors(GetParam(), stock, job, 50, 8, stock), {2e-4, 6e-3, 4e-3});
+  expect_within("1 period, eased cuts", dcqcn_errors(GetParam(), stock, eased, 50, 8, stock),
+                {3e-4, 6e-3, 4e-3});
+  // The gain of the first expiry stands for all, though R_T has risen meanwhile.
+  expect_within("4 periods", dcqcn_errors(GetParam(), stock, job, 220, 3, stock),
+                {0.08, 0.08, 4e-3});
+}
+
+/// How far the oracle's rank lies outside the class that the block gives, at most. The phases are
+/// of 16 KiB to 1 GiB, and last from 1 ms to a minute.
+double rank_error(const Engine& engine, double believed_patience = 1) {
+  Rig rig(engine);
+  tb::Rng rng(1);
+  double error = 0;
+  std::set<unsigned> classes;
+  for (unsigned phase = engine.lockstep ? 40 : 1500; phase != 0; --phase) {
+    const std::uint64_t size = (std::uint64_t{1} << 14U) * rng.magnitude(16);
+    driver::NicProfile profile{.homa_window = 100};
+    profile.mlcc_reference = Bytes(size * rng.magnitude(12) / 128 + 1000);
+    profile.mlcc_patience = kMegabit * rng.magnitude(10);
+    rig.driver().apply(profile);
+    rig.driver().clear_job(JobId{0});
+    rig.driver().set_job(JobId{0}, {.max_bytes = Bytes(size), .priorities = true});
+    rig.open(0, Protocol::kHoma, {}, 9216);
+    const std::uint64_t start = rig.ns();
+    rig.ring(0, 100 * 9216);
+    rig.settle();
+    const std::uint32_t bytes = rng.below(std::min<std::uint64_t>(2 * size, 800'000));
+    rig.ack(0, bytes);
+    rig.settle();
+    profile.mlcc_patience = BitsPerSecond(static_cast<std::uint64_t>(
+        believed_patience * static_cast<double>(profile.mlcc_patience.value())));
+    for (unsigned step = 0; step < 8; ++step) {
+      rig.jump(kMs + rng.below(kMs) * std::uint64_t{rng.magnitude(2 * step)});
+      const double rank = oracle_rank(profile, static_cast<double>(size), bytes,
+                                      static_cast<double>(rig.ns() - start));
+      const unsigned priority = rig.flow(0).priority;
+      classes.insert(priority);
+      const double kept = std::clamp(rank, 0.0, 8.0);
+      error = std::max({error, priority - kept, kept - (priority + 1)});
+    }
+    rig.driver().close_flow(FlowId{0});
+  }
+  EXPECT_EQ(classes.size(), 8);
+  return error;
+}
+
+TEST_P(NicOracle, PrioritiesFollowTheBytesLeftAndTheAge) {
+  const double error = rank_error(GetParam());
+  fmt::print("a priority changes within {:.4f} of a class of where it should\n", error);
+  EXPECT_LE(error, 0.01);
+}
+
 TEST(NicOracles, NoticeAConstantThatIsOnePercentOut) {
-  driver::NicProfile wrong = datacenter();
-  wrong.reno_keep *= 1.01;
-  EXPECT_GT(window_errors({}, Protocol::kReno, datacenter(), 0, &wrong).one_event, 0.009);
+  const WindowRun reno{Protocol::kReno, datacenter()};
+  WindowRun wrong = reno;
+  wrong.profile.reno_keep *= 1.01;
+  EXPECT_GT(window_errors({}, reno, wrong).one_event, 0.009);
+
+  wrong = with_default_mlcc(Protocol::kReno);
+  wrong.profile.mlcc_cut_depth *= 1.01;
+  EXPECT_GT(window_errors({}, with_default_mlcc(Protocol::kReno), wrong).one_event, 0.009);
+
+  const driver::NicProfile stock = dcqcn(DcqcnProfile::kSigcomm);
+  driver::NicProfile keen = stock;
+  keen.mlcc_most_increase += BitsPerSecond(stock.mlcc_most_increase.value() / 100);
+  EXPECT_GT(dcqcn_errors({}, stock, driver::mlcc_job(Protocol::kDcqcn), 50, 8, keen).one_event,
+            5e-4);
+
+  EXPECT_GT(rank_error({}, 1.01), 0.02);
 }
 
 }  // namespace
