@@ -148,11 +148,14 @@ void RandomNicHost::set_up_flow(Operation operation, std::uint16_t flow) {
 void RandomNicHost::set_job() {
   // 1.75 r + 0.25, its reverse, r, and 0.3 r + 0.7.
   write(job_factor::kOffset, rng_.one_of({0x0400'1c00U, 0x2000'e400U, 0x1000U, 0x0b33'04cdU}));
-  write(job_mode::kOffset, rng_.below(rng_.one_of({8U, 32U, 1024U, 1024U})));
+  const std::uint32_t mode =
+      write(job_mode::kOffset, rng_.below(rng_.one_of({8U, 32U, 1024U, 1024U})));
   write(job_bytes_low::kOffset, rng_.magnitude(22));
   write(job_bytes_high::kOffset, 0);
   write(job_gap::kOffset, rng_.magnitude(8));
-  run({Operation::kSetJob, some_job()});
+  run({.operation = Operation::kSetJob,
+       .index = some_job(),
+       .mode = {job_mode::kPacesWindow.get(mode) != 0, job_mode::kPriorities.get(mode) != 0}});
 }
 
 /// The sensible values are scaled so that every rule comes into play within a phase.

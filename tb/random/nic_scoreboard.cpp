@@ -134,10 +134,14 @@ void NicScoreboard::take(const nic::Grant& grant) {
     return;
   }
   require(flow.open, "a grant for flow {}, long after it was closed", grant.flow);
-  require(settings.protocol == Protocol::kHoma || grant.priority == settings.priority,
+  const bool fixed = settings.protocol == Protocol::kFixed;
+  const bool raised = flow.mode.priorities && !fixed && grant.priority > settings.priority;
+  require(settings.protocol == Protocol::kHoma || grant.priority == settings.priority || raised,
           "flow {} was granted priority {}, not {}", grant.flow, grant.priority, settings.priority);
-  // These two set a pace of their own, and with it a longer credit.
-  if (settings.protocol != Protocol::kDcqcn && settings.protocol != Protocol::kSwift) {
+  // A protocol that sets a pace of its own has a longer credit with it.
+  if (fixed || settings.protocol == Protocol::kHoma ||
+      (settings.protocol != Protocol::kDcqcn && settings.protocol != Protocol::kSwift &&
+       !flow.mode.paces_window)) {
     check_pace(grant, flow);
   }
 }
@@ -176,6 +180,16 @@ bool NicScoreboard::is_refused(const NicCommand& command) const {
   return command.operation > Operation::kCaptureAndClear;
 }
 
+void NicScoreboard::set_mode(unsigned job, NicJobMode mode) {
+  jobs_[job] = mode;
+  for (auto& [id, flow] : flows_) {
+    if (flow.settings.job == job) {
+      flow.mode.paces_window |= mode.paces_window;
+      flow.mode.priorities |= mode.priorities;
+    }
+  }
+}
+
 void NicScoreboard::begin(const NicCommand& command) {
   command_ = command;
   must_refuse_ = is_refused(command);
@@ -187,6 +201,9 @@ void NicScoreboard::begin(const NicCommand& command) {
     for (auto& [id, flow] : flows_) {
       flow.settings.credit = std::max(flow.settings.credit, credit_);
     }
+  }
+  if (command.operation == Operation::kSetJob || command.operation == Operation::kClearJob) {
+    set_mode(command.index, command.mode);
   }
   least_ = seen_;
   least_[nic::kGrants] = before_command_[nic::kGrants];
@@ -209,6 +226,7 @@ void NicScoreboard::begin(const NicCommand& command) {
   } else {
     flow.open = false;
   }
+  flow.mode = jobs_[flow.settings.job];
   flow.changed = kNever;
   flow.released = false;
   flow.floor = flow.next = kLongAgo;

@@ -19,6 +19,12 @@ struct Instant {
   std::int64_t ns = 0;
 };
 
+/// The bits of a job's mode that take something out of its flows' own settings.
+struct NicJobMode {
+  bool paces_window = false;
+  bool priorities = false;
+};
+
 /// A command, with the operands that the scoreboard needs.
 struct NicCommand {
   nic::Operation operation{};
@@ -31,6 +37,7 @@ struct NicCommand {
   std::uint64_t pace = 0;
   std::uint64_t burst = 0;
   std::uint32_t credit = 0;
+  NicJobMode mode;
 };
 
 /// Every check throws `CheckFailed`.
@@ -41,6 +48,8 @@ class NicScoreboard {
     NicCommand settings;     ///< Its `credit` is the largest since the flow was opened.
     std::uint64_t rung = 0;  ///< With any doorbell that was refused for its size.
     std::uint64_t granted = 0;
+    /// Every bit that its job has had since `changed`.
+    NicJobMode mode;
     /// Since the last command. A doorbell that is too large may take them with it.
     std::uint64_t mergeable_doorbells = 0;
     /// Grants that were picked before this may have had other settings.
@@ -98,6 +107,7 @@ class NicScoreboard {
   template <typename... Values>
   void require(bool condition, const char* complaint, const Values&... values) const;
   [[nodiscard]] bool is_refused(const NicCommand& command) const;
+  void set_mode(unsigned job, NicJobMode mode);
   void admit(const nic::Doorbell& doorbell, std::int64_t ns);
   void admit(const nic::Feedback& feedback);
   void take(const nic::Grant& grant);
@@ -106,6 +116,7 @@ class NicScoreboard {
 
   nic::Config config_;
   std::map<std::uint16_t, Flow> flows_;
+  std::map<unsigned, NicJobMode> jobs_;
   std::uint32_t credit_ = 0;
 
   Instant now_;

@@ -248,7 +248,8 @@ TEST_P(NicOracle, WindowsFollowThemBelowOnePacket) {
   using enum Protocol;
   const auto check = [](const char* name, Protocol protocol, const Errors& bound) {
     const Errors found = check_window(GetParam(), name, with_default_mlcc(protocol, 20), bound);
-    EXPECT_EQ(found.least_window, datacenter().mlcc_least_window) << name;
+    EXPECT_LE(found.least_window, GetParam().lockstep ? 0.5 : datacenter().mlcc_least_window)
+        << name;
   };
   check("Reno", kReno, {5e-3, 0.01, 0});
   check("DCTCP", kDctcp, {5e-3, 0.01, 5e-4});

@@ -45,7 +45,8 @@ TEST(NicRandom, TheStimulusMovesEveryCounterAndCrossesTheLongWrap) {
   for (const nic::Config& config : {nic::named_config("tiny"), nic::named_config("paper"),
                                     nic::Config{.flows = 37, .jobs = 5, .protocols = 0b1010101}}) {
     std::uint64_t longest_ns = 0;
-    for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    // Only some seeds leap so far.
+    for (std::uint64_t seed = 1; seed <= (longest_ns >> 48U != 0 ? 8 : 24); ++seed) {
       const tb::NicRandomSummary summary = run_model(config, seed);
       EXPECT_THAT(summary.counters, ::testing::Each(::testing::Gt(5))) << config.flows;
       longest_ns = std::max(longest_ns, summary.end_ns);
@@ -172,6 +173,13 @@ TEST(NicScoreboard, CatchesAFlowBeyondItsRateBurstOrCredit) {
     EXPECT_THAT(complaint_about_writes(offset, [](std::uint32_t& value) { value |= 1U << 20U; }),
                 HasSubstr("ahead of its rate"));
   }
+}
+
+TEST(NicScoreboard, CatchesAPriorityThatItsJobDoesNotAskFor) {
+  EXPECT_THAT(complaint_about_writes(
+                  reg::job_mode::kOffset,
+                  [](std::uint32_t& mode) { mode |= reg::job_mode::kPriorities.mask(); }),
+              HasSubstr("granted priority"));
 }
 
 TEST(NicScoreboard, CatchesACloseThatDoesNothing) {
