@@ -245,6 +245,7 @@ module weft_nic_roce #(
       .tag_i  ({first_cell, too_long, last_beat}),
       .valid_o(sent_parsed),
       .kind_o (parsed.frame.kind),
+      .asks_o (parsed.frame.asks),
       .heard_o(sent_heard),
       .key_o  (sent_key),
       .bytes_o(parsed.frame.bytes),
@@ -320,6 +321,7 @@ module weft_nic_roce #(
   heard_t received, heard;
   key_t   received_key;
   bytes_t unused_bytes;
+  logic   unused_asks;
   pair_t  heard_pair;
 
   assign rx_in_tready_o = rx_out_tready_i;
@@ -343,6 +345,7 @@ module weft_nic_roce #(
       .tag_i  (rx_in_tuser_i),
       .valid_o(received_parsed),
       .kind_o (received_kind),
+      .asks_o (unused_asks),
       .heard_o(received),
       .key_o  (received_key),
       .bytes_o(unused_bytes),

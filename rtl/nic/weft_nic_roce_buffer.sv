@@ -35,6 +35,7 @@ module weft_nic_roce_buffer
     output logic [      3:0] out_user_o
 );
   typedef logic [CellBits-1:0] cell_t;
+  typedef logic [CellBits:0] count_t;
 
   // Storing.
 
@@ -66,14 +67,8 @@ module weft_nic_roce_buffer
 
     write_q <= !rst_i && stores;
     links_q <= !rst_i && stores && !starts_q && last_beat_o[1:0] == 0;
-    took_q <= !rst_i && takes;
-    free_o <= rst_i ? $bits(
-        free_o
-    )'(Cells) : free_o + $bits(
-        free_o
-    )'(gives_q) - $bits(
-        free_o
-    )'(took_q);
+    took_q  <= !rst_i && takes;
+    free_o  <= rst_i ? count_t'(Cells) : free_o + count_t'(gives_q) - count_t'(took_q);
 
     if (rst_i || (in_beat_i && in_last_i)) begin
       {starts_q, too_long_o, last_beat_o} <= {2'b10, beat_t'(0)};

@@ -87,9 +87,11 @@ module weft_nic_roce_feedback
     if (rst_i) {speaks_q, is_ack_q, summed_q, push_q} <= '0;
   end
 
-  weft_nic_roce_queue #(32 + $bits(
-      terms_t
-  ), 16, 4) u_queue (
+  weft_nic_roce_queue #(
+      .Width (32 + $bits(terms_t)),
+      .Depth (16),
+      .Margin(4)
+  ) u_queue (
       .clk_i,
       .rst_i,
       .roomy_o,

@@ -4,6 +4,9 @@
 // A turn records one request or frees one record. A record whose bytes were given up is stale, and
 // is freed by the next ACK or visit of the timer.
 //
+// A window may shut on requests of which none asks for an ACK. If none comes anyway, the block is
+// nudged until one that asks has left.
+//
 // Timing: the state is read in stage 0 and written in stage 5, when the outputs are valid.
 module weft_nic_roce_flight
   import weft_nic_roce_pkg::*;
@@ -32,6 +35,7 @@ module weft_nic_roce_flight
     output logic      lost_o,
     output logic      expired_o,
     output logic      marked_o,
+    output logic      nudge_o,
     output stamp_t    delay_o,
     output logic      unrecorded_o
 );
@@ -39,9 +43,11 @@ module weft_nic_roce_flight
 
   typedef struct packed {
     position_t             retired;
+    position_t             asked;    // the end of the last request that asked for an ACK
     psn_t                  psn;      // of the last request released
-    stamp_t                since;    // the last progress
+    stamp_t                since;    // the last progress, or request while none had asked
     stamp_t                delay;
+    logic                  nudging;
     logic                  marked;   // a CNP came after the last ACK
     logic                  gave_up;  // so a step back is no further loss
     logic [2*RecordBits:0] ends;
@@ -59,9 +65,10 @@ module weft_nic_roce_flight
   logic [RecordBits-1:0] free_index, first_index, freed_q;
   logic [2*RecordBits:0] ends;
 
-  weft_ram #($bits(
-      state_t
-  ), 2 ** PairBits) u_states (
+  weft_ram #(
+      .Width($bits(state_t)),
+      .Depth(2 ** PairBits)
+  ) u_states (
       .clk_i,
       .write_i      (clearing_i || at_i[5]),
       .write_index_i(clearing_i ? clear_pair_i : pair_i),
@@ -73,9 +80,10 @@ module weft_nic_roce_flight
 
   assign record = '{psn: frame_i.psn, end_position: frame_i.end_position, released_at: now_i};
 
-  weft_nic_roce_lists #(Records, $bits(
-      record_t
-  )) u_records (
+  weft_nic_roce_lists #(
+      .Nodes(Records),
+      .Width($bits(record_t))
+  ) u_records (
       .clk_i,
       .list_i       (state_q.ends),
       .any_o        (any),
@@ -104,7 +112,7 @@ module weft_nic_roce_flight
   psn_t acked_q;
   stamp_t waited_q, sample_q;
   logic awaits_q, level_q, covers_all_q, expires_q, acks_all_q, gives_up_q;
-  logic stale_q, covered_q, exact_q, is_request_q;
+  logic asking_q, silent_q, stale_q, covered_q, exact_q, is_request_q;
 
   always_ff @(posedge clk_i) begin
     // Ready in stage 2.
@@ -113,12 +121,14 @@ module weft_nic_roce_flight
 
     // In stage 3.
     awaits_q     <= progress_i.open && precedes(state_q.retired, progress_i.released);
+    asking_q     <= precedes(state_q.retired, state_q.asked);
     level_q      <= state_q.retired == progress_i.released;
     covers_all_q <= !psn_precedes(acked_q, state_q.psn);
     waited_q     <= now_i - state_q.since;
 
     // In stage 4.
     expires_q    <= step_i.timer && awaits_q && waited_q > timeout_i;
+    silent_q     <= awaits_q && !asking_q && (state_q.nudging || waited_q > timeout_i >> 4);
     acks_all_q   <= step_i.ack && awaits_q && covers_all_q;
     gives_up_q   <= step_i.nak && awaits_q;
 
@@ -158,7 +168,10 @@ module weft_nic_roce_flight
     end
 
     if (is_request) next.psn = frame_i.psn;
-    if (!awaits_q || arrives) next.since = now_i;
+    if (is_request && frame_i.asks) next.asked = frame_i.end_position;
+    else if (!asking_q) next.asked = state_q.retired;  // so that it is never a wrap behind
+    next.nudging = silent_q && !arrives;
+    if (!awaits_q || arrives || (is_request && !asking_q)) next.since = now_i;
     if (arrives) next.delay = sample_q;
     if (step_i.ack && !again_o) next.marked = 1'b0;
     if (step_i.cnp) next.marked = 1'b1;
@@ -172,6 +185,8 @@ module weft_nic_roce_flight
   assign lost_o = (step_i.nak && heard_i.news == Lost) || (progress_i.rewinds && !state_q.gave_up);
   assign expired_o = expires_q;
   assign marked_o = step_i.ack && (state_q.marked || heard_i.becn);
+  assign nudge_o = silent_q && progress_i.waits && (step_i.timer || step_i.grant) &&
+                   !(is_request && frame_i.asks);
   assign delay_o = next.delay;
   assign unrecorded_o = is_request && !has_free;
 

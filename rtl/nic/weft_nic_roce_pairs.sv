@@ -74,7 +74,7 @@ module weft_nic_roce_pairs
   step_t  step;
   logic [PairBits-1:0] pair, grant_pair_q;
   logic doorbell_roomy, feedback_roomy, grant_done, waiting_again, flight_again;
-  logic lost, expired, marked, unrecorded;
+  logic lost, expired, marked, nudge, unrecorded;
   bytes_t grant_bytes_q;
   logic [2:0] grant_rank_q;
   stamp_t now_q, delay;
@@ -169,6 +169,7 @@ module weft_nic_roce_pairs
       .lost_o        (lost),
       .expired_o     (expired),
       .marked_o      (marked),
+      .nudge_o       (nudge),
       .delay_o       (delay),
       .unrecorded_o  (unrecorded)
   );
@@ -198,14 +199,16 @@ module weft_nic_roce_pairs
       .delay_o       (feedback_delay_o)
   );
 
-  weft_nic_roce_queue #(PairBits + $bits(
-      bytes_t
-  ), 16, 2) u_doorbells (
+  weft_nic_roce_queue #(
+      .Width (PairBits + $bits(bytes_t)),
+      .Depth (16),
+      .Margin(3)
+  ) u_doorbells (
       .clk_i,
       .rst_i,
       .roomy_o(doorbell_roomy),
-      .push_i (at[5] && step.store && progress.open),
-      .data_i ({pair, store_frame_i.bytes}),
+      .push_i (at[5] && ((step.store && progress.open) || (nudge && doorbell_roomy))),
+      .data_i ({pair, step.store ? store_frame_i.bytes : bytes_t'(0)}),
       .valid_o(doorbell_valid_o),
       .ready_i(doorbell_ready_i),
       .data_o ({doorbell_flow_o, doorbell_bytes_o})

@@ -18,6 +18,7 @@ module weft_nic_roce_parser
 
     output logic                 valid_o,
     output kind_e                kind_o,
+    output logic                 asks_o,
     output heard_t               heard_o,
     output key_t                 key_o,
     output bytes_t               bytes_o,
@@ -61,7 +62,8 @@ module weft_nic_roce_parser
     logic        becn;
     logic [5:0]  reserved;
     logic [23:0] number;
-    logic [7:0]  ack_request;
+    logic        ack_request;
+    logic [6:0]  reserved_too;
     psn_t        psn;
     logic [7:0]  syndrome;
   } transport_t;
@@ -176,6 +178,7 @@ module weft_nic_roce_parser
 
   logic reliable, answers, roce_q, whole_q, sound_q, holds_base_q, holds_aeth_q, has_aeth_q;
   kind_e  kind_q;
+  logic   asks_q;
   heard_t heard_q;
   key_t   key_q;
 
@@ -195,7 +198,8 @@ module weft_nic_roce_parser
     else if (reliable) kind_q <= Request;
     else kind_q <= transport_q.service inside {Uc, Ud} ? Datagram : Other;
 
-    heard_q.psn  <= transport_q.psn;
+    asks_q <= transport_q.ack_request;
+    heard_q.psn <= transport_q.psn;
     heard_q.becn <= transport_q.becn;
     if (transport_q.service == Notice && transport_q.operation == Cnp) heard_q.news <= Congested;
     else if (!answers || transport_q.operation == ReadMiddle) heard_q.news <= NoNews;
@@ -211,6 +215,7 @@ module weft_nic_roce_parser
 
   always_ff @(posedge clk_i) begin
     kind_o  <= !roce_q ? Other : good ? kind_q : Malformed;
+    asks_o  <= asks_q;
     heard_o <= heard_q;
     if (!roce_q || !good) heard_o.news <= NoNews;
     key_o   <= key_q;

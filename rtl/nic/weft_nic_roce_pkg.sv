@@ -34,10 +34,11 @@ package weft_nic_roce_pkg;
   } news_e;
 
   typedef struct packed {
-    kind_e  kind;
-    psn_t   psn;
+    kind_e kind;
+    logic asks;  // for an ACK
+    psn_t psn;
     bytes_t bytes;
-    beat_t  last_beat;
+    beat_t last_beat;
   } sent_t;
 
   typedef struct packed {
@@ -49,6 +50,7 @@ package weft_nic_roce_pkg;
   // A stored frame, while it waits for a grant.
   typedef struct packed {
     kind_e     kind;
+    logic      asks;
     psn_t      psn;
     position_t end_position;
     beat_t     last_beat;
@@ -79,7 +81,8 @@ package weft_nic_roce_pkg;
 
   // A queue pair's waiting frames, as a turn finds and leaves them.
   typedef struct packed {
-    logic      open;          // this and the next three: before the turn, from stage 2
+    logic      open;          // this and the next four: before the turn, from stage 2
+    logic      waits;
     position_t stored;
     position_t granted;
     position_t released;

@@ -62,9 +62,11 @@ module weft_nic_roce_router
   // Two keep the line busy. More would only hold up the frames that pass.
   assign line_free_o   = !released_q[1];
 
-  weft_nic_roce_queue #(CellBits + $bits(
-      exit_t
-  ), 16, 5) u_exits (
+  weft_nic_roce_queue #(
+      .Width (CellBits + $bits(exit_t)),
+      .Depth (16),
+      .Margin(5)
+  ) u_exits (
       .clk_i,
       .rst_i,
       .roomy_o,

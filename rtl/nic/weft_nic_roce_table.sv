@@ -109,9 +109,10 @@ module weft_nic_roce_table
     else {write_place, written} = {place_q, 1'b1, edit_pair_i};
   end
 
-  weft_ram #($bits(
-      link_t
-  ), 3 << PairBits) u_links (
+  weft_ram #(
+      .Width($bits(link_t)),
+      .Depth(3 << PairBits)
+  ) u_links (
       .clk_i,
       .write_i      (writes),
       .write_index_i(write_place),
@@ -131,9 +132,10 @@ module weft_nic_roce_table
       .read_data_o  (stored)
   );
 
-  weft_lutram #($bits(
-      bucket_t
-  ), 2 ** PairBits) u_homes (
+  weft_lutram #(
+      .Width($bits(bucket_t)),
+      .Depth(2 ** PairBits)
+  ) u_homes (
       .clk_i,
       .write_i      (inserts_q && state_q == Read),
       .write_index_i(edit_pair_i),

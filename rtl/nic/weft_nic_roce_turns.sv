@@ -51,9 +51,9 @@ module weft_nic_roce_turns
   logic allowed_q, commands_q, acked_q, ends, is_nak;
   logic [PairBits-1:0] scan_q;
 
-  weft_round_robin #($bits(
-      sources_t
-  )) u_sources (
+  weft_round_robin #(
+      .Width($bits(sources_t))
+  ) u_sources (
       .clk_i,
       .rst_i,
       .candidates_i(asking_q),

@@ -67,9 +67,10 @@ module weft_nic_roce_waiting
   count_t share_q, cells_in_q, cells_out_q, responses_in_q, responses_out_q;
   waiting_t node;
 
-  weft_ram #($bits(
-      state_t
-  ), 2 ** PairBits) u_states (
+  weft_ram #(
+      .Width($bits(state_t)),
+      .Depth(2 ** PairBits)
+  ) u_states (
       .clk_i,
       .write_i      (clearing_i || at_i[5]),
       .write_index_i(clearing_i ? clear_pair_i : pair_i),
@@ -81,14 +82,16 @@ module weft_nic_roce_waiting
 
   assign node = '{
           kind: frame_i.kind,
+          asks: frame_i.asks,
           psn: frame_i.psn,
           end_position: end_q,
           last_beat: frame_i.last_beat
       };
 
-  weft_nic_roce_lists #(Cells, $bits(
-      waiting_t
-  )) u_frames (
+  weft_nic_roce_lists #(
+      .Nodes(Cells),
+      .Width($bits(waiting_t))
+  ) u_frames (
       .clk_i,
       .list_i       (state_q.ends),
       .any_o        (any),
@@ -162,6 +165,7 @@ module weft_nic_roce_waiting
                    (any && (step_i.open || (step_i.close && state_q.open)));
   assign progress_o = '{
           open: state_q.open,
+          waits: any,
           stored: state_q.stored,
           granted: state_q.granted,
           released: state_q.released,

@@ -178,6 +178,22 @@ TEST_F(RoceFeedback, AFrameMayBeLargerThanTheWindow) {
   EXPECT_EQ(acknowledged(), Bytes(3 * node.sent[0].frame.size()));
 }
 
+TEST_F(RoceFeedback, AShutWindowLetsOutRequestsUntilOneAsksForAnAck) {
+  node.nic().apply({.window_initial = 2});
+  open(nic::Protocol::kReno, 1082);
+  for (unsigned packet = 0; packet < 9; ++packet) {
+    Packet request = own.outgoing(kSendOnly, packet, 1000);
+    request.ack_request = packet == 5;
+    node.send(build(request));
+  }
+  node.run(6000);  // A sixteenth of the timeout is 6,250 cycles.
+  EXPECT_EQ(node.sent.size(), 2);
+  node.run(3000);
+  EXPECT_EQ(node.sent.size(), 6);
+  node.run(10'000);
+  EXPECT_EQ(node.sent.size(), 6);
+}
+
 TEST_F(RoceFeedback, ACnpCutsTheRateOrMarksTheNextAck) {
   open(nic::Protocol::kDcqcn);
   for (unsigned packet = 0; packet < 3; ++packet) {

@@ -123,9 +123,8 @@ TEST_P(RoceProtocol, DeliversEveryByteOverALinkThatMarksAndDrops) {
     host.timeout_cycles = 8000;
     host.node.idle_percent = host.node.stall_percent = 10;
   }
-  const unsigned ack_every = GetParam() == Protocol::kDcqcn ? 4 : 1;
-  const Transfer transfer{.packets = 60, .smallest = 0, .ack_every = ack_every};
   for (unsigned id = 0; id < 4; ++id) {
+    const Transfer transfer{.packets = 60, .smallest = 0, .ack_every = 1 + id};
     link.connect(connection(id), flow_of(GetParam()), transfer, transfer);
   }
   link.finish(400'000);
@@ -146,6 +145,16 @@ INSTANTIATE_TEST_SUITE_P(, RoceProtocol,
                            return std::string(
                                driver::kProtocolNames[static_cast<unsigned>(given.param)]);
                          });
+
+TEST(RoceLink, AWindowThatIsShorterThanTheAcksIntervalGrowsWithoutATimeout) {
+  Link link;
+  Node& node = link.hosts[0].node;
+  node.nic().apply({.window_initial = 1});
+  link.connect(connection(0), flow_of(Protocol::kReno), {.packets = 100, .ack_every = 16});
+  // The first window waits for a sixteenth of the timeout. Then it is wide enough.
+  EXPECT_LT(link.finish(100'000), 6250 + 1536 + 16 * 200 + 100 * 100);
+  EXPECT_EQ(node.roce().counters().timeouts, 0);
+}
 
 TEST(RoceLink, ASlowQueuePairDoesNotDelayTheOthers) {
   const auto cycles_beside = [](unsigned slow_ones) {

@@ -55,7 +55,10 @@ module weft_formal_nic_roce_buffer
           last_beat: beat_t'(chosen.last_beat)
       };
 
-  weft_nic_roce_buffer #(Cells, $bits(word_t)) dut (
+  weft_nic_roce_buffer #(
+      .Cells(Cells),
+      .Width($bits(word_t))
+  ) dut (
       .*,
       .in_data_i  ({in_slot_q, in_number_q}),
       .exit_cell_i(chosen.first_cell)
@@ -66,7 +69,10 @@ module weft_formal_nic_roce_buffer
       .ready_i(out_ready_i),
       .data_i ({out_data_o, out_last_o, out_user_o})
   );
-  weft_formal_order #($bits(word_t), 4) u_order (
+  weft_formal_order #(
+      .Width($bits(word_t)),
+      .Most (4)
+  ) u_order (
       .*,
       .enters_i(exit_valid_i && exit_ready_o && !exit_i.dropped),
       .entering_i({exit_slot_i, chosen.last_beat}),
@@ -96,7 +102,8 @@ module weft_formal_nic_roce_buffer
     if (storing_q || frames_q[0].age != 0 || frames_q[1].age != 0 || held != 0) quiet_q <= '0;
     else if (quiet_q != '1) quiet_q <= quiet_q + 1'b1;
     if (free_o == 0) was_full_q <= 1'b1;
-    if (rst_i) {frames_q, storing_q, in_slot_q, in_number_q, out_number_q, quiet_q, was_full_q} <= '0;
+    if (rst_i)
+      {frames_q, storing_q, in_slot_q, in_number_q, out_number_q, quiet_q, was_full_q} <= '0;
   end
 
   always_comb begin
@@ -105,7 +112,8 @@ module weft_formal_nic_roce_buffer
         beats_are_in_order : assert (out_data_o.number == out_number_q);
         beats_are_of_one_frame : assert (out_data_o.slot == out_user_o[3]);
       end
-      if (out_number_q != 0) leaves_without_a_gap : assert (out_valid_o && out_data_o.slot == out_slot_q);
+      if (out_number_q != 0)
+        leaves_without_a_gap : assert (out_valid_o && out_data_o.slot == out_slot_q);
       if (quiet_q >= 12) loses_no_cell : assert (free_o == Cells);
       fills_and_empties : cover (was_full_q && free_o == Cells);
       sends_two_cells : cover (out_valid_o && out_number_q == 4);
