@@ -84,6 +84,8 @@ module weft_nic_roce #(
 );
   import weft_nic_roce_pkg::*;
 
+  localparam int unsigned CellBytes = 256;  // four beats
+
   if (QueuePairs < 2 || QueuePairs > 4096) begin : g_bad_queue_pairs
     $error("QueuePairs must be 2 to 4096");
   end

@@ -34,6 +34,8 @@ module weft_nic_roce_buffer
     output logic             out_last_o,
     output logic [      3:0] out_user_o
 );
+  localparam int unsigned LongestBeats = 160;
+
   typedef logic [CellBits-1:0] cell_t;
   typedef logic [CellBits:0] count_t;
 

@@ -1,8 +1,5 @@
 // What the parts of weft_nic_roce share.
 package weft_nic_roce_pkg;
-  localparam int unsigned CellBytes = 256;  // four beats
-  localparam int unsigned LongestBeats = 160;
-
   typedef logic [23:0] psn_t;
   typedef logic [31:0] position_t;  // in all the bytes that a queue pair has stored; it wraps
   typedef logic [27:0] stamp_t;  // ns
