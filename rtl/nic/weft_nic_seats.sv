@@ -49,7 +49,8 @@ module weft_nic_seats
       end
     end
     if (returns_43) joining_q <= back_43;
-    else if (looks_i) joining_q <= '{flow_i, seat_t'(highest({8'b0, ~taken_q})), kind_i};
+    else if (looks_i)
+      joining_q <= '{flow_i, seat_t'(highest({(32 - Seats)'(0), ~taken_q})), kind_i};
 
     if (admits_i) begin
       flows_q[joining_q.seat] <= joining_q.index;  // harmless if the spare seat stays free
