@@ -291,15 +291,25 @@ module weft_nic #(
       .shown_o(shown_factor)
   );
 
+  // From stage 25 to 60 an event passes through its own protocol's stages only.
+  localparam logic [7:0] Windowed = 8'(Protocols) & (8'b1 << Reno | 8'b1 << Cubic | 8'b1 << Dctcp | 8'b1 << Swift);
+
+  logic [2:0] protocol_21;
+  logic [60:25] window_at_q, dcqcn_at_q;
   outcome_t window_outcome, dcqcn_outcome;
   exponent_t log_interval;
 
-  weft_nic_carry #(logic [FlowBits-1:0], 8, 21) u_index (
+  always_ff @(posedge clk_i) begin
+    window_at_q <= rst_i ? '0 : {window_at_q[59:25], at[24] && Windowed[protocol_21]};
+    dcqcn_at_q  <= rst_i ? '0 : {dcqcn_at_q[59:25], at[24] && protocol_21 == Dcqcn};
+  end
+
+  weft_nic_carry #(logic [FlowBits+2:0], 8, 21) u_index (
       .clk_i,
       .rst_i,
       .at_i  (at),
-      .data_i(index_7),
-      .data_o(index_21)
+      .data_i({index_7, event_7.protocol}),
+      .data_o({index_21, protocol_21})
   );
   weft_nic_carry #(event_t, 8, 25) u_event (
       .clk_i,
@@ -309,11 +319,11 @@ module weft_nic #(
       .data_o(event_25)
   );
 
-  if (Protocols[5'(Reno)] || Protocols[5'(Cubic)] || Protocols[5'(Dctcp)] || Protocols[5'(Swift)]) begin : g_window
+  if (Windowed != '0) begin : g_window
     weft_nic_window #(FlowBits, Protocols) u_window (
         .clk_i,
         .rst_i,
-        .at_i(at),
+        .at_i(stages_t'({window_at_q, at[24:0]})),
         .constants_i(constants.window),
         .least_window_i(constants.mlcc.least_window),
         .cubic_constants_i(constants.cubic),
@@ -335,7 +345,7 @@ module weft_nic #(
     weft_nic_dcqcn #(FlowBits) u_dcqcn (
         .clk_i,
         .rst_i,
-        .at_i(at),
+        .at_i(stages_t'({dcqcn_at_q, at[24:0]})),
         .constants_i(constants.dcqcn),
         .mlcc_i(constants.mlcc),
         .index_i(index_21),
@@ -363,7 +373,7 @@ module weft_nic #(
       .index_i(index_7),
       .flow_i(flow_7),
       .urgency_i(urgency),
-      .outcome_i(window_outcome | dcqcn_outcome),
+      .outcome_i(window_at_q[60] ? window_outcome : dcqcn_at_q[60] ? dcqcn_outcome : '0),
       .log_interval_i(log_interval),
       .backlogged_o(backlogged),
       .soon_o(soon),

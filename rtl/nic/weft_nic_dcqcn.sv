@@ -2,7 +2,7 @@
 // has expired.
 //
 // Timing: index_i is valid at stages 21 to 24; event_i and factors_i at 25 to 28, but factors_i.up
-//   only at 28; outcome_o at 60.
+//   only at 28; outcome_o at 60. From stage 25 on, at_i has only DCQCN's events.
 module weft_nic_dcqcn
   import weft_nic_pkg::*;
 #(
@@ -38,7 +38,6 @@ module weft_nic_dcqcn
   } state_t;
 
   typedef struct packed {
-    logic mine;
     logic opens;
     logic touches;
     logic cuts;
@@ -52,10 +51,9 @@ module weft_nic_dcqcn
   plan_t plan_28, plan_33, plan_49, plan_57;
   logic cuts_28, adapts, unused_event;
 
-  assign unused_event = ^{event_i.ecn, event_i.flight, event_i.delay, event_i.packet, factors_i.paces_window, mlcc_i};
+  assign unused_event = ^{event_i.protocol, event_i.ecn, event_i.flight, event_i.delay, event_i.packet, factors_i.paces_window, mlcc_i};
   assign adapts = factors_i.adapts_dcqcn;
   assign plan_28 = '{
-          mine: event_i.protocol == Dcqcn,
           opens: event_i.opens,
           touches: event_i.wakes || event_i.ack || event_i.cnp || event_i.loss || event_i.timeout,
           cuts: cuts_28
@@ -63,7 +61,7 @@ module weft_nic_dcqcn
 
   weft_nic_table #(state_t, FlowBits) u_states (
       .clk_i,
-      .write_i      (at_i[60] && plan_57.mine && (plan_57.opens || plan_57.touches)),
+      .write_i      (at_i[60] && (plan_57.opens || plan_57.touches)),
       .write_index_i(index_60),
       .write_data_i ({rates_60, timers_60, alpha_60, quiet_60}),
       .read_i       (at_i[23]),
@@ -76,17 +74,17 @@ module weft_nic_dcqcn
       .data_i(index_i),
       .data_o(index_60)
   );
-  weft_nic_carry #(logic [3:0], 28, 33) u_plan_33 (
+  weft_nic_carry #(logic [2:0], 28, 33) u_plan_33 (
       .*,
       .data_i(plan_28),
       .data_o(plan_33)
   );
-  weft_nic_carry #(logic [3:0], 36, 49) u_plan_49 (
+  weft_nic_carry #(logic [2:0], 36, 49) u_plan_49 (
       .*,
       .data_i(plan_33),
       .data_o(plan_49)
   );
-  weft_nic_carry #(logic [3:0], 52, 57) u_plan_57 (
+  weft_nic_carry #(logic [2:0], 52, 57) u_plan_57 (
       .*,
       .data_i(plan_49),
       .data_o(plan_57)
@@ -330,8 +328,8 @@ module weft_nic_dcqcn
     end
     if (at_i[50]) begin
       rates_51 <= '{current: current_50[31:0], target: top_50[31:0]};
-      top_beyond_51 <= top_50 > 49'(constants_i.maximum);
-      current_beyond_51 <= current_50 > 49'(constants_i.maximum);
+      top_beyond_51 <= top_50[48:32] != '0 || top_50[31:0] > constants_i.maximum;
+      current_beyond_51 <= current_50[48:32] != '0 || current_50[31:0] > constants_i.maximum;
     end
     if (at_i[51]) begin
       rates_52.target <= top_beyond_51 || plan_49.opens ? constants_i.maximum : rates_51.target;
@@ -396,17 +394,14 @@ module weft_nic_dcqcn
       rates_59.current <= lowers_58 ? lower_58 : rates_57.current;
       rates_59.target  <= plan_57.cuts && sets_target_57 ? rates_57.current : rates_57.target;
     end
-    if (at_i[59]) begin
-      if (!plan_57.mine) rates_60 <= '0;
-      else rates_60 <= plan_57.opens || plan_57.touches ? rates_59 : before_59;
-    end
+    if (at_i[59]) rates_60 <= plan_57.opens || plan_57.touches ? rates_59 : before_59;
   end
 
   assign outcome_o = '{
           level: {rates_60.current, 4'b0},
           target: rates_60.target,
-          alpha: plan_57.mine ? alpha_60 : '0,
-          cut: plan_57.mine && plan_57.cuts,
+          alpha: alpha_60,
+          cut: plan_57.cuts,
           paced: 1'b0
       };
 endmodule

@@ -104,7 +104,7 @@ module weft_nic_dcqcn_alpha
       .data_i(alpha_39),
       .data_o(alpha_47)
   );
-  weft_nic_carry #(logic [16:0], 42, 45) u_before_45 (
+  weft_nic_carry #(logic [16:0], 45, 46) u_before_46 (
       .*,
       .data_i(before_42),
       .data_o(before_46)
@@ -137,7 +137,7 @@ module weft_nic_dcqcn_alpha
     end
     if (at_i[45]) begin
       loss_46   <= loss_45[32:16] + 17'(loss_45[15:0] != '0);
-      raised_46 <= before_46 + 17'(gain_i);
+      raised_46 <= before_42 + 17'(gain_i);
     end
     if (at_i[46]) begin
       after_47  <= raised_46 - loss_46;

@@ -175,7 +175,7 @@ module weft_nic_pacer
   logic grants, twice, stays, rewinds_7;
   logic [14:0] granted_7;
   packet_t wire_bytes_7;
-  logic [29:0] lag_7;
+  logic [30:0] shift_7;  // the cost, or the lag with its bits inverted
 
   assign grants = able_6 && !early_6;
   assign twice  = two_wait_6 && two_due_6 && behind_6 && roomy_6;
@@ -196,7 +196,7 @@ module weft_nic_pacer
     else list_o <= (early_6 ? due_slot_6 : later_slot_6) - now_slot_6 + 1'b1;
 
     rewinds_7 <= able_6 && early_6 && far_6;
-    lag_7 <= long_awake_6 ? terms_6.credit : awake_6;
+    shift_7   <= early_6 ? 31'(terms_6.cost) : ~{1'b0, long_awake_6 ? terms_6.credit : awake_6};
   end
 
   assign flow_o = flow_q[7];
@@ -232,8 +232,8 @@ module weft_nic_pacer
       else charged_8 <= (bytes_o < 64 ? 15'd64 : 15'(bytes_o)) + 15'(terms_6.overhead);
       pace_8 <= terms_6.pace;
       next_8 <= next_6;
-      resets_8 <= rewinds_7 || (grant_o && (age_6[47:30] != '0 || age_6[29:0] > lag_7));
-      reset_to_8 <= rewinds_7 ? now_6 + time_t'(terms_6.cost) : now_6 - time_t'(lag_7);
+      resets_8 <= rewinds_7 || (grant_o && (age_6[47:30] != '0 || age_6[29:0] > ~shift_7[29:0]));
+      reset_to_8 <= now_6 + {{17{shift_7[30]}}, shift_7} + time_t'(shift_7[30]);
     end
     if (at_q[9]) next_10 <= resets_8 ? {reset_to_8, Fraction'(0)} : next_8;
 

@@ -282,7 +282,7 @@ package weft_nic_pkg;
     logic [31:0] backlog;
   } flow_t;
 
-  // A protocol's state after an event. It is 0 for a flow of another protocol.
+  // A protocol's state after an event. It is 0 for Homa and a fixed rate.
   typedef struct packed {
     logic [35:0] level;   // the window, or R_C in bits 35:4
     logic [31:0] target;  // as `shown_flow_target`

@@ -12,8 +12,7 @@ module weft_nic_round_trips
 
     input  logic      [FlowBits-1:0] index_i,        // 25 to 28, as is the next
     input  logic      [        27:0] delay_i,
-    input  log_t                     log_packet_i,   // 29 to 32, as are the next four
-    input  logic                     mine_i,
+    input  log_t                     log_packet_i,   // 29 to 32, as are the next three
     input  logic                     opens_i,
     input  logic                     ack_i,
     output log_t                     log_delay_o,
@@ -25,7 +24,7 @@ module weft_nic_round_trips
 
   weft_nic_table #(log_t, FlowBits) u_logs (
       .clk_i,
-      .write_i      (at_i[30] && mine_i),
+      .write_i      (at_i[30]),
       .write_index_i(index_30),
       .write_data_i (log_rtt_30),
       .read_i       (at_i[27]),

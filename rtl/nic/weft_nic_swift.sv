@@ -20,7 +20,7 @@ module weft_nic_swift
   log_t log_excess_30;
   exponent_t exponent_31;
   share_t share_34, share_35, cut_38, keep_39;
-  logic ack_39;
+  logic ack_39, shallow_39;
 
   weft_nic_log #(28) u_log_excess (
       .clk_i,
@@ -55,9 +55,10 @@ module weft_nic_swift
     end
     if (at_i[30]) exponent_31 <= log_ratio(log_excess_30, log_delay_i, 16);
     if (at_i[34]) share_35 <= at_most_whole(32'(share_34));
-    if (at_i[38]) keep_39 <= Whole - cut_38;
-    if (at_i[39]) begin
-      keep_o <= ack_39 && keep_39 > 17'(constants_i.keep) ? keep_39 : 17'(constants_i.keep);
+    if (at_i[38]) begin
+      keep_39 <= Whole - cut_38;
+      shallow_39 <= cut_38 <= {1'b0, ~constants_i.keep};
     end
+    if (at_i[39]) keep_o <= ack_39 && shallow_39 ? keep_39 : 17'(constants_i.keep);
   end
 endmodule

@@ -1,7 +1,7 @@
 // The congestion window of Reno, Cubic, DCTCP and Swift: slow start, growth, cuts and recovery.
 //
 // Timing: index_i is valid at stages 21 to 24; event_i at 25 to 28; factors_i at 28; outcome_o and
-//   log_interval_o at 60.
+//   log_interval_o at 60. From stage 25 on, at_i has only the events of these protocols.
 module weft_nic_window
   import weft_nic_pkg::*;
 #(
@@ -31,7 +31,6 @@ module weft_nic_window
 
   state_t state_25, state_60;
   logic [FlowBits-1:0] index_25, index_60;
-  logic mine_60;
 
   // The event's protocol, as one bit, if it is built.
   logic [7:0] uses;
@@ -39,7 +38,7 @@ module weft_nic_window
 
   weft_nic_table #(state_t, FlowBits) u_states (
       .clk_i,
-      .write_i      (at_i[60] && mine_60),
+      .write_i      (at_i[60]),
       .write_index_i(index_60),
       .write_data_i (state_60),
       .read_i       (at_i[23]),
@@ -61,7 +60,6 @@ module weft_nic_window
   // What the event asks for.
 
   typedef struct packed {
-    logic mine;
     logic cubic;
     logic dctcp;
     logic swift;
@@ -137,7 +135,7 @@ module weft_nic_window
       recovering_26 <= state_25.recovery != '0;
       slow_start_26 <= state_25.window < state_25.threshold;
       long_idle_26 <= event_i.elapsed > 32'(constants_i.idle_time);
-      above_one_26 <= state_25.window > OnePacket;
+      above_one_26 <= state_25.window[35:20] != '0 && state_25.window != OnePacket;
       has_bytes_26 <= event_i.bytes != '0;
       whole_packets_26 <= state_25.window[35:20] | 16'(state_25.window[35:20] == '0);
       slack_26 <= 16'(event_i.packet) + 16'({event_i.packet, 1'b0});
@@ -153,7 +151,6 @@ module weft_nic_window
       if (cuts_27) recovery_28 <= flight_left_26;
       else recovery_28 <= recovery_left_26[32] || event_i.opens ? '0 : recovery_left_26[31:0];
       plan_28 <= '{
-          mine: uses[Reno] || uses[Cubic] || uses[Dctcp] || uses[Swift],
           cubic: uses[Cubic],
           dctcp: uses[Dctcp],
           swift: uses[Swift],
@@ -268,19 +265,18 @@ module weft_nic_window
       else threshold_59 <= threshold_57;
     end
     if (at_i[59]) begin
-      window_60    <= plan_57.mine ? window_59 : '0;
-      threshold_60 <= plan_57.mine ? threshold_59 : '0;
+      window_60    <= window_59;
+      threshold_60 <= threshold_59;
     end
   end
 
-  assign mine_60 = plan_57.mine;
   assign state_60 = '{window: window_60, threshold: threshold_60, recovery: recovery_60};
   assign outcome_o = '{
           level: window_60,
           target: threshold_60[35:4],
           alpha: plan_57.dctcp ? dctcp_alpha_60 : '0,
-          cut: plan_57.mine && plan_57.cuts,
-          paced: plan_57.mine && plan_57.paces
+          cut: plan_57.cuts,
+          paced: plan_57.paces
       };
 
   weft_nic_round_trips #(FlowBits) u_round_trips (
@@ -290,7 +286,6 @@ module weft_nic_window
       .index_i(index_25),
       .delay_i(event_i.delay),
       .log_packet_i(log_packet_29),
-      .mine_i(plan_29.mine),
       .opens_i(plan_29.opens),
       .ack_i(plan_29.ack),
       .log_delay_o(log_delay_29),
