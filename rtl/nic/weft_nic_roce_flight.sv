@@ -61,7 +61,7 @@ module weft_nic_roce_flight
 
   state_t found, state_q, next;
   record_t first, record;
-  logic any, several, has_free, is_request, pushes, pops, frees_q;
+  logic any, several, has_free, pushes_q, pops, frees_q;
   logic [RecordBits-1:0] free_index, first_index, freed_q;
   logic [2*RecordBits:0] ends;
 
@@ -91,8 +91,8 @@ module weft_nic_roce_flight
       .first_index_o(first_index),
       .read_i       (at_i[2]),
       .first_o      (first),
-      .write_i      (at_i[5]),
-      .push_i       (pushes),
+      .write_i      (1'b1),
+      .push_i       (pushes_q),
       .index_i      (free_index),
       .node_i       (record),
       .pop_i        (pops),
@@ -104,7 +104,7 @@ module weft_nic_roce_flight
       .rst_i,
       .valid_o(has_free),
       .index_o(free_index),
-      .take_i (at_i[5] && pushes),
+      .take_i (pushes_q),
       .give_i (frees_q),
       .given_i(freed_q)
   );
@@ -112,7 +112,7 @@ module weft_nic_roce_flight
   psn_t acked_q;
   stamp_t waited_q, sample_q;
   logic awaits_q, level_q, covers_all_q, expires_q, acks_all_q, gives_up_q;
-  logic asking_q, silent_q, stale_q, covered_q, exact_q, is_request_q;
+  logic asking_q, silent_q, stale_q, covered_q, exact_q, is_request_q, unawaited_q;
 
   always_ff @(posedge clk_i) begin
     // Ready in stage 2.
@@ -137,7 +137,9 @@ module weft_nic_roce_flight
     covered_q    <= !psn_precedes(acked_q, first.psn);
     exact_q      <= acked_q == first.psn;
     sample_q     <= now_i - first.released_at;
-    is_request_q <= frame_i.kind == Request;
+    is_request_q <= progress_i.sends && frame_i.kind == Request;
+    pushes_q     <= !rst_i && at_i[4] && progress_i.sends && frame_i.kind == Request && has_free;
+    unawaited_q  <= progress_i.sends && frame_i.kind != Request && level_q;
 
     frees_q      <= !rst_i && at_i[5] && pops;
     freed_q      <= first_index;
@@ -145,8 +147,7 @@ module weft_nic_roce_flight
 
   logic arrives, all_arrive;
 
-  assign is_request = progress_i.sends && is_request_q;
-  assign pushes = is_request && has_free;
+
   assign arrives = step_i.ack && any && !stale_q && covered_q;
   // This takes in the frames without a record that follow the last with one.
   assign all_arrive = acks_all_q && (!any || (!stale_q && exact_q));
@@ -163,15 +164,15 @@ module weft_nic_roce_flight
       next.retired = progress_i.released;
     end else if (arrives) begin
       next.retired = first.end_position;
-    end else if (progress_i.sends && !is_request_q && level_q) begin
+    end else if (unawaited_q) begin
       next.retired = frame_i.end_position;
     end
 
-    if (is_request) next.psn = frame_i.psn;
-    if (is_request && frame_i.asks) next.asked = frame_i.end_position;
+    if (is_request_q) next.psn = frame_i.psn;
+    if (is_request_q && frame_i.asks) next.asked = frame_i.end_position;
     else if (!asking_q) next.asked = state_q.retired;  // so that it is never a wrap behind
     next.nudging = silent_q && !arrives;
-    if (!awaits_q || arrives || (is_request && !asking_q)) next.since = now_i;
+    if (!awaits_q || arrives || (is_request_q && !asking_q)) next.since = now_i;
     if (arrives) next.delay = sample_q;
     if (step_i.ack && !again_o) next.marked = 1'b0;
     if (step_i.cnp) next.marked = 1'b1;
@@ -186,9 +187,9 @@ module weft_nic_roce_flight
   assign expired_o = expires_q;
   assign marked_o = step_i.ack && (state_q.marked || heard_i.becn);
   assign nudge_o = silent_q && progress_i.waits && (step_i.timer || step_i.grant) &&
-                   !(is_request && frame_i.asks);
+                   !(is_request_q && frame_i.asks);
   assign delay_o = next.delay;
-  assign unrecorded_o = is_request && !has_free;
+  assign unrecorded_o = is_request_q && !pushes_q;
 
   logic unused;
   assign unused = ^{at_i, progress_i, frame_i, step_i};

@@ -83,9 +83,9 @@ package weft_nic_roce_pkg;
     position_t stored;
     position_t granted;
     position_t released;
+    logic      sends;         // from stage 4: the first frame is released
     logic      rewinds;       // this and the rest: in stage 5
     logic      opens;
-    logic      sends;
     logic      unasked;       // the grant is for more than was stored
     position_t granted_next;
   } progress_t;

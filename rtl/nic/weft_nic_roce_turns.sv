@@ -48,8 +48,8 @@ module weft_nic_roce_turns
   sources_t asking_q, chosen, chosen_q;
   logic [1:0] unused_last;
   logic [4:0] turns_q;
-  logic allowed_q, commands_q, acked_q, ends, is_nak;
-  logic [PairBits-1:0] scan_q;
+  logic allowed_q, commands_q, revisits_q, nak_next_q, acked_q, ends, is_nak;
+  logic [PairBits-1:0] scan_q, last_pair_q;
 
   weft_round_robin #(
       .Width($bits(sources_t))
@@ -97,19 +97,23 @@ module weft_nic_roce_turns
         {step_o.timer, pair_o} <= {allowed_q, scan_q};
         if (allowed_q) scan_q <= scan_q == PairBits'(QueuePairs - 1) ? '0 : scan_q + 1'b1;
       end
-      if (step_o.timer && again_i) scan_q <= pair_o;
     end
+
+    revisits_q  <= at_o[5] && step_o.timer && again_i;
+    last_pair_q <= pair_o;
+    if (revisits_q) scan_q <= last_pair_q;
 
     at_o           <= {at_o[4:0], at_o[5]};
     store_done_o   <= ends && step_o.store;
     grant_done_o   <= ends && step_o.grant;
     heard_done_o   <= ends && (step_o.cnp || step_o.nak || (step_o.ack && !is_nak));
     command_done_o <= ends && (step_o.open || step_o.close);
-    if (ends && (step_o.ack || step_o.nak)) acked_q <= step_o.ack && is_nak;
+    nak_next_q     <= ends && step_o.ack && is_nak;
+    acked_q        <= nak_next_q || (acked_q && !heard_done_o);
 
     if (rst_i) begin
       at_o <= 1;
-      {step_o, pair_o, scan_q, turns_q, acked_q} <= '0;
+      {step_o, pair_o, scan_q, turns_q, revisits_q, nak_next_q, acked_q} <= '0;
       {store_done_o, grant_done_o, heard_done_o, command_done_o} <= '0;
     end
   end

@@ -66,6 +66,7 @@ module weft_nic_roce_waiting
   position_t offered_q, end_q;
   count_t share_q, cells_in_q, cells_out_q, responses_in_q, responses_out_q;
   waiting_t node;
+  logic sends;
 
   weft_ram #(
       .Width($bits(state_t)),
@@ -80,6 +81,7 @@ module weft_nic_roce_waiting
       .read_data_o  (found)
   );
 
+  assign sends = any && state_q.open && step_i.grant && pays_q;
   assign node = '{
           kind: frame_i.kind,
           asks: frame_i.asks,
@@ -129,8 +131,7 @@ module weft_nic_roce_waiting
     pays_q <= precedes(state_q.released, offered_q);
 
     // In stage 5.
-    pops_q <= any && (state_q.open ? step_i.grant && pays_q :
-                      exit_roomy_i && (step_i.timer || step_i.open || step_i.close));
+    pops_q <= sends || (any && !state_q.open && exit_roomy_i && (step_i.timer || step_i.open || step_i.close));
     pays_more_q <= precedes(first_o.end_position, offered_q);
     cells_out_q <= state_q.cells - cells_of(first_o.last_beat);
   end
@@ -169,9 +170,10 @@ module weft_nic_roce_waiting
           stored: state_q.stored,
           granted: state_q.granted,
           released: state_q.released,
+          sends: sends,
           rewinds: step_i.store && rewinds_q && state_q.open,
           opens: step_i.open && !any,
-          sends: pops_q && state_q.open,
+
           unasked: step_i.grant && unasked_q,
           granted_next: next.granted
       };
