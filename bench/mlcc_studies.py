@@ -1,4 +1,4 @@
-"""Runs the studies of docs/studies/mlcc.md through `weft mlcc --json`, and prints their tables.
+"""Runs the studies of docs/studies/mlcc.md through `weft`, and prints their tables.
 
 Each run's JSON is kept under build/studies, by the program's hash and the run's arguments.
 """
@@ -10,7 +10,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import accumulate, product
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -19,18 +19,19 @@ from studies import BUILD, print_studies
 
 SETTLED_SLOWDOWN = 1.05
 NAMES = {"reno": "Reno", "cubic": "Cubic", "dctcp": "DCTCP", "dcqcn": "DCQCN", "swift": "Swift"}
+NAMES |= {"homa": "Homa"}
 
 Settings = dict[str, object]
 Result = dict[str, Any]
 Table = Iterator[list[object]]  # The first row is the header.
 
 PLAIN: Settings = {"plain": True}
-# As driver::dcqcn_timer_job().
-TIMER_F: Settings = {"mlcc.slope": 3, "mlcc.intercept": 1.5, "mlcc.scales_timer": True}
-# The timer F was chosen on seeds 1 to 4.
-FRESH_SEEDS = range(11, 16)
-STOCK = [("sigcomm", True), ("sigcomm", False), ("connectx", False)]
-LOADS = [(2, 0.45), (6, 0.12), (6, 0.15)]  # jobs, duty
+PRIORITIES: Settings = {"mlcc.priorities": True}
+WAYS = (PLAIN, {}, PRIORITIES)
+PAPERS_DCQCN: Settings = {"mlcc.slope": 1.067, "mlcc.intercept": 0.267}
+PAPERS_DCQCN |= {"mlcc.adapts_dcqcn": False, "mlcc.shares_increase": False}
+# The constants were chosen on seeds 1 and 2.
+FRESH = range(21, 24)
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,8 @@ class Weft:
     program: Path
     cache: Path
 
-    def run(self, settings: Settings) -> Result:
-        arguments = ["mlcc", "--json"]
+    def run(self, settings: Settings, command: str = "mlcc") -> Result:
+        arguments = [command, "--json"]
         for key, value in sorted(({"seed": 1} | settings).items()):
             arguments += [
                 "--set",
@@ -113,57 +114,190 @@ def idle(weft: Weft) -> Table:
         yield row
 
 
-def stock(profile: str, always_sets_target: bool, jobs: int, duty: float) -> Settings:
+def steady(result: Result) -> float:
+    """The jobs' mean slowdown in the second half of the time until the first one leaves."""
+    jobs = result["jobs"]
+    ends = [list(accumulate(job["iteration_ns"], initial=job["start_ns"]))[1:] for job in jobs]
+    last = min(own[-1] for own in ends)
+    return fmean(
+        fmean(
+            time / job["ideal_iteration_ns"]
+            for time, end in zip(job["iteration_ns"], own, strict=True)
+            if last / 2 < end <= last
+        )
+        for job, own in zip(jobs, ends, strict=True)
+    )
+
+
+def span(values: Iterable[float], digits: int = 2) -> str:
+    ordered = sorted(values)
+    low, high = (f"{value:.{digits}f}" for value in (ordered[0], ordered[-1]))
+    return low if low == high else f"{low} to {high}"
+
+
+def unequal(periods: tuple[int, ...], duties: str) -> Settings:
     return {
-        "protocol": "dcqcn",
-        "dcqcn.profile": profile,
-        "dcqcn.always_sets_target": always_sets_target,
-        "jobs": jobs,
-        "duty": duty,
+        "jobs": len(periods),
+        "job.duty": duties,
+        "job.iteration": ",".join(f"{period}ms" for period in periods),
+        "job.iterations": ",".join(str(1500 // period) for period in periods),
     }
+
+
+CASES: dict[str, Settings] = {
+    "6 of 4 flows": {"jobs": 6, "job.flows": 4},
+    "16": {"jobs": 16},
+    "32": {"jobs": 32, "iteration": "40ms"},
+    "8, at 0.98": {"jobs": 8, "duty": 0.1225},
+    "6, with jitter": {"jobs": 6, "job.jitter": 0.05},
+    "3 unequal": unequal((14, 20, 26), "0.25"),
+    "4 unequal": unequal((10, 20, 30, 46), "0.1,0.4,0.1,0.35"),
+}
+
+
+def scale(weft: Weft) -> Table:
+    yield ["jobs", "plain", "MLCC", "with priorities"]
+    for name, case in CASES.items():
+        runs = [weft.runs(case | {"protocol": "dctcp"} | way, FRESH) for way in WAYS]
+        yield [name, *(span(map(steady, results), 3) for results in runs)]
+
+
+def protocols(weft: Weft) -> Table:
+    others = [protocol for protocol in NAMES if protocol != "dctcp"]
+    yield ["jobs", *(NAMES[protocol] for protocol in others)]
+    for name, case in CASES.items():
+        row: list[object] = [name]
+        for protocol in others:
+            runs = [weft.runs(case | {"protocol": protocol} | way, FRESH) for way in (PLAIN, {})]
+            row.append(" → ".join(f"{fmean(map(steady, results)):.3f}" for results in runs))
+        yield row
+
+
+def starvation(weft: Weft) -> Table:
+    yield ["", "the small jobs' slowdown", "the large job's longest iteration, over its ideal"]
+    case: Settings = {"protocol": "dctcp", "jobs": 4, "duty": 0.4}
+    case |= {"job.iteration": "4ms,4ms,4ms,32ms", "job.iterations": "150,150,150,6"}
+    ways: dict[str, Settings] = {
+        "MLCC": {},
+        "with priorities": PRIORITIES,
+        "and no ageing": PRIORITIES | {"mlcc.patience": "1Mbps"},
+        "and ageing, but no timeout": PRIORITIES | {"transport.pfc_timeout": "0s"},
+    }
+    for name, way in ways.items():
+        *small, large = weft.run(case | way | {"seed": FRESH[0]})["jobs"]
+        longest = max(large["iteration_ns"]) / large["ideal_iteration_ns"]
+        yield [name, f"{fmean(slowdowns({'jobs': small})):.2f}", f"{longest:.1f}"]
+
+
+def settling(results: list[Result]) -> str:
+    at = [result["settled_iteration"] for result in results if result["settled_iteration"]]
+    return f"{span(at, 0)}, in {len(at)} of {len(results)}" if at else "never"
+
+
+def dcqcn_ways(weft: Weft, case: Settings, ways: dict[str, Settings], seeds: range) -> Table:
+    yield ["sender", "slowdown at the end", "settled at", "marks", "PFC pauses"]
+    for name, way in ways.items():
+        runs = weft.runs({"protocol": "dcqcn", "jobs": 6, "iterations": 40} | case | way, seeds)
+        counts = [f"{fmean(result[key] for result in runs):,.0f}" for key in ("marks", "pauses")]
+        yield [name, span(r["final_slowdown"] for r in runs), settling(runs), *counts]
 
 
 def dcqcn(weft: Weft) -> Table:
-    yield ["profile", "a CNP sets R_T", "jobs", "load", "plain", "paper's F", "timer F", "speed-up"]
-    for (profile, always), (jobs, duty) in product(STOCK, LOADS):
-        case = stock(profile, always, jobs, duty)
-        runs = [weft.runs(case | way, FRESH_SEEDS) for way in (PLAIN, {}, TIMER_F)]
-        sets = "always" if always else "after a stage"
-        load = f"{jobs * duty:.2f}"
-        yield [profile, sets, jobs, load, *map(settled, runs), speed_up(runs[0], runs[-1])]
+    ways = {"plain": PLAIN, "the paper's F on R_AI": PAPERS_DCQCN, "ML-DCQCN": {}}
+    return dcqcn_ways(weft, {}, ways, range(21, 31))
 
 
 def dcqcn_long(weft: Weft) -> Table:
-    yield ["profile", "iteration", "jobs", "load", "plain", "timer F", "speed-up"]
-    cases = [(vendor, 100, load, 3) for vendor in (STOCK[0], STOCK[-1]) for load in LOADS]
-    cases += [(STOCK[0], 530, load, 1) for load in LOADS[:2]]
-    for (profile, always), milliseconds, (jobs, duty), seeds in cases:
-        case = stock(profile, always, jobs, duty)
-        case |= {"iteration": f"{milliseconds}ms", "iterations": 40}
-        runs = [weft.runs(case | way, FRESH_SEEDS[:seeds]) for way in (PLAIN, TIMER_F)]
-        load = f"{jobs * duty:.2f}"
-        yield [profile, f"{milliseconds} ms", jobs, load, *map(settled, runs), speed_up(*runs)]
+    return dcqcn_ways(weft, {"iteration": "530ms"}, {"plain": PLAIN, "ML-DCQCN": {}}, FRESH[:1])
 
 
 def dcqcn_controls(weft: Weft) -> Table:
-    yield ["F", "alone: sigcomm", "connectx", "six jobs", "marks", "PFC pauses"]
     ways: dict[str, Settings] = {
-        "none": PLAIN,
-        "timer F": TIMER_F,
-        "3, its mean": TIMER_F | {"mlcc.slope": 0, "mlcc.intercept": 3},
-        "reversed": TIMER_F | {"mlcc.slope": -3, "mlcc.intercept": 4.5},
-        "0.3 r + 0.7 on the cut": {
-            "mlcc.slope": 0.3,
-            "mlcc.intercept": 0.7,
-            "mlcc.scales_increase": False,
-            "mlcc.scales_decrease": True,
-        },
+        "a flat F of 4.1": {"mlcc.slope": 0, "mlcc.intercept": 4.1},
+        "F reversed": {"mlcc.slope": -7.7, "mlcc.intercept": 7.9},
+        "with `connectx`": {"dcqcn.profile": "connectx"},
+        "with `short`": {"dcqcn.profile": "short"},
+        "32 jobs, with a fixed increase of 4%": CASES["32"]
+        | {"mlcc.least_increase": "2Gbps", "mlcc.most_increase": "2Gbps"},
     }
+    return dcqcn_ways(weft, {}, ways, FRESH[:2])
+
+
+def fairness(weft: Weft) -> Table:
+    sizes = {"1MB": 1e6, "20MB": 2e7}
+    yield ["protocol", *(f"{size}: {way}" for size in sizes for way in ("plain", "MLCC"))]
+    for protocol in NAMES:
+        case: Settings = {"protocol": protocol, "jobs": 1, "duty": 0.9, "iterations": 20}
+        row: list[object] = [NAMES[protocol]]
+        for (size, length), way in product(sizes.items(), (PLAIN, {})):
+            runs = weft.runs(case | way | {"background.load": 0.05, "background.size": size}, FRESH)
+            row.append(f"{length * 8 / fmean(r['background']['mean_ns'] for r in runs):.1f}")
+        yield row
+
+
+def pod_of(jobs: list[Settings], settings: Settings) -> Settings:
+    for name, job in zip("abcd", jobs, strict=False):
+        settings = settings | {f"job.{name}.{key}": value for key, value in job.items()}
+    return settings | {"fabric": "fat-tree"}
+
+
+def pod(weft: Weft) -> Table:
+    job: Settings = {"iterations": 12, "compute": "2ms", "allreduce_size": "16MiB"}
+    case: Settings = {"racks": 4, "gpus_per_rack": 2, "network.oversubscription": 2}
+    case = pod_of([job | {"algorithm": "ring"}] * 2, case | {"protocol": "dcqcn"})
+    short: Settings = {"dcqcn.profile": "short"}
+    ways: dict[str, Settings] = {
+        "`short`, plain": short | PLAIN,
+        "the same, with `network.jitter=0.99`": short | PLAIN | {"network.jitter": 0.99},
+        "`short`, the paper's F on R_AI": short | PAPERS_DCQCN,
+        "stock, plain": PLAIN,
+        "stock, ML-DCQCN": {},
+    }
+    seeds = range(1, 7)
+    yield ["DCQCN", *(f"seed {seed}" for seed in seeds), "mean"]
     for name, way in ways.items():
-        alone = [weft.run(stock(*vendor, 1, 0.45) | way) for vendor in (STOCK[0], STOCK[-1])]
-        six = weft.runs(stock(*STOCK[0], *LOADS[1]) | way, FRESH_SEEDS)
-        counts = [f"{fmean(result[key] for result in six):,.0f}" for key in ("marks", "pauses")]
-        yield [name, *(f"{result['slowdown']:.3f}" for result in alone), settled(six), *counts]
+        runs = [weft.run(case | way | {"seed": seed}, "pod")["jobs"] for seed in seeds]
+        times = [fmean(job["end_ns"] for job in jobs) / 1e6 for jobs in runs]
+        yield [name, *(f"{time:.1f}" for time in [*times, fmean(times)])]
+
+
+DENSE: Settings = {"model": "llama3-8b", "batch": 32, "sequence": 8192, "tp": 2, "zero": 1}
+DENSE |= {"sequence_parallel": True}
+EXPERTS: Settings = {"model": "mixtral-8x7b", "batch": 32, "sequence": 4096, "ep": 8, "zero": 1}
+SHARED: Settings = {"machine": "dgx-h100", "protocol": "dctcp", "network.routing": "spray"}
+
+
+def job_slowdowns(weft: Weft, settings: Settings) -> list[float]:
+    return [job["slowdown"] for job in weft.run(settings, "pod")["jobs"]]
+
+
+def training(weft: Weft) -> Table:
+    yield ["jobs", "oversubscription", "plain", "MLCC", "with priorities"]
+    mixes = {
+        "2 Llama": [DENSE] * 2,
+        "Llama, Mixtral": [DENSE, EXPERTS],
+        "4 Llama": [DENSE] * 4,
+        "2 Llama, 2 Mixtral": [DENSE, EXPERTS] * 2,
+    }
+    for (name, models), oversubscription in product(mixes.items(), (4, 8)):
+        own: Settings = {"gpus": 32, "gpus_per_rack": 8 // len(models), "iterations": 20}
+        jobs = [own | model | {"start": f"{70 * n}ms"} for n, model in enumerate(models)]
+        fabric: Settings = {"racks": 4 * len(jobs), "network.oversubscription": oversubscription}
+        runs = [job_slowdowns(weft, pod_of(jobs, SHARED | fabric | way)) for way in WAYS]
+        yield [name, oversubscription, *(f"{fmean(own):.2f} ({max(own):.2f})" for own in runs)]
+
+
+def training_small(weft: Weft) -> Table:
+    yield ["batch", "ZeRO", "fidelity", "plain", "MLCC", "with priorities"]
+    tiny = Path(__file__).resolve().parent.parent / "examples/tiny_model.json"
+    fabric: Settings = {"racks": 2, "gpus_per_rack": 2, "network.oversubscription": 2}
+    fabric |= {"protocol": "dctcp", "network.link_rate": "50Gbps", "network.round_trip": "12us"}
+    for (batch, zero), fidelity in product([(32, 1), (16, 0)], ["flow", "packet"]):
+        own: Settings = {"model": str(tiny), "gpus": 2, "gpus_per_rack": 1, "iterations": 20}
+        own |= {"batch": batch, "sequence": 4096, "zero": zero}
+        case = pod_of([own, own | {"start": "300us"}], fabric | {"fidelity": fidelity})
+        runs = [job_slowdowns(weft, case | way) for way in WAYS]
+        yield [batch, zero, fidelity, *(f"{fmean(run):.2f}" for run in runs)]
 
 
 def stragglers(weft: Weft) -> Table:
@@ -198,8 +332,8 @@ def background(weft: Weft) -> Table:
 def compatibility(weft: Weft) -> Table:
     yield ["iterations, ms", "duty", "load", "plain", "MLCC", "with annealing", "its waits"]
     equal = [((10, 10, 10), duty) for duty in (0.25, 0.32, 0.36, 0.42, 0.5)]
-    unequal = [(periods, 0.25) for periods in ((10, 10, 20), (9, 10, 11), (7, 10, 13))]
-    for periods, duty in equal + unequal:
+    others = [(periods, 0.25) for periods in ((10, 10, 20), (9, 10, 11), (7, 10, 13))]
+    for periods, duty in equal + others:
         case: Settings = {
             "protocol": "dctcp",
             "jobs": len(periods),
@@ -255,6 +389,13 @@ def fat_tree(weft: Weft) -> Table:
 
 
 STUDIES: dict[str, Callable[[Weft], Table]] = {
+    "scale": scale,
+    "protocols": protocols,
+    "starvation": starvation,
+    "fairness": fairness,
+    "pod": pod,
+    "training": training,
+    "training-small": training_small,
     "idle": idle,
     "dcqcn": dcqcn,
     "dcqcn-long": dcqcn_long,

@@ -144,7 +144,6 @@ def size(weft: Weft) -> Table:
 
 def crowds(weft: Weft) -> Table:
     cases: dict[str, Settings] = {protocol: {"protocol": protocol} for protocol in PROTOCOLS}
-    cases["dctcp, window.minimum=1"] = {"window.minimum": 1}
     sizes = [16, 32]
     yield ["protocol", *(f"{jobs} jobs, {name}" for jobs in sizes for name in ("fair", "MLCC"))]
     for name, own in cases.items():

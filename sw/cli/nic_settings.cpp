@@ -100,7 +100,7 @@ void add_factor(SettingList& list) {
        {"mlcc.scales_timer", kMlcc, "F scales the speed of DCQCN's increase timer.",
         stored(job(&JobSettings::scales_timer), truth())},
        {"mlcc.shares_increase", kMlcc, "For the increase, F is divided by the job's active flows.",
-        stored(job(&JobSettings::shares_increase), truth())},
+        stored(job(&JobSettings::shares_increase), truth()), "true, but for Homa"},
        {"mlcc.paces_window", kMlcc, "A window may fall below one packet, and is then paced.",
         stored(job(&JobSettings::paces_window), truth()), "true for Reno, Cubic and DCTCP"},
        {"mlcc.eases_cut", kMlcc, "If F rises, cuts get shallower as the phase goes on.",

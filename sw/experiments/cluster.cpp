@@ -63,10 +63,15 @@ void derive_defaults(const ClusterSettings& cluster, MlccSettings& nics) {
   Picoseconds shortest = cluster.pod.jobs.empty() ? kUsualComputation : workload::kSpanRange.max;
   Picoseconds longest = cluster.pod.jobs.empty() ? kUsualCommunication : Picoseconds();
   for (const auto& [name, job] : cluster.pod.jobs) {
-    shortest = std::min(shortest, job.compute);
+    shortest = std::min(shortest, job.model || job.trace ? kUsualComputation : job.compute);
     longest = std::max(longest, communication_of(job, nics.network.links.link_rate));
   }
   follow_network(nics, {shortest, shortest, longest}, pod_paths(cluster, nics.network.links));
+  if (cluster.pod.jobs
+          .empty()) {  // These only help jobs to part, and a lone workload has no rival.
+    driver::JobSettings& job = nics.mlcc.edit();
+    job.shares_increase = job.paces_window = job.eases_cut = false;
+  }
 }
 
 ClusterResult run_cluster(const ClusterSetup& setup, const Platform& platform,

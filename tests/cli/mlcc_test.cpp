@@ -100,13 +100,13 @@ TEST_F(MlccCommand, TheSeedChoosesTheRun) {
 
 TEST_F(MlccCommand, ASettingOverridesTheDefaultThatFollowsFromOthers) {
   const value used = settings(
-      "--set dcqcn.timer=20us --set dcqcn.profile=sigcomm --protocol dcqcn "
+      "--set mlcc.period=20us --set dcqcn.profile=sigcomm --protocol dcqcn "
       "--set network.link_rate=25Gbps --jobs 6");
-  EXPECT_EQ(used.at("dcqcn.timer"), "20us");
+  EXPECT_EQ(used.at("mlcc.period"), "20us");
   EXPECT_EQ(used.at("dcqcn.alpha_period"), "55us");
   EXPECT_EQ(used.at("transport.cnp_spacing"), "50us");
   EXPECT_EQ(used.at("dcqcn.maximum"), "25Gbps");
-  EXPECT_EQ(used.at("mlcc.slope"), 1.067);
+  EXPECT_EQ(used.at("mlcc.slope"), 7.8);
   EXPECT_NEAR(used.at("duty").to_number<double>(), 0.15, 1e-12);
   EXPECT_EQ(used.at("nic.clock"), "1GHz");
   EXPECT_FALSE(used.as_object().contains("mmu.stations"));
@@ -115,6 +115,14 @@ TEST_F(MlccCommand, ASettingOverridesTheDefaultThatFollowsFromOthers) {
 
 TEST_F(MlccCommand, AFactorOfOneIsThePlainProtocol) {
   EXPECT_EQ(result("--set mlcc.slope=0 --set mlcc.intercept=1"), result("--plain"));
+}
+
+TEST_F(MlccCommand, PrioritiesTurnPfcOnUnlessMlccIsOff) {
+  const std::string flags = "--set mlcc.priorities=true";
+  EXPECT_EQ(settings(flags).at("switch.pfc_threshold"), "300kB");
+  EXPECT_EQ(result(flags).at("drops"), 0);
+  EXPECT_EQ(run_json(mlcc(flags + " --plain"), "mlcc.priorities is 'true'").at("result"),
+            result("--plain"));
 }
 
 TEST_F(MlccCommand, EveryProtocolGivesTheModelsResultInLockstep) {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <boost/json.hpp>
 
 #include "tests/cli/shell.hpp"
@@ -55,6 +57,52 @@ TEST_F(PodCommand, AllThreeEnginesGiveOneResult) {
     }
     EXPECT_EQ(run_json(command + "rtl", kIdleGpus).at("result"), model);
     EXPECT_EQ(run_json(command + "lockstep", kIdleGpus).at("result"), model);
+  }
+}
+
+/// Two jobs that train `model` across one uplink.
+std::string two_models(std::string_view model, unsigned iterations, unsigned sequence) {
+  std::string command =
+      "weft pod --fabric fat-tree --racks 2 --protocol dctcp --set gpus_per_rack=2 "
+      "--set network.oversubscription=2 --set network.link_rate=50Gbps "
+      "--set network.round_trip=12us --set job.b.start=30us";
+  for (const char job : {'a', 'b'}) {
+    command += fmt::format(
+        " --set job.{0}.model={1} --set job.{0}.gpus=2 --set job.{0}.gpus_per_rack=1 "
+        "--set job.{0}.batch=32 --set job.{0}.zero=1 --set job.{0}.iterations={2} "
+        "--set job.{0}.sequence={3}",
+        job, model, iterations, sequence);
+  }
+  return command;
+}
+
+TEST_F(PodCommand, TwoModelsGainAlikeFromPrioritiesWithFlowsAndWithPackets) {
+  const auto slowdown = [&](std::string_view fidelity, std::string_view setting) {
+    return run_json(fmt::format("{} --fidelity {} --set {}=true",
+                                two_models("examples/tiny_model.json", 8, 4096), fidelity, setting))
+        .at_pointer("/result/jobs/1/slowdown")
+        .to_number<double>();
+  };
+  const double plain = slowdown("packet", "plain");
+  const double ranked = slowdown("packet", "mlcc.priorities");
+  EXPECT_LT(ranked, plain - 0.05);
+  EXPECT_NEAR(slowdown("flow", "plain"), plain, 0.05);
+  EXPECT_NEAR(slowdown("flow", "mlcc.priorities"), ranked, 0.05);
+}
+
+TEST_F(PodCommand, TwoModelsGiveTheModelsResultInLockstep) {
+  write("small.json", R"({"model_type": "llama", "hidden_size": 64, "intermediate_size": 128,
+      "num_hidden_layers": 2, "num_attention_heads": 2, "vocab_size": 256})");
+  const std::string pod = two_models("small.json", 3, 128) + " --config fpga --fidelity packet";
+  const boost::json::value plain = run_json(pod + " --set plain=true").at("result");
+  for (const char* way : {"", " --set mlcc.priorities=true"}) {
+    const boost::json::value model = run_json(pod + way).at("result");
+    EXPECT_GT(model.at_pointer("/nic/cuts").to_number<int>(), 0);
+    EXPECT_NE(model, plain);
+    if (!rtl_is_built("fpga") || !nic_rtl_is_built("fpga")) {
+      GTEST_SKIP() << "this build lacks the RTL of fpga";
+    }
+    EXPECT_EQ(run_json(pod + way + " --engine lockstep").at("result"), model);
   }
 }
 

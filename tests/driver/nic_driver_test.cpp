@@ -111,6 +111,13 @@ TEST(NicDriver, EncodesAProfile) {
   EXPECT_EQ(words[reg::dcqcn_increase::kOffset], 1U << 22U);
   EXPECT_EQ(words[reg::dcqcn_ceiling::kOffset], 104'857'600);
   EXPECT_EQ(words[reg::swift_decrease::kOffset], 0x8000'cccd);
+  // 1024 log2 of 0.32 ns a byte in 2^-22, and of 64 MB.
+  EXPECT_EQ(words[reg::mlcc_priority::kOffset], 20845U << 16U | 26554U);
+  EXPECT_EQ(words[reg::mlcc_cut::kOffset], 0x1400'1000);
+  EXPECT_EQ(words[reg::mlcc_timer::kOffset], 2U << 24U | 78091U);
+  EXPECT_EQ(words[reg::mlcc_cnp::kOffset], 45'000);
+  EXPECT_EQ(words[reg::mlcc_floor::kOffset], 104'858);
+  EXPECT_EQ(words[reg::mlcc_ceiling::kOffset], 1U << 23U);
 }
 
 /// A value too wide for its field would wrap, and break the order.

@@ -69,17 +69,77 @@ TEST(Mlcc, InterleavesJobsWhoseAcksOutrunTheBlock) {
   EXPECT_LT(result.counters.acks, result.network.packets);
 }
 
-TEST_P(EachProtocol, InterleavesSixJobs) {
-  const std::uint32_t iterations = GetParam() == Protocol::kDcqcn ? 60 : 30;
+TEST_P(EachProtocol, InterleavesSixJobsOfFourFlows) {
   const MlccResult result =
-      run(scenario(GetParam(), {.jobs = 6, .duty = 0.15, .iterations = iterations}));
+      run(scenario(GetParam(), {.jobs = 6, .duty = 0.15, .iterations = 30, .flows = 4}));
   EXPECT_LT(result.training.final_slowdown, 1.05);
+}
+
+TEST(Mlcc, InterleavesSixteenDctcpJobsOnlyWithWindowsBelowOnePacket) {
+  MlccSettings settings = scenario(Protocol::kDctcp, {.jobs = 16, .duty = 0.05, .iterations = 25});
+  EXPECT_LT(run(settings).training.final_slowdown, 1.1);
+  settings.mlcc.edit().paces_window = false;
+  EXPECT_GT(run(settings).training.final_slowdown, 1.4);
+}
+
+TEST(MlDcqcn, NeedsAnIncreaseThatFollowsItsRateAmongManyJobs) {
+  MlccSettings settings = scenario(Protocol::kDcqcn, {.jobs = 32, .duty = 0.025, .iterations = 25});
+  EXPECT_EQ(settings.network.switches.ecn_max, Bytes(200'000));
+  EXPECT_EQ(*settings.network.transport.cnp_spacing, kMicrosecond * 50);
+  EXPECT_LT(run(settings).training.final_slowdown, 1.25);
+  settings.profile.edit().mlcc_least_increase = settings.profile.peek().mlcc_most_increase;
+  EXPECT_GT(run(settings).training.final_slowdown, 1.4);
+}
+
+MlccSettings with_priorities(Protocol protocol, const periodic::Settings& jobs) {
+  MlccSettings settings{.protocol = protocol, .priorities = true, .training = jobs};
+  derive_defaults(settings);
+  return settings;
+}
+
+TEST_P(EachProtocol, InterleavesSixteenJobsAtOnceWithPrioritiesAndLosesNothing) {
+  const MlccResult result =
+      run(with_priorities(GetParam(), {.jobs = 16, .duty = 0.05, .iterations = 16}));
+  EXPECT_LT(result.training.final_slowdown, 1.05);
+  EXPECT_EQ(result.network.drops, 0);
+}
+
+// Three small jobs alone ask for 1.2 times the link.
+TEST(Priorities, AgeingKeepsALargeJobFromStarving) {
+  MlccSettings settings = with_priorities(
+      Protocol::kDctcp,
+      {.jobs = 4,
+       .duty = 0.4,
+       .job_iteration = {kMillisecond, kMillisecond, kMillisecond, kMillisecond * 8},
+       .job_iterations = {150, 150, 150, 5}});
+  const auto longest = [](const MlccSettings& chosen) {
+    return std::ranges::max(run(chosen).training.jobs[3].iterations);
+  };
+  EXPECT_LT(longest(settings), kMillisecond * 8 * 6);
+  settings.profile.edit().mlcc_patience = driver::kMegabit;
+  EXPECT_GT(longest(settings), kMillisecond * 8 * 12);
+}
+
+TEST(Priorities, HelpUnequalJobsAtBothFidelities) {
+  const periodic::Settings jobs{
+      .jobs = 3,
+      .duty = 0.25,
+      .job_iteration = {kMillisecond * 7, kMillisecond * 10, kMillisecond * 13},
+      .job_iterations = {57, 40, 31}};
+  for (const bool flows : {false, true}) {
+    const auto slowdown = [&](MlccSettings settings) {
+      settings.flows_only = flows;
+      return run(settings).training.slowdown;
+    };
+    EXPECT_LT(slowdown(with_priorities(Protocol::kDctcp, jobs)) + 0.02,
+              slowdown(scenario(Protocol::kDctcp, jobs)));
+  }
 }
 
 TEST(StockDcqcn, InterleavesTwoJobsWithTheTimerFactorButNotWithThePapers) {
   MlccSettings settings{.protocol = Protocol::kDcqcn, .training = {.iterations = 25}};
-  settings.dcqcn_profile = driver::DcqcnProfile::kSigcomm;
   derive_defaults(settings);
+  settings.mlcc = {.slope = 1.067, .intercept = 0.267, .scales_increase = true};
   EXPECT_GT(run(settings).training.final_slowdown, 1.2);
   settings.mlcc = driver::dcqcn_timer_job();
   EXPECT_LT(run(settings).training.final_slowdown, 1.05);

@@ -87,10 +87,12 @@ TEST_P(LoneJob, RunsNearItsIdealWithTheFewestAndTheMostPacketsOnThePath) {
 }
 
 TEST(NetworkDefaults, AreTheTunedConstantsOnTheDefaultNetwork) {
-  MlccSettings settings{.protocol = Protocol::kDcqcn};
+  MlccSettings settings{.protocol = Protocol::kDcqcn,
+                        .dcqcn_profile = driver::DcqcnProfile::kShortIterations};
   derive_defaults(settings);
-  const driver::NicProfile tuned =
+  driver::NicProfile tuned =
       driver::short_iteration_profile(*settings.training.iteration, kGigabit * 50);
+  tuned.mlcc_reference = Bytes(56'250'000 * 3 / 2);
   for (const driver::NicConstant& constant : driver::nic_constants()) {
     std::visit(
         [&](const auto& place) {

@@ -244,5 +244,23 @@ TEST(Pipes, MlccMovesTwoJobsApartByTheKnownShift) {
   }
 }
 
+// The large one is seven ranks below, where its own rate would end it only after years.
+TEST(Pipes, TheShortestRemainingPhaseGoesFirst) {
+  Links links({0.01});
+  Pipes pipes(links.solver, links.kernel.events());
+  constexpr std::array<std::uint64_t, 2> kPhases{1'000'000'000, 1'000'000};
+  std::array<Sender, 2> senders;
+  std::array<double, 2> ends{};
+  for (std::size_t job = 0; job < 2; ++job) {
+    senders.at(job).terms.mlcc = {.max_bytes = Bytes(kPhases.at(job)), .ranking = {{1e9, 0.005}}};
+    pipes.send(
+        {real(Bytes(kPhases.at(job))), [&, job] { ends.at(job) = real(links.kernel.now()); }},
+        {{{0}}, kUnlimited, &senders.at(job)});
+  }
+  links.run({});
+  EXPECT_NEAR(ends[1], 1e8, 1e3);
+  EXPECT_NEAR(ends[0], 1001e8, 1e3);
+}
+
 }  // namespace
 }  // namespace weft::flow

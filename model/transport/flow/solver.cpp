@@ -17,6 +17,8 @@ constexpr double kTie = 1 + 1e-6;
 constexpr std::uint32_t kCap = 1U << 31U;
 /// In picoseconds: about a hundred days.
 constexpr double kLatest = 9e18;
+/// Of a link's rate.
+constexpr double kStarved = 1e-4;
 
 }  // namespace
 
@@ -91,10 +93,16 @@ void Solver::solve_by(LinkIndex number, double patience) {
 void Solver::plan_end(FlowIndex index) {
   Active& active = flows_[index];
   const double time = active.left > 0 ? std::ceil(active.left / active.rate) : 0;
-  if (active.rate > 0 && real(now()) + time > kLatest) {
+  const bool ends = real(now()) + time <= kLatest;
+  // What heavier flows starve gets a new rate when they end.
+  const auto is_starved_on = [&](const Use& use) {
+    return active.rate * use.share <= kStarved * links_[use.link].rate;
+  };
+  if (!ends &&
+      (active.rate == active.flow.cap || !std::ranges::all_of(active.flow.uses, is_starved_on))) {
     throw BadInput("the run lasts more than 100 days; allowed: smaller sizes, or faster links");
   }
-  active.ends = std::isfinite(time) ? now() + Picoseconds(std::llround(time)) : kEndOfTime;
+  active.ends = ends ? now() + Picoseconds(std::llround(time)) : kEndOfTime;
   if (active.ends != kEndOfTime) {
     ends_.emplace(active.ends, index);
   }
