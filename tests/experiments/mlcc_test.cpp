@@ -139,7 +139,7 @@ TEST(Priorities, HelpUnequalJobsAtBothFidelities) {
 TEST(StockDcqcn, InterleavesTwoJobsWithTheTimerFactorButNotWithThePapers) {
   MlccSettings settings{.protocol = Protocol::kDcqcn, .training = {.iterations = 25}};
   derive_defaults(settings);
-  settings.mlcc = {.slope = 1.067, .intercept = 0.267, .scales_increase = true};
+  settings.mlcc.edit() = {.slope = 1.067, .intercept = 0.267, .scales_increase = true};
   EXPECT_GT(run(settings).training.final_slowdown, 1.2);
   settings.mlcc = driver::dcqcn_timer_job();
   EXPECT_LT(run(settings).training.final_slowdown, 1.05);
