@@ -29,8 +29,8 @@ PLAIN: Settings = {"plain": True}
 PRIORITIES: Settings = {"mlcc.priorities": True}
 WAYS = (PLAIN, {}, PRIORITIES)
 PAPERS_DCQCN: Settings = {"mlcc.slope": 1.067, "mlcc.intercept": 0.267}
-PAPERS_DCQCN |= {"mlcc.adapts_dcqcn": False, "mlcc.shares_increase": False}
-# The constants were chosen on seeds 1 and 2.
+PAPERS_DCQCN |= {"mlcc.adapts_dcqcn": False}
+# The constants were chosen on seeds 1 to 3.
 FRESH = range(21, 24)
 
 

@@ -140,7 +140,7 @@ void borrow_for_fabrics(SettingList& list) {
           {"network."},
           {"transport."},
           {"switch."},
-          {"mlcc.shares_increase", "", "true in a pod"},
+          {"mlcc.shares_increase", "", "true in a pod, but for DCQCN and Homa"},
           {"mlcc.paces_window", "", "true in a pod, for Reno, Cubic and DCTCP"},
           {"mlcc.eases_cut", "", "true in a pod, for Reno, Cubic and Swift"},
           {"mlcc.reference", "", "1.5 times what a GPU sends, or a link carries in 20ms"},

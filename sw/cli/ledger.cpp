@@ -96,14 +96,15 @@ std::vector<std::string> Ledger::unread() const {
 }
 
 /// A result also lists the defaults and what its run decided, which nobody asked for. What another
-/// version derived from the network is not known.
+/// version derived from the network, or took for DCQCN's profile, is not known.
 bool Ledger::only_repeats(const Assignment& assignment, const Scenario& defaults) const {
   const Repeated& repeated = options_.repeated;
   const std::optional<report::Value> usual =
       assignment.setting->binding_for(assignment.member).get(defaults);
   return std::ranges::count(repeated.settings, assignment.name()) > 0 &&
          (!usual || usual == assignment.value() ||
-          (assignment.setting->derived && repeated.version != report::kVersion));
+          ((assignment.setting->derived || assignment.name() == "dcqcn.profile") &&
+           repeated.version != report::kVersion));
 }
 
 void Ledger::warn_of_unread() {

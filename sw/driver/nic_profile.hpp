@@ -78,8 +78,8 @@ struct NicProfile {
   double mlcc_cut_depth = 1.25;
   Picoseconds mlcc_period = kMicrosecond * 55;
   Picoseconds mlcc_holdoff = kMicrosecond * 45;
-  unsigned mlcc_increase_shift = 2;
-  BitsPerSecond mlcc_least_increase = kMegabit * 100;
+  unsigned mlcc_increase_shift = 3;
+  BitsPerSecond mlcc_least_increase = kMegabit * 200;
   BitsPerSecond mlcc_most_increase = kGigabit * 8;
   Bytes mlcc_reference{64'000'000};
   BitsPerSecond mlcc_patience = kGigabit * 50;

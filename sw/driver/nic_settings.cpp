@@ -43,8 +43,10 @@ JobSettings mlcc_job(nic::Protocol protocol) {
   }
   JobSettings job = protocol == kCubic   ? scaling_increase(1, 0.5)
                     : protocol == kDcqcn ? scaling_increase(7.8, 0.2)
+                    : protocol == kSwift ? scaling_increase(1.9, 0.1)
                                          : scaling_increase(1.75, 0.25);
-  job.shares_increase = true;
+  // ML-DCQCN's increase follows each flow's rate, which shares it already.
+  job.shares_increase = protocol != kDcqcn;
   job.paces_window = protocol == kReno || protocol == kCubic || protocol == kDctcp;
   job.eases_cut = protocol == kReno || protocol == kCubic || protocol == kSwift;
   job.adapts_dcqcn = protocol == kDcqcn;

@@ -16,7 +16,7 @@ using nic::Protocol;
 constexpr double kStarved = 1.15;
 constexpr double kLongestRampInRoundTrips = 100;
 /// Between two packets of one flow; and from a doorbell, which waits behind an ACK, to its grant.
-constexpr double kCyclesPerPacket = 11;
+constexpr double kCyclesPerPacket = 5.5;
 constexpr double kCyclesPerMessage = 130;
 
 /// Holds the settings against the defaults for their network.
@@ -34,7 +34,7 @@ class Review {
   void check_clock() {
     const double needed = kCyclesPerPacket / packet_time_ * 1e6;  // In MHz.
     if (needed * 1e6 > kStarved * real(given_.clock)) {
-      warn("nic.clock", given_.clock, "the block grants one flow a packet in 11 cycles at most",
+      warn("nic.clock", given_.clock, "the block grants one flow two packets in 11 cycles at most",
            Hertz(1'000'000) * std::llround(std::ceil(needed)));
     }
   }

@@ -42,7 +42,7 @@ TEST_F(NetworkDefaults, AValueThatStarvesTheLinkIsNamedWithOneThatDoesNot) {
                                                     {"homa", "homa.window", "21"},
                                                     {"homa", "transport.message_size", "8KiB"},
                                                     {"cubic", "switch.buffer", "1kB"},
-                                                    {"dctcp", "nic.clock", "100MHz"}}) {
+                                                    {"dctcp", "nic.clock", "50MHz"}}) {
     expect_starved(
         fmt::format("{} --set network.link_rate=400Gbps --protocol {}", kLoneJob, protocol), name,
         given, "slowdown");

@@ -61,7 +61,8 @@ TEST_F(PodCommand, AllThreeEnginesGiveOneResult) {
 }
 
 /// Two jobs that train `model` across one uplink.
-std::string two_models(std::string_view model, unsigned iterations, unsigned sequence) {
+std::string two_models(std::string_view model, unsigned iterations, unsigned batch,
+                       unsigned sequence) {
   std::string command =
       "weft pod --fabric fat-tree --racks 2 --protocol dctcp --set gpus_per_rack=2 "
       "--set network.oversubscription=2 --set network.link_rate=50Gbps "
@@ -69,9 +70,9 @@ std::string two_models(std::string_view model, unsigned iterations, unsigned seq
   for (const char job : {'a', 'b'}) {
     command += fmt::format(
         " --set job.{0}.model={1} --set job.{0}.gpus=2 --set job.{0}.gpus_per_rack=1 "
-        "--set job.{0}.batch=32 --set job.{0}.zero=1 --set job.{0}.iterations={2} "
+        "--set job.{0}.batch={4} --set job.{0}.zero=1 --set job.{0}.iterations={2} "
         "--set job.{0}.sequence={3}",
-        job, model, iterations, sequence);
+        job, model, iterations, sequence, batch);
   }
   return command;
 }
@@ -79,7 +80,8 @@ std::string two_models(std::string_view model, unsigned iterations, unsigned seq
 TEST_F(PodCommand, TwoModelsGainAlikeFromPrioritiesWithFlowsAndWithPackets) {
   const auto slowdown = [&](std::string_view fidelity, std::string_view setting) {
     return run_json(fmt::format("{} --fidelity {} --set {}=true",
-                                two_models("examples/tiny_model.json", 8, 4096), fidelity, setting))
+                                two_models("examples/tiny_model.json", 8, 32, 4096), fidelity,
+                                setting))
         .at_pointer("/result/jobs/1/slowdown")
         .to_number<double>();
   };
@@ -91,11 +93,11 @@ TEST_F(PodCommand, TwoModelsGainAlikeFromPrioritiesWithFlowsAndWithPackets) {
 }
 
 TEST_F(PodCommand, TwoModelsGiveTheModelsResultInLockstep) {
-  write("small.json", R"({"model_type": "llama", "hidden_size": 64, "intermediate_size": 128,
+  write("small.json", R"({"model_type": "llama", "hidden_size": 128, "intermediate_size": 256,
       "num_hidden_layers": 2, "num_attention_heads": 2, "vocab_size": 256})");
-  const std::string pod = two_models("small.json", 3, 128) + " --config fpga --fidelity packet";
+  const std::string pod = two_models("small.json", 3, 2, 128) + " --config fpga --fidelity packet";
   const boost::json::value plain = run_json(pod + " --set plain=true").at("result");
-  for (const char* way : {"", " --set mlcc.priorities=true"}) {
+  for (const char* way : {"", " --set mlcc.priorities=true --set mlcc.reference=2MB"}) {
     const boost::json::value model = run_json(pod + way).at("result");
     EXPECT_GT(model.at_pointer("/nic/cuts").to_number<int>(), 0);
     EXPECT_NE(model, plain);

@@ -114,9 +114,9 @@ TEST(NicDriver, EncodesAProfile) {
   // 1024 log2 of 0.32 ns a byte in 2^-22, and of 64 MB.
   EXPECT_EQ(words[reg::mlcc_priority::kOffset], 20845U << 16U | 26554U);
   EXPECT_EQ(words[reg::mlcc_cut::kOffset], 0x1400'1000);
-  EXPECT_EQ(words[reg::mlcc_timer::kOffset], 2U << 24U | 78091U);
+  EXPECT_EQ(words[reg::mlcc_timer::kOffset], 3U << 24U | 78091U);
   EXPECT_EQ(words[reg::mlcc_cnp::kOffset], 45'000);
-  EXPECT_EQ(words[reg::mlcc_floor::kOffset], 104'858);
+  EXPECT_EQ(words[reg::mlcc_floor::kOffset], 209'715);
   EXPECT_EQ(words[reg::mlcc_ceiling::kOffset], 1U << 23U);
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 // From docs/blocks/nic-timing.md.
 constexpr std::uint64_t kDoorbellCycles = 98;
-constexpr double kCyclesPerPacket = 11;
+constexpr double kCyclesPerPacket = 5.5;
 
 /// All pairs of a group this small are quicker to route one by one than all links are to visit.
 constexpr std::size_t kMostRouted = 128;
