@@ -2,6 +2,7 @@
 //
 // Timing: data_i is taken at stage From. data_o is valid at stage To, and at all four stages of
 //   that group, where the groups start at From + 1.
+// Contract: at_i has the same events at From as at To.
 module weft_nic_carry
   import weft_nic_pkg::*;
 #(

@@ -47,7 +47,7 @@ module weft_nic_dcqcn
   timers_t timers_25, timers_36, timers_60;
   share_t alpha_25, alpha_60;
   logic [31:0] quiet_25, quiet_60;
-  logic [FlowBits-1:0] index_60;
+  logic [FlowBits-1:0] index_25, index_60;
   plan_t plan_28, plan_33, plan_49, plan_57;
   logic cuts_28, adapts, unused_event;
 
@@ -69,9 +69,14 @@ module weft_nic_dcqcn
       .read_data_o  ({rates_25, timers_25, alpha_25, quiet_25})
   );
 
-  weft_nic_carry #(logic [FlowBits-1:0], 24, 60) u_index (
+  weft_nic_carry #(logic [FlowBits-1:0], 24, 25) u_index_25 (
       .*,
       .data_i(index_i),
+      .data_o(index_25)
+  );
+  weft_nic_carry #(logic [FlowBits-1:0], 28, 60) u_index_60 (
+      .*,
+      .data_i(index_25),
       .data_o(index_60)
   );
   weft_nic_carry #(logic [2:0], 28, 33) u_plan_33 (
