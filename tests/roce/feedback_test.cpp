@@ -115,6 +115,16 @@ TEST_F(RoceFeedback, ASequenceNakIsOneLossAndTheResendsAreNotHeldUp) {
             (driver::RoceCounters{.paced = 12, .rewinds = 1, .acks = 1, .sequence_naks = 1}));
 }
 
+TEST_F(RoceFeedback, ANakDoesNotAcknowledgeItsOwnPsn) {
+  open();
+  const Bytes first = send(0);
+  send(1, 2000);
+  node.drain();
+  answer(1, kSequenceNak);
+  EXPECT_EQ(acknowledged(), first);
+  EXPECT_EQ(block().losses, 1);
+}
+
 TEST_F(RoceFeedback, RnrAndFatalNaksEmptyTheFlightWithoutACut) {
   open();
   for (const std::uint8_t syndrome : {kRnrNak, kAccessNak}) {
@@ -176,6 +186,16 @@ TEST_F(RoceFeedback, AFrameMayBeLargerThanTheWindow) {
   node.run(1000);
   EXPECT_EQ(flow().flight + flow().backlog, Bytes(0));
   EXPECT_EQ(acknowledged(), Bytes(3 * node.sent[0].frame.size()));
+}
+
+TEST_F(RoceFeedback, AGrantThatEndsWithAFrameDoesNotReleaseTheNext) {
+  node.nic().apply({.window_initial = 4});
+  open(nic::Protocol::kReno, 1082 / 2);
+  for (unsigned packet = 0; packet < 4; ++packet) {
+    send(packet);
+  }
+  node.run(1000);
+  EXPECT_EQ(node.sent.size(), 2);
 }
 
 TEST_F(RoceFeedback, AShutWindowLetsOutRequestsUntilOneAsksForAnAck) {
@@ -269,6 +289,51 @@ TEST_F(RoceFeedback, RequestsBeyondTheRecordsAreRetiredLaterAndRecordsComeBack) 
   answer(kRecords + 10);
   EXPECT_EQ(flow().flight, frame);
   EXPECT_EQ(node.roce().counters().unrecorded, 10);
+}
+
+TEST_F(RoceFeedback, ATimeoutFreesItsRecords) {
+  node.roce().set_timeout(driver::kMicrosecond * 100);
+  open(nic::Protocol::kDcqcn);
+  for (unsigned packet = 0; packet < 4200; ++packet) {
+    send(packet, 0);
+    if (packet == 3000) {
+      node.drain();
+      node.run(30'000);
+    }
+  }
+  node.drain();
+  EXPECT_GT(node.roce().counters().timeouts, 0);
+  EXPECT_EQ(node.roce().counters().unrecorded, 0);
+}
+
+TEST_F(RoceFeedback, NoTimeoutRunsBeforeARequestAsksForAnAck) {
+  node.roce().set_timeout(driver::kMicrosecond * 30);
+  open();
+  for (unsigned packet = 0; packet < 5; ++packet) {
+    Packet request = own.outgoing(kSendOnly, packet);
+    request.ack_request = false;
+    node.send(build(request));
+    node.run(2000);
+  }
+  EXPECT_EQ(block().timeouts, 0);
+  node.run(3500);
+  EXPECT_EQ(block().timeouts, 1);
+}
+
+TEST_F(RoceFeedback, NoneIsLostWhileCommandsHoldUpTheBlock) {
+  own = connection(0);
+  open(nic::Protocol::kDcqcn);
+  for (unsigned i = 0; i < 400; ++i) {
+    node.receive(build(own.incoming(kCnp, 0)));
+    send(i, 0, kUcSendOnly);
+  }
+  for (unsigned i = 0; i < 40; ++i) {
+    node.nic().clear_job({});
+  }
+  node.drain();
+  node.run(2000);
+  EXPECT_EQ(block().cnps, 400);
+  EXPECT_EQ(block().doorbells, 400);
 }
 
 TEST_F(RoceFeedback, AFloodOfAcksIsCountedAndPasses) {

@@ -25,14 +25,17 @@ class RoceFrames : public testing::Test {
     if (reading.packet && (has_aeth(reading.packet->opcode) || reading.packet->opcode == kCnp)) {
       ++news_;
     }
-    while (node.unsent() > 40) {
+    for (unsigned cycle = 0; node.unsent() > 40; ++cycle) {
+      if (cycle == 10'000) {
+        throw CheckFailed("the top takes no more frames");
+      }
       node.step();
     }
   }
 
   void check() {
     node.drain();
-    node.run(6000);
+    node.run(8000);  // For the 512 frames that may wait to be looked up.
     const driver::RoceCounters got = node.roce().counters();
     EXPECT_EQ(got.paced + got.passed, node.sent.size());
     EXPECT_EQ(got.too_long, too_long_);
@@ -61,8 +64,26 @@ TEST_F(RoceFrames, CutOrPaddedToEveryLength) {
       in.resize(length);
       give(out, in);
     }
+    Frame without_aeth = build(connection(id).incoming(kSendOnly, 0));
+    without_aeth[without_aeth.size() - 16] = kAcknowledge;
+    give(without_aeth, without_aeth);
   }
   check();
+}
+
+TEST_F(RoceFrames, OfStrangersWhoShareABucket) {
+  // There are 512 buckets, and the hash is linear.
+  for (const unsigned byte : {1, 6, 11, 14}) {
+    for (unsigned change = 1; change < 1024; ++change) {
+      Packet packet = connection(1).outgoing(kSendOnly, 0);
+      packet.destination[byte] ^= static_cast<std::uint8_t>(change >> 8U);
+      packet.destination[byte + 1] ^= static_cast<std::uint8_t>(change);
+      node.send(build(packet));
+    }
+  }
+  node.drain();
+  // One is queue pair 3's.
+  EXPECT_EQ(node.roce().counters(), (driver::RoceCounters{.paced = 1, .passed = 4 * 1023 - 1}));
 }
 
 TEST_F(RoceFrames, WithEachBitOfTheHeadersFlipped) {

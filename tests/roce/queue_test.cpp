@@ -104,26 +104,31 @@ TEST(RoceQueue, ACloseDropsWhatWaitsAndFreesItsCells) {
             (driver::RoceCounters{.paced = 1, .passed = 1, .flushed = 119}));
 }
 
-TEST(RoceQueue, GrantsFromBeforeACloseLeaveNothingInFlight) {
+TEST(RoceQueue, GrantsFromBeforeACloseLeaveNoCreditAndNothingInFlight) {
   Node node;
-  const driver::FlowSettings flow{.protocol = nic::Protocol::kReno, .packet = Bytes(4200)};
+  driver::FlowSettings flow{.protocol = nic::Protocol::kReno, .packet = Bytes(4154)};
   const Connection own = connection(0);
   node.open(0, own.pair, flow);
   node.stall_percent = 100;
   send_requests(node, own, 0, 10);
   node.run(2000);
   node.close(0);
+  flow.limit.rate = driver::kGigabit;
   node.open(0, own.pair, flow);
   send_requests(node, own, 100, 2);
-  node.run(1000);
+  node.run(500);
   node.stall_percent = 0;
   node.drain();
-  node.run(1000);
-  node.receive(build(own.incoming(kAcknowledge, 101)));
-  node.drain();
+  node.receive(build(own.incoming(kAcknowledge, 101)));  // Before the second's own grant.
+  node.run(8000);
   const driver::FlowState state = node.nic().read_flow({});
   EXPECT_EQ(state.flight + state.backlog, Bytes(0));
   EXPECT_EQ(node.roce().counters().flushed, 7);
+
+  node.sent.clear();
+  send_requests(node, own, 102, 3);
+  node.run(1000);
+  EXPECT_EQ(node.sent.size(), 1);
 }
 
 TEST(RoceQueue, ClosesWhileTheLineIsStalled) {
@@ -141,6 +146,21 @@ TEST(RoceQueue, ClosesWhileTheLineIsStalled) {
   node.drain();
   EXPECT_EQ(node.roce().counters(),
             (driver::RoceCounters{.paced = 3, .passed = 30, .flushed = 37}));
+}
+
+TEST(RoceQueue, ACommandGetsItsTurnUnderAFlood) {
+  Node node;
+  const Connection own = connection(0);
+  node.open(0, own.pair, {});
+  for (unsigned psn = 0; psn < 500; ++psn) {
+    node.send(build(own.outgoing(kSendOnly, psn)));
+    node.receive(build(own.incoming(kAcknowledge, 0)));
+  }
+  node.run(500);
+  const std::uint64_t start = node.now();
+  node.open(1, connection(1).pair, {});
+  EXPECT_LT(node.now() - start, 800);
+  node.drain();
 }
 
 TEST(RoceQueue, TheTablesFollowOpensAndClosesUnderTraffic) {
