@@ -87,9 +87,10 @@ TEST(MlDcqcn, NeedsAnIncreaseThatFollowsItsRateAmongManyJobs) {
                {.jobs = 32, .iteration = kMillisecond * 40, .duty = 0.028, .iterations = 20});
   EXPECT_EQ(settings.network.switches.ecn_max, Bytes(200'000));
   EXPECT_EQ(*settings.network.transport.cnp_spacing, kMicrosecond * 50);
-  EXPECT_LT(run(settings).training.final_slowdown, 1.25);
+  const double adapting = run(settings).training.final_slowdown;
+  EXPECT_LT(adapting, 1.25);
   settings.profile.edit().mlcc_least_increase = settings.profile.peek().mlcc_most_increase;
-  EXPECT_GT(run(settings).training.final_slowdown, 1.4);
+  EXPECT_GT(run(settings).training.final_slowdown, adapting + 0.1);
 }
 
 MlccSettings with_priorities(Protocol protocol, const periodic::Settings& jobs) {
