@@ -157,13 +157,15 @@ TEST(RoceLink, AWindowThatIsShorterThanTheAcksIntervalGrowsWithoutATimeout) {
 }
 
 TEST(RoceLink, ASlowQueuePairDoesNotDelayTheOthers) {
-  const auto cycles_beside = [](unsigned slow_ones) {
+  const auto cycles_beside = [](unsigned slow_ones, std::optional<Bytes> share = {}) {
     Link link;
     for (unsigned id = 0; id < 2; ++id) {
       link.connect(connection(id), flow_of(Protocol::kDcqcn), {});
     }
     for (unsigned id = 2; id < 2 + slow_ones; ++id) {
-      link.connect(connection(id), {.packet = Bytes(4200), .limit = {.rate = driver::kMegabit}},
+      Connection slow = connection(id);
+      slow.pair.share = share;
+      link.connect(slow, {.packet = Bytes(4200), .limit = {.rate = driver::kMegabit}},
                    {.packets = 1000});
     }
     for (unsigned cycle = 0; cycle < 5000; ++cycle) {
@@ -186,6 +188,8 @@ TEST(RoceLink, ASlowQueuePairDoesNotDelayTheOthers) {
   const std::uint64_t alone = cycles_beside(0);
   EXPECT_LE(cycles_beside(1), alone + 20);
   EXPECT_LE(cycles_beside(3), alone + 20);
+  EXPECT_LE(cycles_beside(3, Bytes(1)), alone + 20);
+  EXPECT_LE(cycles_beside(20, Bytes(1)), alone + 20);
 }
 
 std::string describe(const Frame& frame) {

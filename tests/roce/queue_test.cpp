@@ -75,6 +75,7 @@ TEST(RoceQueue, AcksAndCnpsOvertakeRequestsButNoReadResponse) {
   node.drain();
 
   std::vector<std::pair<std::uint32_t, bool>> order;
+  order.reserve(node.sent.size());
   for (const Sent& sent : node.sent) {
     order.emplace_back(parse(sent.frame).packet->psn, sent.paced);
   }
