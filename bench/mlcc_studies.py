@@ -27,7 +27,7 @@ Table = Iterator[list[object]]  # The first row is the header.
 
 PLAIN: Settings = {"plain": True}
 PRIORITIES: Settings = {"mlcc.priorities": True}
-WAYS = (PLAIN, {}, PRIORITIES)
+WAYS: tuple[Settings, ...] = (PLAIN, {}, PRIORITIES)
 PAPERS_DCQCN: Settings = {"mlcc.slope": 1.067, "mlcc.intercept": 0.267}
 PAPERS_DCQCN |= {"mlcc.adapts_dcqcn": False}
 # The constants were chosen on seeds 1 to 3.
