@@ -35,12 +35,10 @@ module weft_nic_counters
     assign step = counter == GrantedBytes ? 48'(bytes_q)
         : counter == Grants || counter == Cuts ? 48'd1 : 48'(arrivals_q);
 
-    // No event is counted near a command, but a grant may be.
     always_ff @(posedge clk_i) begin
       if (rst_i || capture_i) counts_o[counter] <= rst_i ? '0 : total_q;
       if (rst_i || clear_i || counts_q[counter]) begin
-        total_q <= rst_i ? '0 : !clear_i ? total_q + step
-            : counter <= GrantedBytes && counts_q[counter] ? step : '0;
+        total_q <= rst_i ? '0 : (clear_i ? '0 : total_q) + (counts_q[counter] ? step : '0);
       end
     end
   end
