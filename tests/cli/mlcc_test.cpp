@@ -144,12 +144,16 @@ TEST_F(MlccCommand, AcksAreMergedAlikeOnEveryEngine) {
     GTEST_SKIP() << "this build has no RTL for tiny";
   }
   const std::string command =
-      "weft mlcc --protocol dctcp --iteration 400us --iterations 3 --config tiny "
-      "--set network.packet_size=1000";
-  const value model = run_json(command).at("result");
+      "weft mlcc --protocol dctcp --iteration 100us --iterations 3 --config tiny "
+      "--set network.packet_size=1000 --set network.link_rate=400Gbps --set job.flows=3";
+  const auto result = [&](const char* engine) {
+    return run_json(command + engine, "nic.clock is 100MHz").at("result");
+  };
+  const value model = result("");
+  // The block counts what it merges itself, so these were merged by the host too.
   EXPECT_LT(model.at("nic").at("acks").to_number<int>(), model.at("packets").to_number<int>());
-  EXPECT_EQ(run_json(command + " --engine rtl").at("result"), model);
-  EXPECT_EQ(run_json(command + " --engine lockstep").at("result"), model);
+  EXPECT_EQ(result(" --engine rtl"), model);
+  EXPECT_EQ(result(" --engine lockstep"), model);
 }
 
 TEST_F(MlccCommand, RefusesBadInputWithWhatIsAllowed) {

@@ -14,6 +14,6 @@ if(TARGET weft_verilator)
   refuse_sizes(mmu Stations=33 L1Entries=1025 L1LatencyCycles=8 Mshrs=257 ParkedRequests=16385
                L2Entries=96 L2Ways=32 L2LatencyCycles=21 WalkCache4Entries=1025
                WalkCache1Entries=1025 Walkers=257 Contexts=257)
-  refuse_sizes(nic Flows=16385 Jobs=1025 Protocols=126)
+  refuse_sizes(nic Flows=65537 Jobs=1025 Protocols=126)
   refuse_sizes(ocs Ports=513 Switches=65 Slots=31 DemandBits=32 LinkBits=33)
 endif()
