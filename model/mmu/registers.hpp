@@ -17,7 +17,7 @@ namespace version {
 inline constexpr std::uint32_t kOffset = 0x4;
 inline constexpr RegisterField kMinor{0, 16};
 inline constexpr RegisterField kMajor{16, 16};
-inline constexpr std::uint32_t kFixed = 0x10000;
+inline constexpr std::uint32_t kFixed = 0x10001;
 }  // namespace version
 
 namespace block_size {
@@ -57,6 +57,19 @@ inline constexpr std::uint32_t kOffset = 0x1c;
 inline constexpr RegisterField kLevel3{0, 16};
 inline constexpr RegisterField kLevel4{16, 16};
 }  // namespace walk_cache_size_high
+
+namespace line_size {
+inline constexpr std::uint32_t kOffset = 0x20;
+inline constexpr RegisterField kPages{0, 16};
+inline constexpr RegisterField kStreamLines{16, 4};
+inline constexpr RegisterField kParity{24, 1};
+}  // namespace line_size
+
+namespace address_size {
+inline constexpr std::uint32_t kOffset = 0x24;
+inline constexpr RegisterField kNpaBits{0, 8};
+inline constexpr RegisterField kSpaBits{8, 8};
+}  // namespace address_size
 
 namespace control {
 inline constexpr std::uint32_t kOffset = 0x40;
@@ -152,6 +165,43 @@ inline constexpr std::uint32_t kOffset = 0x90;
 inline constexpr RegisterField kCapture{0, 1};
 inline constexpr RegisterField kClear{1, 1};
 }  // namespace counter_control
+
+namespace quiesce {
+inline constexpr std::uint32_t kOffset = 0x94;
+inline constexpr RegisterField kRequested{0, 1};
+inline constexpr RegisterField kQuiet{1, 1};
+}  // namespace quiesce
+
+namespace errors {
+inline constexpr std::uint32_t kOffset = 0x98;
+inline constexpr RegisterField kRam{0, 1};
+inline constexpr RegisterField kRecordsLost{1, 1};
+}  // namespace errors
+
+namespace inspect {
+inline constexpr std::uint32_t kOffset = 0xa0;
+inline constexpr RegisterField kSource{0, 10};
+inline constexpr RegisterField kContextId{16, 8};
+inline constexpr RegisterField kStart{31, 1};
+}  // namespace inspect
+
+namespace inspected {
+inline constexpr std::uint32_t kOffset = 0xa4;
+inline constexpr RegisterField kContextId{0, 8};
+inline constexpr RegisterField kEnable{8, 1};
+inline constexpr RegisterField kMode{16, 2};
+inline constexpr RegisterField kMergeSize{20, 3};
+}  // namespace inspected
+
+namespace inspected_root_low {
+inline constexpr std::uint32_t kOffset = 0xa8;
+inline constexpr RegisterField kPage{14, 18};
+}  // namespace inspected_root_low
+
+namespace inspected_root_high {
+inline constexpr std::uint32_t kOffset = 0xac;
+inline constexpr RegisterField kPage{0, 24};
+}  // namespace inspected_root_high
 
 namespace counter_low {
 inline constexpr std::uint32_t kOffset = 0x100;
