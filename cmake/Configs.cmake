@@ -1,13 +1,21 @@
 # Reads a block's named configurations, which the RTL, the model and synthesis all share.
 
+# The parameters that a file may leave out, with their defaults. They are last in the model's struct.
+set(WEFT_mmu_OPTIONAL LinePages=0 StreamLines=0 NpaBits=57 SpaBits=56 Parity=0)
+
 # weft_read_configs(BLOCK [file...]) reads rtl/BLOCK/configs/*.cfg and the files given. It sets
 # WEFT_<BLOCK>_CONFIG_NAMES, sets WEFT_<BLOCK>_CONFIG_<name> to a list of Parameter=value, and
 # writes the model's list to generated/BLOCK_named_configs.inc.
 function(weft_read_configs block)
   set(folder ${PROJECT_SOURCE_DIR}/rtl/${block}/configs)
-  # Every file sets the parameters that fpga.cfg does, and the model's struct has that order.
+  # Every file sets the other parameters that fpga.cfg does, and the model's struct has that order.
   file(STRINGS ${folder}/fpga.cfg parameters REGEX "^[A-Za-z]")
   list(TRANSFORM parameters REPLACE "=.*" "")
+  foreach(default ${WEFT_${block}_OPTIONAL})
+    string(REGEX REPLACE "=.*" "" parameter ${default})
+    list(REMOVE_ITEM parameters ${parameter})
+    list(APPEND parameters ${parameter})
+  endforeach()
 
   set(names "")
   set(initializers "")
@@ -29,7 +37,16 @@ function(weft_read_configs block)
     foreach(parameter ${parameters})
       set(found ${lines})
       list(FILTER found INCLUDE REGEX "^${parameter}=")
-      if(NOT found MATCHES "^${parameter}=([1-9][0-9]*)$")
+      set(default ${WEFT_${block}_OPTIONAL})
+      list(FILTER default INCLUDE REGEX "^${parameter}=")
+      set(number "[1-9][0-9]*")
+      if(default)
+        set(number "0|${number}")
+        if(NOT found)
+          set(found ${default})
+        endif()
+      endif()
+      if(NOT found MATCHES "^${parameter}=(${number})$")
         message(FATAL_ERROR "${file}: needs exactly one line ${parameter}=NUMBER")
       endif()
       list(APPEND values ${CMAKE_MATCH_1})

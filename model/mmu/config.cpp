@@ -26,6 +26,11 @@ constexpr std::array kParameters{
     Parameter{"walk_cache1_entries", "WalkCache1Entries", &Config::walk_cache1_entries, 1, 1024},
     Parameter{"walkers", "Walkers", &Config::walkers, 1, 256},
     Parameter{"contexts", "Contexts", &Config::contexts, 1, 256},
+    Parameter{"line_pages", "LinePages", &Config::line_pages, 0, 1024},
+    Parameter{"stream_lines", "StreamLines", &Config::stream_lines, 0, 8},
+    Parameter{"npa_bits", "NpaBits", &Config::npa_bits, 32, kNetworkAddressBits},
+    Parameter{"spa_bits", "SpaBits", &Config::spa_bits, 32, kSystemAddressBits},
+    Parameter{"parity", "Parity", &Config::parity, 0, 1},
 };
 
 // The build writes this list from the files in rtl/mmu/configs.
@@ -48,6 +53,19 @@ void validate(const Config& config) {
     throw BadInput(
         fmt::format("mmu.l2_entries is {}; allowed: mmu.l2_ways ({}) times a power of two",
                     config.l2_entries, config.l2_ways));
+  }
+  if (config.line_pages != 0 &&
+      (config.line_pages < kPagesInLine || !std::has_single_bit(config.line_pages))) {
+    throw BadInput(fmt::format("mmu.line_pages is {}; allowed: 0, or a power of two from {}",
+                               config.line_pages, kPagesInLine));
+  }
+  if (config.stream_lines != 0 && config.line_pages == 0) {
+    throw BadInput(fmt::format("mmu.stream_lines is {}; allowed: 0, since mmu.line_pages is 0",
+                               config.stream_lines));
+  }
+  if (config.stream_lines != 0 && !std::has_single_bit(config.stream_lines)) {
+    throw BadInput(
+        fmt::format("mmu.stream_lines is {}; allowed: 0, 1, 2, 4 or 8", config.stream_lines));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "model/core/config_tables.hpp"
+#include "model/mmu/page.hpp"
 
 namespace weft::mmu {
 
@@ -24,6 +25,12 @@ struct Config {
   unsigned walk_cache1_entries = 0;
   unsigned walkers = 0;
   unsigned contexts = 0;
+  /// Places in the line TLB. With 0, every table read is one beat.
+  unsigned line_pages = 0;
+  unsigned stream_lines = 0;
+  unsigned npa_bits = kNetworkAddressBits;
+  unsigned spa_bits = kSystemAddressBits;
+  unsigned parity = 0;  ///< 0 or 1. No bit flips in the model.
 
   friend bool operator==(const Config&, const Config&) = default;
 };

@@ -14,6 +14,8 @@ inline constexpr unsigned kSystemAddressBits = 56;
 inline constexpr unsigned kSources = 1024;
 inline constexpr unsigned kTags = 2048;
 inline constexpr unsigned kChannels = 4;
+/// A line is this many aligned pages of 4 KiB, whose table entries one burst reads.
+inline constexpr unsigned kPagesInLine = 8;
 
 enum class PageSize : std::uint8_t { k4KiB, k64KiB, k2MiB, k1GiB, k512GiB, k256TiB };
 

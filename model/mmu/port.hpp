@@ -28,9 +28,11 @@ struct Request {
 enum class Status : std::uint8_t {
   kOk,
   kPageFault,
-  kAccessFault,  ///< A table read got a bus error.
+  kAccessFault,  ///< A table read got a bus error, or an entry points beyond `spa_bits`.
   kRefused,      ///< The source has no context, or its context is off.
   kWarming,      ///< A translate-only request missed, and its page is being fetched.
+  kIllegal,      ///< Only from `weft_mmu_axi`: a burst that it does not accept.
+  kBarred,       ///< Only from `weft_mmu_axi`: a barred source.
 };
 
 struct Response {
@@ -43,18 +45,29 @@ struct Response {
   friend bool operator==(const Response&, const Response&) = default;
 };
 
-/// An AXI4 read of one 8-byte table entry.
+/// An AXI4 read of one 8-byte table entry, or a wrapping burst of a line of them.
 struct TableRead {
   SystemAddress address;
   std::uint16_t id = 0;
+  std::uint8_t beats = 1;  ///< 1 or `kPagesInLine`.
+
+  /// Of the entry that a beat carries, counting from 0.
+  [[nodiscard]] constexpr SystemAddress beat_address(unsigned beat) const {
+    constexpr std::uint64_t kEntryBytes = sizeof(std::uint64_t);
+    const std::uint64_t wrap = beats * kEntryBytes - 1;
+    return SystemAddress((address.value() & ~wrap) |
+                         ((address.value() + beat * kEntryBytes) & wrap));
+  }
 
   friend bool operator==(const TableRead&, const TableRead&) = default;
 };
 
+/// One beat. A memory may end a burst early, so one that answers each read once is correct.
 struct TableReply {
   std::uint64_t data = 0;
   std::uint16_t id = 0;
   bool error = false;  ///< SLVERR or DECERR.
+  bool last = true;
 };
 
 /// What the surroundings drive. Values hold until they are changed.

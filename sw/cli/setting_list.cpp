@@ -90,7 +90,7 @@ void add_workloads(SettingList& list) {
 
 void add_mmu(SettingList& list) {
   using mmu::Config;
-  constexpr std::array<std::pair<unsigned Config::*, std::string_view>, 14> kDescriptions{{
+  constexpr std::array<std::pair<unsigned Config::*, std::string_view>, 19> kDescriptions{{
       {&Config::stations, "Stations, each with a link and an L1."},
       {&Config::l1_entries, "Entries in each L1."},
       {&Config::l1_latency_cycles, "The latency of an L1 hit."},
@@ -105,6 +105,12 @@ void add_mmu(SettingList& list) {
       {&Config::walk_cache1_entries, "Cached pointers of level 1."},
       {&Config::walkers, "Walks that can be in flight."},
       {&Config::contexts, "Page tables that the block can hold at once."},
+      {&Config::line_pages,
+       "Pages of 4 KiB in the line TLB: a power of two from 8, or 0 to read entries singly."},
+      {&Config::stream_lines, "Lines fetched ahead of a stream: 0, or with lines a power of two."},
+      {&Config::npa_bits, "The width of a network address."},
+      {&Config::spa_bits, "The width of a system address."},
+      {&Config::parity, "With 1, the RAMs have parity. It changes no timing."},
   }};
   static_assert(sizeof(Config) == kDescriptions.size() * sizeof(unsigned));
 

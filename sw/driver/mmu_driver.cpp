@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "model/core/errors.hpp"
 #include "model/mmu/registers.hpp"
 #include "sw/driver/address_checks.hpp"
 #include "sw/driver/identify.hpp"
+#include "sw/driver/poll.hpp"
 
 namespace weft::driver {
 namespace {
@@ -38,6 +40,12 @@ mmu::Config read_config(RegisterBus& bus) {
   const std::uint32_t l2 = bus.read(reg::l2_size::kOffset);
   const std::uint32_t low = bus.read(reg::walk_cache_size_low::kOffset);
   const std::uint32_t high = bus.read(reg::walk_cache_size_high::kOffset);
+  const std::uint32_t line = bus.read(reg::line_size::kOffset);
+  const std::uint32_t widths = bus.read(reg::address_size::kOffset);
+  // A block of version 1.0 reads 0 there, and has the full widths.
+  const auto width = [&](RegisterField bits, unsigned full) {
+    return widths == 0 ? full : bits.get(widths);
+  };
   return {.stations = reg::block_size::kStations.get(block),
           .l1_entries = reg::l1_size::kEntries.get(l1),
           .l1_latency_cycles = reg::l1_size::kLatency.get(l1),
@@ -51,7 +59,12 @@ mmu::Config read_config(RegisterBus& bus) {
           .walk_cache2_entries = reg::walk_cache_size_low::kLevel2.get(low),
           .walk_cache1_entries = reg::walk_cache_size_low::kLevel1.get(low),
           .walkers = reg::block_size::kWalkers.get(block),
-          .contexts = reg::block_size::kContexts.get(block)};
+          .contexts = reg::block_size::kContexts.get(block),
+          .line_pages = reg::line_size::kPages.get(line),
+          .stream_lines = reg::line_size::kStreamLines.get(line),
+          .npa_bits = width(reg::address_size::kNpaBits, mmu::kNetworkAddressBits),
+          .spa_bits = width(reg::address_size::kSpaBits, mmu::kSystemAddressBits),
+          .parity = reg::line_size::kParity.get(line)};
 }
 
 void check_source(SourceId source) {
@@ -61,9 +74,27 @@ void check_source(SourceId source) {
   }
 }
 
-void check_root(SystemAddress root) {
+void check_root(SystemAddress root, const mmu::Config& config) {
   check_aligned("the root", root.value(), kRootBytes);
-  check_inside("the root", root.value(), kRootBytes, mmu::kSystemAddressBits);
+  check_inside("the root", root.value(), kRootBytes, config.spa_bits);
+}
+
+/// Polls until `done`. A block with parity may have stopped, and then never would be.
+template <typename Done>
+void wait_for(MmuDriver& driver, std::uint64_t poll_limit, std::string_view awaited, Done done) {
+  const bool arrived = poll(poll_limit, [&] {
+    if (done()) {
+      return true;
+    }
+    if (driver.config().parity != 0 && driver.has_ram_error()) {
+      throw CheckFailed("the Link MMU has stopped at wrong parity in a RAM, and must be reset");
+    }
+    return false;
+  });
+  if (!arrived) {
+    throw CheckFailed(fmt::format("after {} polls the Link MMU's driver still waits for {}",
+                                  poll_limit, awaited));
+  }
 }
 
 }  // namespace
@@ -80,19 +111,20 @@ void MmuDriver::reset() {
   for (std::uint16_t source = 0; source < mmu::kSources; ++source) {
     unmap_source(SourceId{source});
   }
+  resume();
   wait_for_prefetches();
   for (unsigned id = 0; id < config_.contexts; ++id) {
     set_context(static_cast<ContextId>(id), Context{});
   }
   invalidate_all();
   bus_.write(reg::control::kOffset, 0);
-  clear_fault();
+  std::ignore = take_faults();
   clear_counters();
 }
 
 void MmuDriver::set_context(ContextId id, const Context& context) {
   check(id);
-  check_root(context.root);
+  check_root(context.root, config_);
   write_maintain_address(context.root.value());
   maintain(maintain_command(Operation::kSetContext, id, context.merge_size) |
            reg::maintain::kMode.put(number(context.mode)));
@@ -106,9 +138,32 @@ void MmuDriver::map_source(SourceId source, ContextId id) {
 
 void MmuDriver::unmap_source(SourceId source) { write_source_map(source, std::nullopt); }
 
+Context MmuDriver::context(ContextId id) {
+  check(id);
+  bus_.write(reg::inspect::kOffset,
+             reg::inspect::kContextId.put(number(id)) | reg::inspect::kStart.mask());
+  const std::uint32_t word = bus_.read(reg::inspected::kOffset);
+  const std::uint64_t low = bus_.read(reg::inspected_root_low::kOffset);
+  const std::uint64_t high = bus_.read(reg::inspected_root_high::kOffset);
+  return {.root = SystemAddress(high << 32U | low),
+          .mode = static_cast<mmu::TableMode>(reg::inspected::kMode.get(word)),
+          .merge_size = static_cast<mmu::PageSize>(reg::inspected::kMergeSize.get(word))};
+}
+
+std::optional<ContextId> MmuDriver::source(SourceId id) {
+  check_source(id);
+  bus_.write(reg::inspect::kOffset,
+             reg::inspect::kSource.put(number(id)) | reg::inspect::kStart.mask());
+  const std::uint32_t word = bus_.read(reg::inspected::kOffset);
+  if (reg::inspected::kEnable.get(word) == 0) {
+    return std::nullopt;
+  }
+  return static_cast<ContextId>(reg::inspected::kContextId.get(word));
+}
+
 void MmuDriver::hand_over(ContextId id, const Context& context, std::span<const SourceId> sources) {
   check(id);
-  check_root(context.root);
+  check_root(context.root, config_);
   std::ranges::for_each(sources, check_source);
 
   for (std::uint16_t source = 0; source < mmu::kSources; ++source) {
@@ -134,7 +189,7 @@ void MmuDriver::invalidate_context(ContextId id) {
 
 void MmuDriver::invalidate_range(ContextId id, NetworkAddress base, Bytes length) {
   check(id);
-  check_inside("the range", base.value(), length, mmu::kNetworkAddressBits);
+  check_inside("the range", base.value(), length, config_.npa_bits);
   if (length == Bytes(0)) {
     return;
   }
@@ -158,7 +213,7 @@ void MmuDriver::prefetch(const Prefetch& prefetch) {
   check_aligned("the prefetch's stride", prefetch.stride.value(), Bytes(1U << kStrideShift));
   check_inside("the prefetch's stride", prefetch.stride.value(), Bytes(1),
                kStrideShift + reg::prefetch_stride::kPages.width);
-  check_inside("the prefetch's base", prefetch.base.value(), Bytes(1), mmu::kNetworkAddressBits);
+  check_inside("the prefetch's base", prefetch.base.value(), Bytes(1), config_.npa_bits);
   if (std::uint64_t{prefetch.stations} >> config_.stations != 0) {
     throw BadInput(fmt::format("the prefetch's station mask is {:#x}; the block has {} stations",
                                prefetch.stations, config_.stations));
@@ -194,6 +249,18 @@ void MmuDriver::wait_for_prefetches() {
   prefetch_room_ = kPrefetchPlaces;
 }
 
+void MmuDriver::quiesce() {
+  bus_.write(reg::quiesce::kOffset, reg::quiesce::kRequested.mask());
+  wait_for(*this, poll_limit_,
+           "quiet, which needs every table read answered and every response taken",
+           [&] { return reg::quiesce::kQuiet.get(bus_.read(reg::quiesce::kOffset)) != 0; });
+}
+
+void MmuDriver::resume() {
+  bus_.write(reg::quiesce::kOffset, 0);
+  read_status();
+}
+
 void MmuDriver::set_ordered(bool ordered) { set_control(reg::control::kOrdered, ordered); }
 
 void MmuDriver::enable_interrupt(bool enable) {
@@ -215,6 +282,28 @@ std::optional<Fault> MmuDriver::latched_fault() {
 }
 
 void MmuDriver::clear_fault() { bus_.write(reg::fault::kOffset, reg::fault::kClear.mask()); }
+
+Faults MmuDriver::take_faults(std::size_t most) {
+  Faults faults;
+  while (faults.records.size() < most) {
+    // This read also gives the next record its 3 cycles to follow a clear.
+    if (reg::errors::kRecordsLost.get(bus_.read(reg::errors::kOffset)) != 0) {
+      bus_.write(reg::errors::kOffset, reg::errors::kRecordsLost.mask());
+      faults.lost = true;
+    }
+    const std::optional<Fault> fault = latched_fault();
+    if (!fault) {
+      break;
+    }
+    faults.records.push_back(*fault);
+    clear_fault();
+  }
+  return faults;
+}
+
+bool MmuDriver::has_ram_error() {
+  return reg::errors::kRam.get(bus_.read(reg::errors::kOffset)) != 0;
+}
 
 mmu::Counters MmuDriver::capture_counters() {
   return read_counters(reg::counter_control::kCapture.mask());
@@ -271,13 +360,7 @@ std::uint32_t MmuDriver::read_status() {
 }
 
 void MmuDriver::wait_until_clear(RegisterField flag, std::string_view awaited) {
-  for (std::uint64_t poll = 0; poll < poll_limit_; ++poll) {
-    if (flag.get(read_status()) == 0) {
-      return;
-    }
-  }
-  throw CheckFailed(
-      fmt::format("after {} polls the Link MMU's driver still waits for {}", poll_limit_, awaited));
+  wait_for(*this, poll_limit_, awaited, [&] { return flag.get(read_status()) == 0; });
 }
 
 void MmuDriver::set_control(RegisterField flag, bool value) {

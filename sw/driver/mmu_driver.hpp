@@ -2,10 +2,12 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "model/core/register_bus.hpp"
 #include "model/core/units.hpp"
@@ -25,6 +27,8 @@ struct Context {
   /// Misses within one block of this size wait for one walk. Any size gives the right answers;
   /// the size of the table's usual page gives them soonest.
   mmu::PageSize merge_size = mmu::PageSize::k4KiB;
+
+  friend bool operator==(const Context&, const Context&) = default;
 };
 
 /// Asks for the pages at `base`, `base + stride` and so on.
@@ -46,16 +50,23 @@ struct Fault {
   friend bool operator==(const Fault&, const Fault&) = default;
 };
 
+struct Faults {
+  std::vector<Fault> records;
+  /// A fault found its queue full since the last call. `weft_mmu` has no queue, and never says so.
+  bool lost = false;
+};
+
 /// A call returns when the block has carried it out; only a prefetch goes on afterwards.
 ///
 /// An argument that the block cannot take throws `BadInput` before anything is written. A command
 /// that the block refuses, or a wait that outlasts the poll limit, throws `CheckFailed`.
 ///
-/// The block's contexts and source map cannot be read back, so the driver remembers what it wrote.
-/// It must be the block's only driver, and starts from the state after reset.
+/// The driver remembers what it wrote, so it must be the block's only driver, and starts from the
+/// state after reset.
 class MmuDriver {
  public:
   static constexpr std::uint64_t kDefaultPollLimit = 10'000'000;
+  static constexpr std::size_t kDefaultMostFaults = 1024;
 
   /// Throws `CheckFailed` unless the bus leads to a Link MMU whose major version is known.
   /// `poll_limit` is the most reads of the status register in one wait.
@@ -73,6 +84,10 @@ class MmuDriver {
   void map_source(SourceId source, ContextId id);
   void unmap_source(SourceId source);
 
+  /// As the block holds them. A source that is not mapped gives nothing.
+  [[nodiscard]] Context context(ContextId id);
+  [[nodiscard]] std::optional<ContextId> source(SourceId id);
+
   /// Gives a context to `sources` alone, under traffic. No request of a former source is answered
   /// from the new table, and no request of a new source from the old one.
   void hand_over(ContextId id, const Context& context, std::span<const SourceId> sources);
@@ -89,6 +104,11 @@ class MmuDriver {
   /// Waits until every queued address has been asked for. Its walk may still be in flight.
   void wait_for_prefetches();
 
+  /// Stops new requests and prefetches, and waits until nothing is in flight. The block may then be
+  /// reset alone. It needs every table read answered and every response taken.
+  void quiesce();
+  void resume();
+
   /// Makes each station answer in request order. Call it while no miss is waiting.
   void set_ordered(bool ordered);
   void enable_interrupt(bool enable);
@@ -96,6 +116,12 @@ class MmuDriver {
   /// The first fault since the latch was last cleared.
   [[nodiscard]] std::optional<Fault> latched_fault();
   void clear_fault();
+  /// Reads and clears faults until none is left, or it has `most`.
+  [[nodiscard]] Faults take_faults(std::size_t most = kDefaultMostFaults);
+
+  /// Whether wrong parity in a RAM has stopped the block. Only its reset input ends that, and a
+  /// wait that finds it so throws at once.
+  [[nodiscard]] bool has_ram_error();
 
   /// All counters at one instant.
   [[nodiscard]] mmu::Counters capture_counters();

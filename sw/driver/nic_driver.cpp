@@ -7,6 +7,7 @@
 #include "model/nic/registers.hpp"
 #include "sw/driver/identify.hpp"
 #include "sw/driver/nic_encoding.hpp"
+#include "sw/driver/poll.hpp"
 
 namespace weft::driver {
 
@@ -188,11 +189,12 @@ void NicDriver::write_limit(const FlowLimit& limit, Bytes packet) {
 }
 
 std::uint32_t NicDriver::wait_until_free() {
-  for (std::uint64_t polls = 0; polls < poll_limit_; ++polls) {
-    const std::uint32_t status = bus_.read(reg::status::kOffset);
-    if (reg::status::kBusy.get(status) == 0) {
-      return status;
-    }
+  std::uint32_t status = 0;
+  if (poll(poll_limit_, [&] {
+        status = bus_.read(reg::status::kOffset);
+        return reg::status::kBusy.get(status) == 0;
+      })) {
+    return status;
   }
   throw CheckFailed(fmt::format(
       "deadlock: the NIC rate limiter is still busy with a command after {} polls", poll_limit_));

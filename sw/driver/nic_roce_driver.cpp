@@ -4,6 +4,7 @@
 
 #include "model/nic/roce_registers.hpp"
 #include "sw/driver/identify.hpp"
+#include "sw/driver/poll.hpp"
 
 namespace weft::driver {
 
@@ -96,11 +97,12 @@ RoceCounters RoceDriver::counters() {
 }
 
 std::uint32_t RoceDriver::wait_until_free() {
-  for (std::uint64_t poll = 0; poll < poll_limit_; ++poll) {
-    const std::uint32_t status = bus_.read(roce_reg::status::kOffset);
-    if (roce_reg::status::kBusy.get(status) == 0) {
-      return status;
-    }
+  std::uint32_t status = 0;
+  if (poll(poll_limit_, [&] {
+        status = bus_.read(roce_reg::status::kOffset);
+        return roce_reg::status::kBusy.get(status) == 0;
+      })) {
+    return status;
   }
   throw CheckFailed(fmt::format(
       "the RoCEv2 rate limiter is still busy after {} reads of its status; is tx_out stalled?",

@@ -24,12 +24,14 @@ struct TranslateSettings {
 };
 
 struct TranslateResult {
-  /// In request order. Nothing stands for a page fault.
+  /// In request order. Nothing stands for a fault.
   std::vector<std::optional<SystemAddress>> responses;
   /// From the first request to the last response.
   Cycles cycles;
   mmu::PageSize merge_size = mmu::PageSize::k4KiB;
   mmu::Counters counters;
+  /// The requests, in rising order, whose walk met an entry that points beyond `spa_bits`.
+  std::vector<std::size_t> access_faults;
 };
 
 /// Offers demand requests of source 0 back to back on one station of a new block. The table may be

@@ -150,8 +150,8 @@ std::string json(std::span<const UsedSetting> settings, const experiments::Trans
                  const RunFacts& run) {
   js::object object;
   js::array& responses = object["responses"].emplace_array();
-  for (const std::optional<SystemAddress>& response : result.responses) {
-    responses.emplace_back(response_text(response));
+  for (std::size_t request = 0; request < result.responses.size(); ++request) {
+    responses.emplace_back(response_text(result, request));
   }
   object["cycles"] = result.cycles.value();
   object["mmu"] = counters_object(result.counters);

@@ -75,7 +75,7 @@ double nanoseconds_for(double bytes, BitsPerSecond rate);
 /// The longest of the jobs' own.
 Picoseconds ideal_iteration(const periodic::Result& result);
 
-/// "0x…" or "page_fault".
-std::string response_text(const std::optional<SystemAddress>& response);
+/// "0x…", "page_fault" or "access_fault".
+std::string response_text(const experiments::TranslateResult& result, std::size_t request);
 
 }  // namespace weft::report

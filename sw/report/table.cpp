@@ -68,8 +68,11 @@ std::string store_sections(const experiments::CollectiveResult& result) {
          flow_sections(*result.whole);
 }
 
-std::string response_text(const std::optional<SystemAddress>& response) {
-  return response ? fmt::format("{:#x}", response->value()) : "page_fault";
+std::string response_text(const experiments::TranslateResult& result, std::size_t request) {
+  if (const std::optional<SystemAddress>& response = result.responses[request]) {
+    return fmt::format("{:#x}", response->value());
+  }
+  return std::ranges::binary_search(result.access_faults, request) ? "access_fault" : "page_fault";
 }
 
 std::string table(std::span<const mmu::Request> requests,
@@ -77,11 +80,13 @@ std::string table(std::span<const mmu::Request> requests,
   std::string text = fmt::format("{:>17}  {:<6}  {:>16}\n", "address", "access", "response");
   for (std::size_t i = 0; i < requests.size(); ++i) {
     text += fmt::format("{:#17x}  {:<6}  {:>16}\n", requests[i].address.value(),
-                        requests[i].write ? "write" : "read", response_text(result.responses[i]));
+                        requests[i].write ? "write" : "read", response_text(result, i));
   }
   text += "\nIn all\n";
   text += row("requests", grouped(requests.size()));
-  text += row("page faults", grouped(result.counters[Counter::kFaults]));
+  const std::size_t access_faults = result.access_faults.size();
+  text += row("page faults", grouped(result.counters[Counter::kFaults] - access_faults));
+  text += access_faults == 0 ? "" : row("access faults", grouped(access_faults));
   text += row("cycles", grouped(result.cycles.value()));
   text += where_served(result.counters) + footer(run);
   return text;

@@ -41,6 +41,8 @@ tlm::tlm_response_status response_for(mmu::Status status) {
     case mmu::Status::kRefused:
       return tlm::TLM_ADDRESS_ERROR_RESPONSE;
     case mmu::Status::kAccessFault:
+    case mmu::Status::kIllegal:
+    case mmu::Status::kBarred:
       break;
   }
   return tlm::TLM_GENERIC_ERROR_RESPONSE;

@@ -159,7 +159,7 @@ void Rig::drive_tables() {
 
   inputs.table_read_ready = true;
   if (outputs.table_read_valid) {
-    const auto [address, id] = outputs.table_read;
+    const auto [address, id, beats] = outputs.table_read;
     table_reads_.push_back(address.value());
     replies_.push_back({now_ + knobs_.table_latency,
                         {read_word(address), id, knobs_.bus_errors.contains(address.value())}});
