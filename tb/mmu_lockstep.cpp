@@ -47,6 +47,7 @@ void compare_outputs(const Comparison& compare, const mmu::Outputs& model,
     compare.port("table_arid_o", model.table_read.id, rtl.table_read.id);
     compare.port("table_araddr_o", model.table_read.address.value(),
                  rtl.table_read.address.value());
+    compare.port("table_arlen_o", model.table_read.beats - 1U, rtl.table_read.beats - 1U);
   }
   compare.port("table_rready_o", model.table_reply_ready, rtl.table_reply_ready);
   compare.registers(model.registers, rtl.registers);
@@ -66,8 +67,11 @@ void MmuLockstep::step(Cycle now) {
   const mmu::Inputs& in = inputs();
   const bool was_idle = outputs().idle;
   const bool ready = outputs().request_ready != 0;
+  // While quiescing, an offer is no transfer but still ends `idle`.
+  const bool begins_to_wait =
+      !ready && in.request_valid != 0 && model_->inputs().request_valid == 0;
 
-  if (model_->next_event() <= now || any_transfer(in, model_->outputs())) {
+  if (model_->next_event() <= now || begins_to_wait || any_transfer(in, model_->outputs())) {
     model_->inputs() = in;
     model_->step(now);
   }

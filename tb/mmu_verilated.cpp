@@ -18,6 +18,8 @@ using mmu::StationMask;
 
 constexpr std::uint8_t kAxiSlaveError = 2;
 constexpr std::uint8_t kAxiDecodeError = 3;
+constexpr std::uint8_t kAxiIncrementing = 1;
+constexpr std::uint8_t kAxiWrapping = 2;
 
 class VerilatedMmu final : public mmu::Port {
  public:
@@ -59,7 +61,7 @@ class VerilatedMmu final : public mmu::Port {
     const mmu::Inputs& in = inputs();
     top_->table_arready_i = in.table_read_ready;
     top_->table_rvalid_i = in.table_reply_valid;
-    top_->table_rlast_i = true;
+    top_->table_rlast_i = in.table_reply.last;
     top_->table_rdata_i = in.table_reply.data;
     drive(top_->table_rid_i, in.table_reply.id, id_mask_);
     // The port has one kind of error, so the reply's ID picks which of AXI's two the RTL sees.
@@ -81,19 +83,23 @@ class VerilatedMmu final : public mmu::Port {
           static_cast<mmu::Status>(element<3>(top_->response_status_o, station))};
     }
     out.table_read_valid = top_->table_arvalid_o != 0;
-    out.table_read = {SystemAddress(top_->table_araddr_o), top_->table_arid_o};
+    out.table_read = {SystemAddress(top_->table_araddr_o), top_->table_arid_o,
+                      static_cast<std::uint8_t>(top_->table_arlen_o + 1)};
     out.table_reply_ready = top_->table_rready_o != 0;
     out.interrupt = top_->interrupt_o != 0;
     out.idle = top_->idle_o != 0;
     out.registers = sample_registers(top_);
-    check_constant_pins();
+    check_implied_pins();
   }
 
-  /// The C++ port leaves out the pins that never change, so they are checked here.
-  void check_constant_pins() {
-    if (top_->table_arlen_o != 0 || top_->table_arsize_o != 3 || top_->table_arburst_o != 1 ||
-        top_->table_arprot_o != 3) {
+  /// The C++ port leaves out the pins that never change or follow from others.
+  void check_implied_pins() {
+    if (top_->table_arsize_o != 3 || top_->table_arprot_o != 3) {
       throw CheckFailed("a constant AXI output of the RTL has the wrong value");
+    }
+    if (top_->table_arvalid_o != 0 &&
+        top_->table_arburst_o != (top_->table_arlen_o == 0 ? kAxiIncrementing : kAxiWrapping)) {
+      throw CheckFailed("the RTL's table_arburst_o does not suit its table_arlen_o");
     }
   }
 

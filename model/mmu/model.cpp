@@ -45,7 +45,8 @@ std::vector<Station> make_stations(const Config& config, Commons& commons, Outpu
 class Model final : public Port {
  public:
   explicit Model(const Config& config)
-      : stations_(make_stations(config, commons_, driven_outputs())),
+      : commons_(config),
+        stations_(make_stations(config, commons_, driven_outputs())),
         shared_part_(config, commons_, stations_, driven_outputs()),
         registers_(config, commons_, stations_, shared_part_),
         register_port_(driven_outputs().registers),
@@ -73,9 +74,10 @@ class Model final : public Port {
       shared_part_.step(now, inputs());
     }
     step_stations(now, accepted, retired);
+    const Cycle idle_event = commons_.quiesce.requested() ? quiesce(now) : track_idle(now);
 
     set_next_event(std::min({commons_.calendar.next_after(now), commons_.registers_alarm.cycle(),
-                             commons_.shared_part_alarm.cycle(), track_idle(now)}));
+                             commons_.shared_part_alarm.cycle(), idle_event}));
   }
 
  private:
@@ -127,6 +129,21 @@ class Model final : public Port {
         refuse_request(now, s, request);
       }
     });
+  }
+
+  /// Takes the place of `track_idle` while the next cycle is quiescing.
+  [[gnu::noinline]] Cycle quiesce(Cycle now) {
+    driven_outputs().request_ready = 0;
+    if (requests_inside_ == 0 && shared_part_.calm()) {
+      commons_.quiesce.calm_from(now + kOne);
+    }
+    if (inputs().request_valid == 0) {
+      return track_idle(now);
+    }
+    // This offer fills nothing, so the cycle in which it ends must be seen.
+    raises_idle_ = kNever;
+    const bool empty = track_idle(now) != kNever;
+    return empty ? now + kOne : kNever;
   }
 
   /// Drives `idle`, and returns the cycle whose step will raise it.

@@ -4,10 +4,13 @@
 #include <algorithm>
 #include <array>
 
+#include "model/mmu/config.hpp"
 #include "model/mmu/counters.hpp"
 #include "model/mmu/golden/calendar.hpp"
 #include "model/mmu/golden/fault_latch.hpp"
 #include "model/mmu/golden/index_set.hpp"
+#include "model/mmu/golden/line_tlb.hpp"
+#include "model/mmu/golden/quiesce.hpp"
 #include "model/mmu/golden/translation.hpp"
 
 namespace weft::mmu::golden {
@@ -32,7 +35,7 @@ class Alarm {
 };
 
 struct Commons {
-  Commons() { context_of.fill(kNoContext); }
+  explicit Commons(const Config& config) : lines(config.line_pages) { context_of.fill(kNoContext); }
 
   Calendar calendar;
   Alarm shared_part_alarm;
@@ -48,6 +51,8 @@ struct Commons {
   QuestionRegisters misses;
   QuestionRegisters hints;
   FaultLatch faults;
+  LineTlb lines;
+  Quiesce quiesce;
 };
 
 }  // namespace weft::mmu::golden

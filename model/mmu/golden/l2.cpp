@@ -1,7 +1,6 @@
 #include "model/mmu/golden/l2.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace weft::mmu::golden {
 
@@ -12,15 +11,7 @@ L2::L2(const Config& config)
 
 std::size_t L2::set_of(Page page, PageSize size) const {
   const std::size_t sets = most_recent_.size();
-  if (sets == 1) {
-    return 0;
-  }
-  std::uint64_t folded = 0;
-  for (std::uint64_t rest = page.number(size) ^ page.context(); rest != 0;
-       rest >>= std::countr_zero(sets)) {
-    folded ^= rest;
-  }
-  return folded & (sets - 1);
+  return sets == 1 ? 0 : fold(page.number(size) ^ page.context(), sets);
 }
 
 std::span<Translation> L2::ways_of(std::size_t set) {

@@ -17,6 +17,8 @@ struct PrefetchCommand {
 
 class Prefetcher {
  public:
+  explicit Prefetcher(unsigned npa_bits) : npa_bits_(npa_bits) {}
+
   [[nodiscard]] bool full() const { return queue_.full(); }
   [[nodiscard]] bool busy(Cycle now) const {
     return !queue_.empty() || offering() || now < inactive_from_;
@@ -32,8 +34,7 @@ class Prefetcher {
     const Question question = active_.first;
     const NetworkAddress next = question.page.address() + active_.stride;
     active_.first.page =
-        Page(NetworkAddress(next.value() % (std::uint64_t{1} << kNetworkAddressBits)),
-             question.page.context());
+        Page(NetworkAddress(low_bits(next.value(), npa_bits_)), question.page.context());
     --active_.count;
     inactive_from_ = now + Cycles(2);
     return question;
@@ -57,6 +58,7 @@ class Prefetcher {
     Cycle due;
   };
 
+  unsigned npa_bits_;
   Fifo<Queued> queue_{4};
   PrefetchCommand active_;
   Cycle inactive_from_;

@@ -34,6 +34,10 @@ constexpr std::uint32_t writable_bits(std::uint32_t offset) {
       return masks(prefetch_stations::kMask);
     case prefetch::kOffset:
       return masks(prefetch::kCount, prefetch::kContextId, prefetch::kSize);
+    case quiesce::kOffset:
+      return masks(quiesce::kRequested);
+    case inspect::kOffset:
+      return masks(inspect::kSource, inspect::kContextId);
     default:
       return 0;
   }
@@ -48,7 +52,10 @@ RegisterFile::RegisterFile(const Config& config, Commons& commons, std::span<Sta
     : commons_(commons),
       stations_(stations),
       shared_part_(shared_part),
-      contexts_(config.contexts) {
+      contexts_(config.contexts),
+      npa_bits_(config.npa_bits),
+      spa_bits_(config.spa_bits),
+      contexts_set_(config.contexts) {
   describe(config);
 }
 
@@ -72,6 +79,11 @@ void RegisterFile::describe(const Config& config) {
   word(walk_cache_size_high::kOffset) =
       walk_cache_size_high::kLevel3.put(config.walk_cache3_entries) |
       walk_cache_size_high::kLevel4.put(config.walk_cache4_entries);
+  word(line_size::kOffset) = line_size::kPages.put(config.line_pages) |
+                             line_size::kStreamLines.put(config.stream_lines) |
+                             line_size::kParity.put(config.parity);
+  word(address_size::kOffset) =
+      address_size::kNpaBits.put(config.npa_bits) | address_size::kSpaBits.put(config.spa_bits);
 }
 
 std::uint32_t RegisterFile::read(Cycle now, std::uint32_t address) const {
@@ -89,6 +101,9 @@ std::uint32_t RegisterFile::read(Cycle now, std::uint32_t address) const {
       return reg::fault_address_low::kValue.put(fault_address);
     case reg::fault_address_high::kOffset:
       return reg::fault_address_high::kValue.put(fault_address >> 32U);
+    case reg::quiesce::kOffset:
+      return word(offset) |
+             flag(reg::quiesce::kQuiet, word(offset) != 0 && commons_.quiesce.quiet(now));
     default:
       return word(offset);
   }
@@ -126,6 +141,9 @@ void RegisterFile::step(Cycle now) {
   if (now == capture_is_shown_) {
     show_capture();
   }
+  if (now == inspected_is_shown_) {
+    show_inspected();
+  }
   commons_.counters[Counter::kFaults] += commons_.faults.step(now);
 }
 
@@ -135,8 +153,8 @@ bool RegisterFile::interrupt() const {
 }
 
 Cycle RegisterFile::next_event() const {
-  return std::min(
-      {write_acts_, source_is_mapped_, capture_is_shown_, commons_.faults.next_event()});
+  return std::min({write_acts_, source_is_mapped_, capture_is_shown_, inspected_is_shown_,
+                   commons_.faults.next_event()});
 }
 
 bool RegisterFile::act(Cycle now) {
@@ -148,6 +166,11 @@ bool RegisterFile::act(Cycle now) {
       return !given(reg::maintain::kStart) || start_maintain(now);
     case reg::prefetch::kOffset:
       return !given(reg::prefetch::kStart) || start_prefetch(now);
+    case reg::inspect::kOffset:
+      return !given(reg::inspect::kStart) || start_inspect(now);
+    case reg::quiesce::kOffset:
+      control_quiesce(now);
+      break;
     case reg::control::kOffset:
       commons_.ordered = reg::control::kOrdered.get(word(reg::control::kOffset)) != 0;
       for (Station& station : stations_) {
@@ -179,6 +202,7 @@ bool RegisterFile::start_source_map(Cycle now) {
 void RegisterFile::map_source(Cycle now) {
   source_is_mapped_ = kNever;
   const std::uint32_t value = word(reg::source_map::kOffset);
+  sources_set_[reg::source_map::kSource.get(value)] = value;
   commons_.context_of[reg::source_map::kSource.get(value)] =
       reg::source_map::kEnable.get(value) != 0
           ? static_cast<ContextId>(reg::source_map::kContextId.get(value))
@@ -201,7 +225,7 @@ bool RegisterFile::start_maintain(Cycle now) {
   }
   const std::uint64_t address =
       address_in(reg::maintain_address_low::kOffset, reg::maintain_address_high::kOffset);
-  constexpr std::uint64_t kRootBits = (std::uint64_t{1} << kSystemAddressBits) - 0x4000;
+  constexpr std::uint64_t kInsideRoot = 0x3fff;
 
   MaintainCommand command{{Block::whole_context(context)}};
   switch (static_cast<Operation>(reg::maintain::kOperation.get(value))) {
@@ -212,12 +236,17 @@ bool RegisterFile::start_maintain(Cycle now) {
     case Operation::kContext:
       break;
     case Operation::kRange:
-      command.fence.scope = Block(Page(NetworkAddress(address), context), size);
+      command.fence.scope =
+          Block(Page(NetworkAddress(low_bits(address, npa_bits_)), context), size);
       break;
     case Operation::kSetContext:
+      if (address >> spa_bits_ != 0) {
+        return false;
+      }
       command.fence.merge = {context, size};
       command.root = {static_cast<TableMode>(reg::maintain::kMode.get(value)),
-                      SystemAddress(address & kRootBits)};
+                      SystemAddress(address & ~kInsideRoot)};
+      contexts_set_[context] = {command.root, size};
       break;
   }
   shared_part_.maintain(now, command);
@@ -233,14 +262,43 @@ bool RegisterFile::start_prefetch(Cycle now) {
       size > kPageSizes.back()) {
     return false;
   }
-  const NetworkAddress base(
-      address_in(reg::prefetch_base_low::kOffset, reg::prefetch_base_high::kOffset));
+  const NetworkAddress base(low_bits(
+      address_in(reg::prefetch_base_low::kOffset, reg::prefetch_base_high::kOffset), npa_bits_));
   const StationMask wants =
       word(reg::prefetch_stations::kOffset) & all_stations(static_cast<unsigned>(stations_.size()));
   shared_part_.prefetch(now, {{Page(base, context), size, wants, /*hint=*/true},
                               page_bytes(PageSize::k4KiB) * word(reg::prefetch_stride::kOffset),
                               count});
   return true;
+}
+
+bool RegisterFile::start_inspect(Cycle now) {
+  if (reg::inspect::kContextId.get(word(reg::inspect::kOffset)) >= contexts_) {
+    return false;
+  }
+  inspected_is_shown_ = now + Cycles(1);
+  return true;
+}
+
+void RegisterFile::show_inspected() {
+  using namespace reg;
+  inspected_is_shown_ = kNever;
+  const std::uint32_t source = sources_set_[inspect::kSource.get(word(inspect::kOffset))];
+  const auto& [root, merge_size] = contexts_set_[inspect::kContextId.get(word(inspect::kOffset))];
+  word(inspected::kOffset) = inspected::kContextId.put(source_map::kContextId.get(source)) |
+                             inspected::kEnable.put(source_map::kEnable.get(source)) |
+                             inspected::kMode.put(static_cast<unsigned>(root.mode)) |
+                             inspected::kMergeSize.put(static_cast<unsigned>(merge_size));
+  word(inspected_root_low::kOffset) = static_cast<std::uint32_t>(root.address.value());
+  word(inspected_root_high::kOffset) = inspected_root_high::kPage.put(root.address.value() >> 32U);
+}
+
+void RegisterFile::control_quiesce(Cycle now) {
+  commons_.quiesce.request(now, reg::quiesce::kRequested.get(word(reg::quiesce::kOffset)) != 0);
+  if (!commons_.quiesce.requested()) {
+    std::ranges::for_each(stations_, &Station::resume);
+    commons_.shared_part_alarm.no_later_than(now + kOne);
+  }
 }
 
 void RegisterFile::control_counters(Cycle now) {

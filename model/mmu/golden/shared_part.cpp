@@ -17,16 +17,20 @@ SharedPart::SharedPart(const Config& config, Commons& commons, std::span<Station
     : commons_(commons),
       stations_(stations),
       lookup_delay_(config.l2_latency_cycles - 15),
-      sweep_(config.l2_entries / config.l2_ways + 5),
+      sweep_(std::max(config.l2_entries / config.l2_ways, config.line_pages) + 5),
       hint_load_limit_(std::max(1U, config.walkers / 2)),
+      prefetcher_(config.npa_bits),
       lookups_((config.l2_latency_cycles - 15) / 2 + 2),
       roots_(config.contexts),
       l2_(config),
-      walkers_(config, outputs) {}
+      walkers_(config, commons.lines, outputs) {}
 
 bool SharedPart::empty(Cycle now) const {
-  return load_ == 0 && results_.size() == 0 && commons_.misses.full.empty() &&
-         commons_.hints.full.empty() && !prefetcher_.busy(now) && !maintain_busy();
+  return calm() && results_.size() == 0 && !prefetcher_.busy(now) && !maintain_busy();
+}
+
+bool SharedPart::calm() const {
+  return settled() && commons_.misses.full.empty() && commons_.hints.full.empty();
 }
 
 void SharedPart::prefetch(Cycle now, const PrefetchCommand& command) {
@@ -63,7 +67,10 @@ void SharedPart::step(Cycle now, const Inputs& inputs) {
     walkers_.take_result_place(now);
     catch_up_on_probes(now);
   }
-  walkers_.step_port(now, inputs);
+  if (walkers_.step_port(now, inputs)) {
+    catch_up_on_probes(now);
+    reconsider_lookups(now);
+  }
   results_.step(now, stations_);
 
   const Cycle next = now + kOne;
@@ -76,8 +83,12 @@ void SharedPart::step(Cycle now, const Inputs& inputs) {
 
 // Granting
 
-bool SharedPart::hint_waiting() const {
-  return !commons_.hints.full.empty() || prefetcher_.offering();
+bool SharedPart::prefetch_waiting(Cycle now) const {
+  return prefetcher_.offering() && !commons_.quiesce.quiescing(now);
+}
+
+bool SharedPart::hint_waiting(Cycle now) const {
+  return !commons_.hints.full.empty() || prefetch_waiting(now);
 }
 
 SharedPart::Grant SharedPart::choose_grant(Cycle now) const {
@@ -85,7 +96,7 @@ SharedPart::Grant SharedPart::choose_grant(Cycle now) const {
     return Grant::kNone;
   }
   const bool miss_waiting = !commons_.misses.full.empty();
-  if (hint_waiting() &&
+  if (hint_waiting(now) &&
       (streak_ == kLongestStreak || (!miss_waiting && load_ < hint_load_limit_))) {
     return Grant::kHint;
   }
@@ -103,7 +114,7 @@ void SharedPart::grant(Cycle now) {
     streak_ = 0;
     question = take_hint(now);
   } else {
-    streak_ = hint_waiting() ? streak_ + 1 : 0;
+    streak_ = hint_waiting(now) ? streak_ + 1 : 0;
     const unsigned station = commons_.misses.full.take();
     stations_[station].granted(now, /*hint=*/false);
     question = commons_.misses.question[station];
@@ -116,7 +127,7 @@ void SharedPart::grant(Cycle now) {
 Question SharedPart::take_hint(Cycle now) {
   RoundRobin& waiting = commons_.hints.full;
   const auto prefetcher = static_cast<unsigned>(stations_.size());
-  if (prefetcher_.offering()) {
+  if (prefetch_waiting(now)) {
     waiting.add(prefetcher);
   }
   const unsigned chosen = waiting.take();
@@ -149,7 +160,10 @@ void SharedPart::look_up(Cycle now) {
     results_.push(now, Translation::failure(smallest, Status::kRefused), question.wants);
   } else if (question.page.address().value() >> address_bits(root.mode) != 0) {
     results_.push(now, Translation::failure(smallest, Status::kPageFault), question.wants);
-  } else if (const Translation* hit = l2_.probe(question.page, lookups_.front().probe)) {
+  } else if (question.stream && commons_.lines.find(now, question.page) != nullptr) {
+    // The line is there already.
+  } else if (const Translation* hit =
+                 question.stream ? nullptr : l2_.probe(question.page, lookups_.front().probe)) {
     results_.push(now, *hit, question.wants);
     commons_.counters[Counter::kL2Hits] += question.hint ? 0 : 1;
   } else if (walkers_.join(question)) {
@@ -164,15 +178,17 @@ void SharedPart::look_up(Cycle now) {
 }
 
 void SharedPart::probe_again_or_walk(Cycle now, const TableRoot& root) {
-  if (choose_next_probe()) {
+  if (!lookups_.front().question.stream && choose_next_probe()) {
     return;
   }
   if (walkers_.any_free()) {
     walkers_.start(now, lookups_.front().question, root);
     lookups_.pop();
   } else {
-    // No walk has finished since this question's first probe, so the next round would be the same.
-    stalled_ = !walkers_.any_finishing();
+    // Unless something has changed since this question's first probe, or is about to, the next
+    // round would be the same.
+    stalled_ = !std::exchange(finished_with_open_line_, false) && !walkers_.any_finishing() &&
+               !walkers_.any_line_closing() && !commons_.lines.changing(now);
   }
 }
 
@@ -205,6 +221,7 @@ void SharedPart::catch_up_on_probes(Cycle now) {
 
 void SharedPart::finish_walk(Cycle now) {
   const FinishedWalk walk = walkers_.finish(now);
+  finished_with_open_line_ = walkers_.any_line_open();
   if (walk.translation.status == Status::kOk) {
     l2_.store(walk.question.page, walk.size, walk.translation);
   }
@@ -215,10 +232,17 @@ void SharedPart::finish_walk(Cycle now) {
   ++commons_.counters[walk.question.hint ? Counter::kWarmWalks : by_reads];
 }
 
+/// The line TLB is about to change, which may end a station's stall.
+void SharedPart::reconsider_lookups(Cycle now) {
+  for (Station& station : stations_) {
+    station.reconsider_lookup(now);
+  }
+}
+
 // Maintenance
 
 bool SharedPart::phase_may_end() const {
-  return (phase_ != Phase::kSettling || load_ == 0) &&
+  return (phase_ != Phase::kSettling || settled()) &&
          (phase_ != Phase::kFlushing || commons_.flushing == 0);
 }
 
@@ -226,6 +250,10 @@ void SharedPart::end_phase(Cycle now) {
   if (phase_ == Phase::kSettling) {
     phase_ = Phase::kSweeping;
     phase_ends_from_ = now + sweep_;
+    if (commons_.lines.exists()) {
+      commons_.lines.sweep(now);
+      reconsider_lookups(now);
+    }
   } else if (phase_ == Phase::kSweeping) {
     invalidate(now);
     grants_held_from_ = kNever;

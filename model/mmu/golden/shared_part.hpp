@@ -28,6 +28,8 @@ class SharedPart {
   [[nodiscard]] bool maintain_busy() const { return phase_ != Phase::kIdle; }
   /// Whether it holds nothing at the start of cycle `now`.
   [[nodiscard]] bool empty(Cycle now) const;
+  /// Whether no question waits or is being answered, and no line is open.
+  [[nodiscard]] bool calm() const;
 
   /// Commands come before the cycle's `step`.
   void prefetch(Cycle now, const PrefetchCommand& command);
@@ -47,7 +49,9 @@ class SharedPart {
     SizeMask probed = 0;
   };
 
-  [[nodiscard]] bool hint_waiting() const;
+  [[nodiscard]] bool settled() const { return load_ == 0 && !walkers_.any_line_open(); }
+  [[nodiscard]] bool prefetch_waiting(Cycle now) const;
+  [[nodiscard]] bool hint_waiting(Cycle now) const;
   [[nodiscard]] Grant choose_grant(Cycle now) const;
   void grant(Cycle now);
   Question take_hint(Cycle now);
@@ -58,6 +62,7 @@ class SharedPart {
   bool choose_next_probe();
   void catch_up_on_probes(Cycle now);
   void finish_walk(Cycle now);
+  void reconsider_lookups(Cycle now);
 
   [[nodiscard]] bool phase_may_end() const;
   void end_phase(Cycle now);
@@ -77,8 +82,11 @@ class SharedPart {
   Fifo<Lookup> lookups_;
   Cycle lookups_from_;
   /// The oldest question has probed every size and found no free walker. It would go round its
-  /// probes from `lookups_from_`, but none of those cycles is stepped until a walk ends.
+  /// probes from `lookups_from_`, but none of those cycles is stepped until a walk ends or a beat
+  /// of a line comes.
   bool stalled_ = false;
+  /// A walk has finished and kept its walker, perhaps after the probe that would now hit.
+  bool finished_with_open_line_ = false;
 
   std::vector<TableRoot> roots_;
   L2 l2_;

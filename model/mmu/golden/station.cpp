@@ -18,6 +18,8 @@ Station::Station(const Config& config, unsigned index, Commons& commons, Outputs
       index_(index),
       bit_(StationMask{1} << index),
       booked_early_by_(lookup_delay(config) - std::min(lookup_delay(config), Calendar::kReach)),
+      too_wide_(~std::uint64_t{0} << config.npa_bits),
+      stream_lines_(config.stream_lines),
       requests_(config.l1_latency_cycles),
       l1_(config.l1_entries),
       mshrs_(config) {
@@ -33,6 +35,17 @@ void Station::reconsider_lookup(Cycle from) {
   if (lookups_from_ == kNever) {
     lookups_from_ = stalled_since_ + kRestart * ((from - stalled_since_ - kOne) / kRestart + 1);
     book_lookup(from);
+  }
+}
+
+void Station::resume() { outputs_.request_ready |= requests_.full() ? 0 : bit_; }
+
+void Station::stall(Cycle now) {
+  if (commons_.lines.exists() && commons_.lines.changing(now)) {
+    restart(now);
+  } else {
+    stalled_since_ = now;
+    lookups_from_ = kNever;
   }
 }
 
@@ -94,6 +107,24 @@ void Station::do_miss_work(Cycle now) {
   }
 }
 
+void Station::follow_stream(Cycle now, const Request& request, Page page) {
+  if (request.translate_only || hint_register_full_ || !answer_path_is_free(now) ||
+      commons_.lines.find(now, page) == nullptr) {
+    return;
+  }
+  const std::uint64_t in_line = page.number(PageSize::k4KiB) % kPagesInLine;
+  const std::uint64_t ahead = (1 + in_line % stream_lines_) * kPagesInLine - in_line;
+  put_hint(now,
+           {.page = page.after(ahead, page_bytes(PageSize::k1GiB)), .hint = true, .stream = true});
+}
+
+void Station::put_hint(Cycle now, const Question& question) {
+  hint_register_full_ = true;
+  commons_.hints.question[index_] = question;
+  commons_.hints.full.add(index_);
+  commons_.shared_part_alarm.no_later_than(now + kOne);
+}
+
 bool Station::try_any_case(Cycle now, const Request& request, Page page) {
   if (mshrs_.closed_match(page)) {
     return false;
@@ -111,7 +142,8 @@ bool Station::try_any_case(Cycle now, const Request& request, Page page) {
     answer_hit(now, request, *hit);
   } else {
     commons_.counters[Counter::kPretranslations] += request.translate_only ? 1 : 0;
-    answer_without_address(now, request, Status::kRefused);
+    const bool has_context = commons_.context_of[request.source] != kNoContext;
+    answer_without_address(now, request, has_context ? Status::kPageFault : Status::kRefused);
   }
   return true;
 }
@@ -126,15 +158,21 @@ bool Station::try_miss(Cycle now, const Request& request, Page page) {
     return true;
   }
 
+  if (const Translation* held = commons_.lines.find(now, page)) {
+    if (!answer_path_is_free(now)) {
+      return false;
+    }
+    count(request, Counter::kL1Hits);
+    answer(now, request, *held);
+    return true;
+  }
+
   const Question question{page, commons_.merge_size[page.context()], bit_, request.translate_only};
   if (request.translate_only) {
     if (!answer_path_is_free(now) || hint_register_full_) {
       return false;
     }
-    hint_register_full_ = true;
-    commons_.hints.question[index_] = question;
-    commons_.hints.full.add(index_);
-    commons_.shared_part_alarm.no_later_than(now + kOne);
+    put_hint(now, question);
     answer_without_address(now, request, Status::kWarming);
   } else {
     const bool retrying = drain_is_due(now) && !mshrs_.oldest_is_covered();
@@ -212,7 +250,9 @@ void Station::drain(Cycle now) {
 void Station::answer_without_address(Cycle now, const Request& request, Status status) {
   enqueue(now, request, SystemAddress(), status);
   if (!request.translate_only) {
-    commons_.faults.add({now + kAnswerToFaultReport, index_, request, status});
+    Request reported = request;
+    reported.address = NetworkAddress(request.address.value() & ~too_wide_);
+    commons_.faults.add({now + kAnswerToFaultReport, index_, reported, status});
     commons_.registers_alarm.no_later_than(now + kAnswerToFaultReport);
   }
 }

@@ -27,6 +27,8 @@ class Station {
   void restart(Cycle now);
   /// Something that a lookup needs may be there from cycle `from`.
   void reconsider_lookup(Cycle from);
+  /// Quiescing ends with this cycle.
+  void resume();
   /// The question in the hint register, or else in the miss register, is granted in this cycle.
   void granted(Cycle now, bool hint);
   /// Results come at least 8 cycles apart.
@@ -48,6 +50,9 @@ class Station {
  private:
   using L1 = BlockCache<Translation>;
 
+  /// The address bits that number a region of 256 bytes in its page.
+  static constexpr std::uint64_t kRegionInPage = 0xf00;
+
   struct Queued {
     Request request;
     Cycle due;
@@ -60,6 +65,9 @@ class Station {
   void book_lookup(Cycle from);
   [[nodiscard]] bool answer_path_is_free(Cycle now) const;
   [[nodiscard]] bool drain_is_due(Cycle now) const { return now >= drain_due_; }
+  void follow_stream(Cycle now, const Request& request, Page page);
+  void put_hint(Cycle now, const Question& question);
+  void stall(Cycle now);
   bool try_any_case(Cycle now, const Request& request, Page page);
   bool try_miss(Cycle now, const Request& request, Page page);
   void answer_hit(Cycle now, const Request& request, L1::Entry& entry);
@@ -80,6 +88,8 @@ class Station {
   StationMask bit_;
   /// How long before it is due a request's own booking comes.
   Cycles booked_early_by_;
+  std::uint64_t too_wide_;  ///< The address bits from `npa_bits` up.
+  unsigned stream_lines_;
 
   Fifo<Queued> requests_;
   Fifo<Answered> responses_{8};
@@ -119,13 +129,17 @@ inline void Station::look_up(Cycle now) {
     return;
   }
   const Request& request = oldest.request;
-  const Page page(request.address, commons_.context_of[request.source]);
+  // Without a context, nothing is found for an address that is too wide.
+  const bool too_wide = (request.address.value() & too_wide_) != 0;
+  const Page page(request.address, too_wide ? kNoContext : commons_.context_of[request.source]);
+  if (stream_lines_ != 0 && (request.address.value() & kRegionInPage) == 0) [[unlikely]] {
+    follow_stream(now, request, page);
+  }
   L1::Entry& likely = *likely_entry_[request.source % likely_entry_.size()];
   if (likely.value.block.contains(page) && !mshrs_.any_in_use() && !responses_.full()) [[likely]] {
     answer_hit(now, request, likely);
   } else if (!try_any_case(now, request, page)) {
-    stalled_since_ = now;
-    lookups_from_ = kNever;
+    stall(now);
     return;
   }
   requests_.pop();

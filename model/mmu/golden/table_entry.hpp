@@ -26,7 +26,7 @@ constexpr unsigned address_bits(TableMode mode) {
 }
 
 struct TableEntry {
-  enum class Kind : std::uint8_t { kPageFault, kPointer, kLeaf };
+  enum class Kind : std::uint8_t { kPageFault, kAccessFault, kPointer, kLeaf };
 
   Kind kind = Kind::kPageFault;
   PageSize size = PageSize::k4KiB;
@@ -34,7 +34,7 @@ struct TableEntry {
   SystemAddress target;  ///< The next table, or the start of the page.
 };
 
-constexpr TableEntry decode_entry(std::uint64_t word, unsigned level) {
+constexpr TableEntry decode_entry(std::uint64_t word, unsigned level, unsigned spa_bits) {
   constexpr std::uint64_t kValid = 0x01;
   constexpr std::uint64_t kRead = 0x02;
   constexpr std::uint64_t kWrite = 0x04;
@@ -51,10 +51,15 @@ constexpr TableEntry decode_entry(std::uint64_t word, unsigned level) {
   };
   const PageSize size = level_size(level);
   const std::uint64_t target = (word & kPageNumber) << 2U;
+  const auto within_reach = [&](const TableEntry& entry, Bytes length) {
+    const bool beyond = ((entry.target + length).value() - 1) >> spa_bits != 0;
+    return beyond ? TableEntry{TableEntry::Kind::kAccessFault, size} : entry;
+  };
 
   if (level != 0 && exactly(kValid, kRead | kWrite | kExecute | kUser | kAccessed | kDirty |
                                         kReserved | kNapot)) {
-    return {TableEntry::Kind::kPointer, size, false, SystemAddress(target)};
+    return within_reach({TableEntry::Kind::kPointer, size, false, SystemAddress(target)},
+                        page_bytes(PageSize::k4KiB));
   }
   // A Svnapot leaf names the middle of its page.
   const bool napot = (word & kNapot) != 0;
@@ -63,8 +68,9 @@ constexpr TableEntry decode_entry(std::uint64_t word, unsigned level) {
   const std::uint64_t offset = napot ? bytes / 2 : 0;
   if (exactly(kValid | kRead | kUser | kAccessed, kReserved | (level != 0 ? kNapot : 0)) &&
       target % bytes == offset) {
-    return {TableEntry::Kind::kLeaf, leaf_size, exactly(kWrite | kDirty, 0),
-            SystemAddress(target - offset)};
+    return within_reach({TableEntry::Kind::kLeaf, leaf_size, exactly(kWrite | kDirty, 0),
+                         SystemAddress(target - offset)},
+                        Bytes(bytes));
   }
   return {TableEntry::Kind::kPageFault, size};
 }

@@ -1,6 +1,7 @@
 // The nouns of the timing contract: blocks, translations, questions and fences.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <variant>
@@ -16,6 +17,20 @@ using ContextId = std::uint16_t;
 inline constexpr ContextId kMaxContexts = 256;
 /// What an unmapped source has. No block of any context contains its pages.
 inline constexpr ContextId kNoContext = kMaxContexts;
+
+/// The low `bits` bits of an address.
+constexpr std::uint64_t low_bits(std::uint64_t address, unsigned bits) {
+  return address & ((std::uint64_t{1} << bits) - 1);
+}
+
+/// XORs all of `value` into an index below `size`, which is a power of two from 2.
+constexpr std::uint64_t fold(std::uint64_t value, std::uint64_t size) {
+  std::uint64_t folded = 0;
+  for (; value != 0; value >>= std::countr_zero(size)) {
+    folded ^= value;
+  }
+  return folded & (size - 1);
+}
 
 /// A 4 KiB page of one context. The context takes the place of the offset, so that one masked
 /// comparison checks both.
@@ -37,6 +52,12 @@ class Page {
   /// The number of the page of `size` in which this one lies.
   [[nodiscard]] constexpr std::uint64_t number(PageSize size) const {
     return key_ >> offset_bits(size);
+  }
+  /// The page that is `pages` further on, wrapping within an aligned block of `within`.
+  [[nodiscard]] constexpr Page after(std::uint64_t pages, Bytes within) const {
+    const std::uint64_t inside = within.value() - 1;
+    const std::uint64_t moved = key_ + (page_bytes(PageSize::k4KiB) * pages).value();
+    return {NetworkAddress((key_ & ~inside) | (moved & inside)), context()};
   }
 
  private:
@@ -90,6 +111,7 @@ struct Question {
   PageSize span = PageSize::k4KiB;
   StationMask wants = 0;
   bool hint = false;
+  bool stream = false;  ///< It is a stream hint.
 };
 
 /// Tells the stations of an invalidation.

@@ -8,6 +8,7 @@
 #include "model/mmu/config.hpp"
 #include "model/mmu/golden/block_cache.hpp"
 #include "model/mmu/golden/index_set.hpp"
+#include "model/mmu/golden/line_tlb.hpp"
 #include "model/mmu/golden/table_entry.hpp"
 
 namespace weft::mmu::golden {
@@ -28,9 +29,12 @@ struct FinishedWalk {
 /// Within a cycle, `join` and `start` come before the calls that follow them here.
 class Walkers {
  public:
-  Walkers(const Config& config, Outputs& outputs);
+  Walkers(const Config& config, LineTlb& lines, Outputs& outputs);
 
-  [[nodiscard]] bool any_free() const { return busy_.size() < walks_.size(); }
+  [[nodiscard]] bool any_free() const { return taken_.size() < walks_.size(); }
+  [[nodiscard]] bool any_line_open() const { return !open_lines_.empty(); }
+  /// Whether an open line has had its last beat.
+  [[nodiscard]] bool any_line_closing() const { return !closing_.empty(); }
   /// Whether a walk holds a place in the result queue and has not finished.
   [[nodiscard]] bool any_finishing() const { return finish_ != kNever; }
   /// Whether the finishing walk restarts the shared part in this cycle.
@@ -47,8 +51,9 @@ class Walkers {
   [[nodiscard]] bool needs_result_place(Cycle now) const { return now == takes_place_; }
   void take_result_place(Cycle now);
 
-  /// Makes this cycle's transfers, and drives the port for the next.
-  void step_port(Cycle now, const Inputs& inputs);
+  /// Makes this cycle's transfers, and drives the port for the next. Returns whether a beat of a
+  /// line was among them.
+  bool step_port(Cycle now, const Inputs& inputs);
 
   void drop(const Block& scope);
 
@@ -64,21 +69,36 @@ class Walkers {
     unsigned first_level = 0;
     unsigned level = 0;
     bool awaits_reply = false;
-    bool bus_error = false;
+    unsigned beats = 0;                       ///< Of its line so far, or 0 unless more are due.
     std::array<TableEntry, kLevels> entries;  ///< By the level at which each was read.
   };
   struct QueuedRead {
     TableRead read;
     Cycle shown;  ///< It is offered from the cycle after.
   };
+  struct ClosingLine {
+    unsigned walker;
+    Cycle last_open;
+  };
 
   void queue_read(Cycle joins, unsigned walker, SystemAddress table, unsigned index_bits);
-  void receive(Cycle now, const TableReply& reply);
+  bool receive(Cycle now, const TableReply& beat);
+  void handle_reply(Cycle now, unsigned walker, const TableEntry& entry);
+  void take_beat_of_line(Cycle now, const TableReply& beat, const TableEntry& entry);
+  void close_line();
+  [[nodiscard]] bool reads_line(const Walk& walk) const {
+    return walk.level == 0 && lines_.exists();
+  }
   BlockCache<Pointer>& cache(unsigned level) { return caches_[level - 1]; }
 
+  LineTlb& lines_;
   Outputs& outputs_;
+  unsigned spa_bits_;
   std::vector<Walk> walks_;
   IndexSet busy_;
+  IndexSet open_lines_;
+  IndexSet taken_;  ///< Busy, or with an open line.
+  Fifo<ClosingLine> closing_{4};
   std::array<BlockCache<Pointer>, kLevels - 1> caches_;
   Fifo<QueuedRead> reads_;
 

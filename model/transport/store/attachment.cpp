@@ -52,8 +52,13 @@ void Attachment::drive_tables(Cycle now) {
     }
   }
   if (out.table_read_valid) {
-    replies_.push_back(
-        {now + table_latency_, {memory_.read_word(out.table_read.address), out.table_read.id}});
+    const mmu::TableRead& read = out.table_read;
+    for (unsigned beat = 0; beat < read.beats; ++beat) {
+      replies_.push_back({now + table_latency_,
+                          {.data = memory_.read_word(read.beat_address(beat)),
+                           .id = read.id,
+                           .last = beat + 1 == read.beats}});
+    }
   }
 }
 
