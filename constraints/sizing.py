@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools import FlowError, home_of, run_yosys
+from tools import ROOT, FlowError, home_of, run_yosys
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Family:
     brams: dict[str, int]  # of 18 kbit
     dsps: dict[str, int]
     free: set[str]  # carry chains, wide multiplexers and buffers, which take no LUT of their own
+    product_map: str = ""  # makes a weft_nic_product one cell, where Yosys would not
 
 
 FAMILIES = {
@@ -28,6 +29,7 @@ FAMILIES = {
         brams={"DP16KD": 1, "PDPW16KD": 1},
         dsps={"MULT18X18D": 1},
         free={"PFUMX", "L6MUX21"},
+        product_map="ecp5_product.v",
     ),
     "xcup": Family(
         command="synth_xilinx -family xcup -flatten -noiopad -noclkbuf",
@@ -70,11 +72,16 @@ def read_command(block: str, config: Path, folder: Path) -> str:
 
 def synthesize(block: str, config: Path, family_name: str, folder: Path) -> Row:
     family = FAMILIES[family_name]
+    read = [read_command(block, config, folder)]
+    if family.product_map and (folder / "weft_nic_product.sv").exists():
+        shutil.copy(ROOT / "constraints" / family.product_map, folder)
+        read[0] += " --blackboxed-module weft_nic_product"
+        read.append(f"techmap -map {family.product_map}")
     run_yosys(
         folder,
         "block",
         [
-            read_command(block, config, folder),
+            *read,
             "select -assert-none t:$*latch*",
             f"{family.command} -top weft_{block}",
             "delete t:$scopeinfo",

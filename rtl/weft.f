@@ -1,5 +1,6 @@
 common/weft_pkg.sv
 common/weft_axi_lite_port.sv
+common/weft_clock_gate.sv
 common/weft_cooldown.sv
 common/weft_encoder.sv
 common/weft_event_counter.sv
@@ -54,6 +55,7 @@ nic/weft_nic_growth.sv
 nic/weft_nic_intake.sv
 nic/weft_nic_keep.sv
 nic/weft_nic_log.sv
+nic/weft_nic_product.sv
 nic/weft_nic_multiplier.sv
 nic/weft_nic_pacer.sv
 nic/weft_nic_phases.sv

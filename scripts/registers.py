@@ -5,19 +5,16 @@ With --check nothing is written, and the exit status is 1 if a committed file is
 
 import argparse
 import re
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from register_rtl import rtl_module
 from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddrmapNode, FieldNode, RegfileNode, RegNode
 
 ROOT = Path(__file__).resolve().parent.parent
 TABLE = re.compile(r"(<!-- registers -->\n).*?(<!-- /registers -->)", re.DOTALL)
-# What the generator's output does and `verilator -Wall` remarks on.
-LINT_WAIVERS = ["UNUSEDSIGNAL", "WIDTH"]
 
 
 def constant_name(name: str) -> str:
@@ -96,24 +93,6 @@ def doc_table(top: AddrmapNode) -> str:
     return "\n".join(rows) + "\n"
 
 
-def rtl_module(source: Path) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "peakrdl", "etana", str(source), "-o", folder]
-        subprocess.run([*command, "--cpuif", "passthrough"], check=True)
-        text = (Path(folder) / f"{source.stem}.sv").read_text()
-    # A time scale in one file of a design makes tools ask for one in all.
-    text = re.sub(r"`timescale.*\n|.*verilator lint_o.*\n", "", text)
-    return "\n".join(
-        [
-            f"// Generated from {source.name} by `./run registers`.",
-            *(f"// verilator lint_off {rule}" for rule in LINT_WAIVERS),
-            text.rstrip(),
-            *(f"// verilator lint_on {rule}" for rule in LINT_WAIVERS),
-            "",
-        ]
-    )
-
-
 def generated_files(source: Path) -> dict[Path, str]:
     """The words of a top's name, such as nic or nic_roce, place its header and its page."""
     words = source.stem.split("_")[1:-1]
@@ -123,7 +102,7 @@ def generated_files(source: Path) -> dict[Path, str]:
     top = compiler.elaborate().top
     page = ROOT / "docs" / "reference" / "-".join([*words, "registers.md"])
     return {
-        source.with_suffix(".sv"): rtl_module(source),
+        source.with_suffix(".sv"): rtl_module(top),
         header: cpp_header("::".join(["weft", *words, "reg"]), source, top),
         page: TABLE.sub(lambda m: m[1] + doc_table(top) + m[2], page.read_text()),
     }

@@ -4,9 +4,9 @@
 //   transferred. A write executes in the first cycle x with both held, and bvalid_o is high from
 //   x+3, when a command that it started has taken effect. A read executes in the first cycle with
 //   its address held and no write executing, and rvalid_o is high from the next.
-// Contract: read_data_i answers address_o in the same cycle.
+// Contract: read_data_i answers a read in the same cycle.
 module weft_axi_lite_port #(
-    parameter int unsigned AddressBits = 9
+    parameter int unsigned AddressBits = 9  // at most 9
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -28,16 +28,13 @@ module weft_axi_lite_port #(
     input  logic                   rready_i,
     output logic [           31:0] rdata_o,
 
-    output logic                   access_o,
-    output logic                   write_o,
-    output logic [AddressBits-1:0] address_o,
-    output logic [           31:0] write_data_o,
-    output logic [           31:0] write_mask_o,
-    input  logic [           31:0] read_data_i,
-    output logic                   busy_o
+    output weft_pkg::register_bus_t        bus_o,
+    input  logic                    [31:0] read_data_i,
+    output logic                           busy_o
 );
   logic aw_held_q, w_held_q, ar_held_q;
-  logic aw_taken, w_taken, ar_taken, write_d, read;
+  logic aw_taken, w_taken, ar_taken, write_d, write_q, read;
+  logic [31:0] wdata_q;
   logic [AddressBits-1:2] awaddr_d, awaddr_q, araddr_d, araddr_q;
   logic [3:0] wstrb_q;
   logic [1:0] written_q;
@@ -52,22 +49,24 @@ module weft_axi_lite_port #(
   assign awaddr_d = aw_held_q ? awaddr_q : awaddr_i;
   assign araddr_d = ar_held_q ? araddr_q : araddr_i;
   assign write_d = (aw_taken && (w_taken || w_held_q)) || (w_taken && aw_held_q);
-  assign read = ar_held_q && !rvalid_o && !write_o;
+  assign read = ar_held_q && !rvalid_o && !write_q;
 
-  assign access_o = write_o || read;
   assign busy_o = aw_held_q || w_held_q || ar_held_q;
-
-  for (genvar lane = 0; lane < 4; lane++) begin : g_lane
-    assign write_mask_o[8*lane+:8] = {8{wstrb_q[lane]}};
-  end
+  assign bus_o = '{
+          in_use: busy_o || awvalid_i || arvalid_i,
+          next_address: 9'({write_d ? awaddr_d : araddr_d, 2'b00}),
+          read: read,
+          write: write_q,
+          strobes: wstrb_q,
+          data: wdata_q
+      };
 
   always_ff @(posedge clk_i) begin
-    awaddr_q  <= awaddr_d;
-    araddr_q  <= araddr_d;
-    address_o <= {write_d ? awaddr_d : araddr_d, 2'b00};
+    awaddr_q <= awaddr_d;
+    araddr_q <= araddr_d;
     if (w_taken) begin
-      write_data_o <= wdata_i;
-      wstrb_q      <= wstrb_i;
+      wdata_q <= wdata_i;
+      wstrb_q <= wstrb_i;
     end
     if (read) rdata_o <= read_data_i;
 
@@ -75,7 +74,7 @@ module weft_axi_lite_port #(
       aw_held_q <= 1'b0;
       w_held_q  <= 1'b0;
       ar_held_q <= 1'b0;
-      write_o   <= 1'b0;
+      write_q   <= 1'b0;
       written_q <= '0;
       bvalid_o  <= 1'b0;
       rvalid_o  <= 1'b0;
@@ -83,8 +82,8 @@ module weft_axi_lite_port #(
       aw_held_q <= aw_taken || (aw_held_q && !(bvalid_o && bready_i));
       w_held_q  <= w_taken || (w_held_q && !(bvalid_o && bready_i));
       ar_held_q <= ar_taken || (ar_held_q && !(rvalid_o && rready_i));
-      write_o   <= write_d;
-      written_q <= {written_q[0], write_o};
+      write_q   <= write_d;
+      written_q <= {written_q[0], write_q};
       bvalid_o  <= written_q[1] || (bvalid_o && !bready_i);
       rvalid_o  <= read || (rvalid_o && !rready_i);
     end

@@ -287,9 +287,9 @@ module weft_mmu #(
 
   // Registers and maintenance.
 
-  logic access, write, port_busy, maintain, maintain_busy, clear_source;
-  logic [8:0] address;
-  logic [31:0] write_data, write_mask, read_data;
+  logic port_busy, maintain, maintain_busy, clear_source;
+  weft_pkg::register_bus_t bus;
+  logic [31:0] read_data;
   source_t source_to_clear;
   source_write_t source_write;
   maintenance_t maintenance_command;
@@ -299,29 +299,25 @@ module weft_mmu #(
   ) u_port (
       .clk_i,
       .rst_i,
-      .open_i      (open),
-      .awvalid_i   (csr_awvalid_i),
-      .awready_o   (csr_awready_o),
-      .awaddr_i    (csr_awaddr_i[8:2]),
-      .wvalid_i    (csr_wvalid_i),
-      .wready_o    (csr_wready_o),
-      .wdata_i     (csr_wdata_i),
-      .wstrb_i     (csr_wstrb_i),
-      .bvalid_o    (csr_bvalid_o),
-      .bready_i    (csr_bready_i),
-      .arvalid_i   (csr_arvalid_i),
-      .arready_o   (csr_arready_o),
-      .araddr_i    (csr_araddr_i[8:2]),
-      .rvalid_o    (csr_rvalid_o),
-      .rready_i    (csr_rready_i),
-      .rdata_o     (csr_rdata_o),
-      .access_o    (access),
-      .write_o     (write),
-      .address_o   (address),
-      .write_data_o(write_data),
-      .write_mask_o(write_mask),
-      .read_data_i (read_data),
-      .busy_o      (port_busy)
+      .open_i     (open),
+      .awvalid_i  (csr_awvalid_i),
+      .awready_o  (csr_awready_o),
+      .awaddr_i   (csr_awaddr_i[8:2]),
+      .wvalid_i   (csr_wvalid_i),
+      .wready_o   (csr_wready_o),
+      .wdata_i    (csr_wdata_i),
+      .wstrb_i    (csr_wstrb_i),
+      .bvalid_o   (csr_bvalid_o),
+      .bready_i   (csr_bready_i),
+      .arvalid_i  (csr_arvalid_i),
+      .arready_o  (csr_arready_o),
+      .araddr_i   (csr_araddr_i[8:2]),
+      .rvalid_o   (csr_rvalid_o),
+      .rready_i   (csr_rready_i),
+      .rdata_o    (csr_rdata_o),
+      .bus_o      (bus),
+      .read_data_i(read_data),
+      .busy_o     (port_busy)
   );
 
   weft_mmu_control #(
@@ -342,11 +338,7 @@ module weft_mmu #(
   ) u_control (
       .clk_i,
       .rst_i,
-      .access_i           (access),
-      .write_i            (write),
-      .address_i          (address),
-      .write_data_i       (write_data),
-      .write_mask_i       (write_mask),
+      .bus_i              (bus),
       .read_data_o        (read_data),
       .ordered_o          (ordered),
       .interrupt_o,

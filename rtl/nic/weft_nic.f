@@ -1,6 +1,7 @@
 ../common/weft_pkg.sv
 weft_nic_pkg.sv
 ../common/weft_axi_lite_port.sv
+../common/weft_clock_gate.sv
 ../common/weft_encoder.sv
 ../common/weft_fifo.sv
 ../common/weft_idle_timer.sv
@@ -23,6 +24,7 @@ weft_nic_growth.sv
 weft_nic_intake.sv
 weft_nic_keep.sv
 weft_nic_log.sv
+weft_nic_product.sv
 weft_nic_multiplier.sv
 weft_nic_pacer.sv
 weft_nic_phases.sv

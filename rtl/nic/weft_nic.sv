@@ -86,6 +86,39 @@ module weft_nic #(
     end
   end
 
+  // The parts that rest in most cycles have clocks of their own. See weft_clock_gate.
+
+  logic port_busy, command_busy, sent_write;
+  logic registers_clk, front_clk, window_clk, dcqcn_clk, terms_clk;
+  stages_t at;
+  logic [60:22] window_at_q, dcqcn_at_q;
+
+  weft_clock_gate u_registers_gate (
+      .clk_i,
+      .needed_i(rst_i || csr_awvalid_i || csr_wvalid_i || csr_arvalid_i || port_busy || command_busy),
+      .clk_o(registers_clk)
+  );
+  weft_clock_gate u_front_gate (
+      .clk_i,
+      .needed_i(rst_i || clearing || sent_write || at[27:1] != '0),
+      .clk_o(front_clk)
+  );
+  weft_clock_gate u_window_gate (
+      .clk_i,
+      .needed_i(rst_i || window_at_q != '0),
+      .clk_o(window_clk)
+  );
+  weft_clock_gate u_dcqcn_gate (
+      .clk_i,
+      .needed_i(rst_i || dcqcn_at_q != '0),
+      .clk_o(dcqcn_clk)
+  );
+  weft_clock_gate u_terms_gate (
+      .clk_i,
+      .needed_i(rst_i || at[8] || at[28] || at[80:60] != '0),
+      .clk_o(terms_clk)
+  );
+
   // Time.
 
   time_t now, past;
@@ -104,11 +137,10 @@ module weft_nic #(
 
   // Registers.
 
-  logic access, write, port_busy;
-  logic [8:0] address;
-  logic [31:0] write_data, write_mask, read_data, shown_flight;
+  weft_pkg::register_bus_t bus;
+  logic [31:0] read_data, shown_flight;
   logic [3:0] unused_address;
-  logic command, command_pending, command_starts, command_busy, refused, capture, clear, cut;
+  logic command, command_pending, command_starts, refused, capture, clear, cut;
   id_t command_index;
   logic [3:0] operation;
   flow_settings_t flow_settings;
@@ -120,7 +152,6 @@ module weft_nic #(
   counted_t counted;
   sum_t sum;
   logic [47:0] counts[Counters];
-  stages_t at;
 
   assign csr_bresp_o = '0;
   assign csr_rresp_o = '0;
@@ -129,41 +160,33 @@ module weft_nic #(
   weft_axi_lite_port #(
       .AddressBits(9)
   ) u_port (
-      .clk_i,
+      .clk_i      (registers_clk),
       .rst_i,
-      .open_i      (open),
-      .awvalid_i   (csr_awvalid_i),
-      .awready_o   (csr_awready_o),
-      .awaddr_i    (csr_awaddr_i[8:2]),
-      .wvalid_i    (csr_wvalid_i),
-      .wready_o    (csr_wready_o),
-      .wdata_i     (csr_wdata_i),
-      .wstrb_i     (csr_wstrb_i),
-      .bvalid_o    (csr_bvalid_o),
-      .bready_i    (csr_bready_i),
-      .arvalid_i   (csr_arvalid_i),
-      .arready_o   (csr_arready_o),
-      .araddr_i    (csr_araddr_i[8:2]),
-      .rvalid_o    (csr_rvalid_o),
-      .rready_i    (csr_rready_i),
-      .rdata_o     (csr_rdata_o),
-      .access_o    (access),
-      .write_o     (write),
-      .address_o   (address),
-      .write_data_o(write_data),
-      .write_mask_o(write_mask),
-      .read_data_i (read_data),
-      .busy_o      (port_busy)
+      .open_i     (open),
+      .awvalid_i  (csr_awvalid_i),
+      .awready_o  (csr_awready_o),
+      .awaddr_i   (csr_awaddr_i[8:2]),
+      .wvalid_i   (csr_wvalid_i),
+      .wready_o   (csr_wready_o),
+      .wdata_i    (csr_wdata_i),
+      .wstrb_i    (csr_wstrb_i),
+      .bvalid_o   (csr_bvalid_o),
+      .bready_i   (csr_bready_i),
+      .arvalid_i  (csr_arvalid_i),
+      .arready_o  (csr_arready_o),
+      .araddr_i   (csr_araddr_i[8:2]),
+      .rvalid_o   (csr_rvalid_o),
+      .rready_i   (csr_rready_i),
+      .rdata_o    (csr_rdata_o),
+      .bus_o      (bus),
+      .read_data_i(read_data),
+      .busy_o     (port_busy)
   );
 
   weft_nic_control #(Flows, Jobs, Protocols) u_control (
-      .clk_i,
+      .clk_i(registers_clk),
       .rst_i,
-      .access_i(access),
-      .write_i(write),
-      .address_i(address),
-      .write_data_i(write_data),
-      .write_mask_i(write_mask),
+      .bus_i(bus),
       .read_data_o(read_data),
       .command_o(command),
       .index_o(command_index),
@@ -200,7 +223,7 @@ module weft_nic #(
   // Events: from their start to their messages.
 
   arrival_t arrival;
-  logic intake_holding, sent_write;
+  logic intake_holding;
   logic [FlowBits-1:0] sent_flow, index_7, index_21;
   logic [JobBits-1:0] job;
   count_t sent;
@@ -236,7 +259,7 @@ module weft_nic #(
   );
 
   weft_nic_flows #(Flows, Jobs, Protocols) u_flows (
-      .clk_i,
+      .clk_i(front_clk),
       .rst_i,
       .at_i(at),
       .clearing_i(clearing),
@@ -265,7 +288,7 @@ module weft_nic #(
   urgency_t  urgency;
 
   weft_nic_phases #(JobBits) u_phases (
-      .clk_i,
+      .clk_i(front_clk),
       .rst_i,
       .at_i(at),
       .clearing_i(clearing),
@@ -280,7 +303,7 @@ module weft_nic #(
   );
 
   weft_nic_factor u_factor (
-      .clk_i,
+      .clk_i(front_clk),
       .rst_i,
       .at_i(at),
       .reads_i(job_event.reads),
@@ -291,28 +314,27 @@ module weft_nic #(
       .shown_o(shown_factor)
   );
 
-  // From stage 25 to 60 an event passes through its own protocol's stages only.
+  // From stage 22 to 60 an event passes through its own protocol's stages only.
   localparam logic [7:0] Windowed = 8'(Protocols) & (8'b1 << Reno | 8'b1 << Cubic | 8'b1 << Dctcp | 8'b1 << Swift);
 
   logic [2:0] protocol_21;
-  logic [60:25] window_at_q, dcqcn_at_q;
   outcome_t window_outcome, dcqcn_outcome;
   exponent_t log_interval;
 
   always_ff @(posedge clk_i) begin
-    window_at_q <= rst_i ? '0 : {window_at_q[59:25], at[24] && Windowed[protocol_21]};
-    dcqcn_at_q  <= rst_i ? '0 : {dcqcn_at_q[59:25], at[24] && protocol_21 == Dcqcn};
+    window_at_q <= rst_i ? '0 : {window_at_q[59:22], at[21] && Windowed[protocol_21]};
+    dcqcn_at_q  <= rst_i ? '0 : {dcqcn_at_q[59:22], at[21] && protocol_21 == Dcqcn};
   end
 
   weft_nic_carry #(logic [FlowBits+2:0], 8, 21) u_index (
-      .clk_i,
+      .clk_i (front_clk),
       .rst_i,
       .at_i  (at),
       .data_i({index_7, event_7.protocol}),
       .data_o({index_21, protocol_21})
   );
   weft_nic_carry #(event_t, 8, 25) u_event (
-      .clk_i,
+      .clk_i (front_clk),
       .rst_i,
       .at_i  (at),
       .data_i(event_7),
@@ -321,9 +343,9 @@ module weft_nic #(
 
   if (Windowed != '0) begin : g_window
     weft_nic_window #(FlowBits, Protocols) u_window (
-        .clk_i,
+        .clk_i(window_clk),
         .rst_i,
-        .at_i(stages_t'({window_at_q, at[24:0]})),
+        .at_i(stages_t'({window_at_q, 22'b0})),
         .constants_i(constants.window),
         .least_window_i(constants.mlcc.least_window),
         .cubic_constants_i(constants.cubic),
@@ -337,15 +359,15 @@ module weft_nic #(
     );
   end else begin : g_no_window
     logic unused;
-    assign unused = ^{constants, index_21, event_25, factors};
+    assign unused = ^{constants, index_21, event_25, factors, window_clk};
     assign {window_outcome, log_interval} = '0;
   end
 
   if (Protocols[5'(Dcqcn)]) begin : g_dcqcn
     weft_nic_dcqcn #(FlowBits) u_dcqcn (
-        .clk_i,
+        .clk_i(dcqcn_clk),
         .rst_i,
-        .at_i(stages_t'({dcqcn_at_q, at[24:0]})),
+        .at_i(stages_t'({dcqcn_at_q, 22'b0})),
         .constants_i(constants.dcqcn),
         .mlcc_i(constants.mlcc),
         .index_i(index_21),
@@ -355,7 +377,7 @@ module weft_nic #(
     );
   end else begin : g_no_dcqcn
     logic unused;
-    assign unused = ^constants.dcqcn;
+    assign unused = ^{constants.dcqcn, dcqcn_clk};
     assign dcqcn_outcome = '0;
   end
 
@@ -365,7 +387,7 @@ module weft_nic #(
   logic [29:0] burst_time;
 
   weft_nic_terms #(FlowBits, Protocols) u_terms (
-      .clk_i,
+      .clk_i(terms_clk),
       .rst_i,
       .at_i(at),
       .constants_i(constants.terms),

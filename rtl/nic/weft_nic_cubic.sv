@@ -65,7 +65,7 @@ module weft_nic_cubic
   factor_t factor_29;
   log_t log_distance_38;
   exponent_t log_offset_40, log_offset_42, exponent_43;
-  window_t offset_46, window_47, window_52, window_57, gap_48, gap_49, step_52;
+  window_t offset_46, window_47, window_52, window_57, gap_49, step_52;
   logic in_epoch_33, in_epoch_42, in_epoch_52, past_peak_46, beyond_half_48, behind_48, rises_57;
 
   weft_nic_carry #(state_t, 28, 32) u_state_32 (
@@ -198,13 +198,12 @@ module weft_nic_cubic
       else gap_47 <= 38'(signed'(to_go_46)) - 38'(offset_46);
     end
     if (at_i[47]) begin
-      gap_48 <= gap_47[35:0];
       behind_48 <= gap_47[37];
       beyond_half_48 <= gap_47[36:0] > 37'(window_47[35:1]);
     end
     if (at_i[48]) begin
       if (behind_48) gap_49 <= '0;
-      else gap_49 <= beyond_half_48 ? window_47 >> 1 : gap_48;
+      else gap_49 <= beyond_half_48 ? window_47 >> 1 : gap_47[35:0];
     end
   end
 
@@ -252,20 +251,17 @@ module weft_nic_cubic
       .product_o(step_52)
   );
 
-  logic at_peak_33, in_epoch_53;
+  logic at_peak_33;
 
   always_ff @(posedge clk_i) begin
     if (at_i[32]) at_peak_33 <= state_32.estimate >= state_32.peak;
     if (at_i[33]) gain_34 <= at_peak_33 ? 13'(UnitFactor) : constants_i.friendly;
     if (at_i[37]) estimate_38 <= 38'(estimate_37) + 38'(growth_37);
     if (at_i[38]) estimate_39 <= estimate_38[37:36] != '0 ? '1 : estimate_38[35:0];
-    if (at_i[52]) begin
-      curve_53    <= 37'(window_52) + (in_epoch_52 ? 37'(step_52) : '0);
-      in_epoch_53 <= in_epoch_52;
-    end
+    if (at_i[52]) curve_53 <= 37'(window_52) + (in_epoch_52 ? 37'(step_52) : '0);
     if (at_i[53]) begin
       curve_54    <= curve_53[36] ? '1 : curve_53[35:0];
-      friendly_54 <= in_epoch_53 && 37'(estimate_53) > curve_53;
+      friendly_54 <= in_epoch_52 && 37'(estimate_53) > curve_53;
     end
     if (at_i[54]) raised_o <= friendly_54 ? estimate_53 : curve_54;
   end

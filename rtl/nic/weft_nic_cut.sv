@@ -26,7 +26,7 @@ module weft_nic_cut
 );
   share_t dctcp_alpha_40, keep_41, keep_45;
   down_t down_41;
-  window_t kept_48, kept_49, floor_48, floor_49, lower_51, window_45, window_49;
+  window_t kept_48, floor_48, window_45, window_49;
   logic swift_47, paces_47, below_floor_49, lowers_51;
 
   weft_nic_carry #(window_t, 28, 45) u_window_45 (
@@ -80,16 +80,9 @@ module weft_nic_cut
       if (swift_47) floor_48 <= 36'({swift_minimum_i, 4'b0});
       else floor_48 <= paces_47 ? 36'({least_window_i, 4'b0}) : packets(minimum_i);
     end
-    if (at_i[48]) begin
-      floor_49 <= floor_48;
-      kept_49 <= kept_48;
-      below_floor_49 <= kept_48 < floor_48;
-    end
-    if (at_i[49]) threshold_o <= below_floor_49 ? floor_49 : kept_49;
-    if (at_i[50]) begin
-      lower_51  <= threshold_o;
-      lowers_51 <= threshold_o < window_49;
-    end
-    if (at_i[51]) window_o <= lowers_51 ? lower_51 : window_49;
+    if (at_i[48]) below_floor_49 <= kept_48 < floor_48;
+    if (at_i[49]) threshold_o <= below_floor_49 ? floor_48 : kept_48;
+    if (at_i[50]) lowers_51 <= threshold_o < window_49;
+    if (at_i[51]) window_o <= lowers_51 ? threshold_o : window_49;
   end
 endmodule

@@ -2,7 +2,7 @@
 // has expired.
 //
 // Timing: index_i is valid at stages 21 to 24; event_i and factors_i at 25 to 28, but factors_i.up
-//   only at 28; outcome_o at 60. From stage 25 on, at_i has only DCQCN's events.
+//   only at 28; outcome_o at 60. at_i has only DCQCN's events.
 module weft_nic_dcqcn
   import weft_nic_pkg::*;
 #(
@@ -99,12 +99,11 @@ module weft_nic_dcqcn
 
   logic [26:0] speed_28;
   logic [23:0] speed_29;
-  logic [31:0]
-      elapsed_29, counted_27, counted_28, counted_29, counted_35, phase_32, phase_34, phase_35;
+  logic [31:0] elapsed_29, counted_27, counted_29, counted_35, phase_32;
   logic [32:0] counted_26, beyond_28;
   logic [55:0] advance_32;
   logic [56:0] phase_33;
-  logic [15:0] expiries_34, timer_stage_34, byte_stage_34, passed_36, passed_37, passed_38;
+  logic [15:0] expiries_34, timer_stage_34, byte_stage_34, passed_36;
   logic [16:0] passed_35, timer_stage_35, byte_stage_35;
   logic over_26, over_38, byte_expiry_29, byte_expiry_34;
 
@@ -155,29 +154,27 @@ module weft_nic_dcqcn
       counted_26 <= 33'(timers_25.counted) + (event_i.ack ? 33'(event_i.bytes) : '0);
     end
     if (at_i[26]) counted_27 <= sat32(64'(counted_26));
-    if (at_i[27]) begin
-      counted_28 <= counted_27;
-      beyond_28  <= 33'(counted_27) - 33'(constants_i.bytes);
-    end
+    if (at_i[27]) beyond_28 <= 33'(counted_27) - 33'(constants_i.bytes);
     if (at_i[28]) begin
-      counted_29 <= beyond_28[32] ? counted_28 : beyond_28[31:0];
+      counted_29 <= beyond_28[32] ? counted_27 : beyond_28[31:0];
       byte_expiry_29 <= !beyond_28[32];
       speed_29 <= speed_28[26:24] != '0 ? '1 : speed_28[23:0];
     end
     if (at_i[32]) phase_33 <= 57'(phase_32) + 57'(advance_32);
-    if (at_i[33]) begin
-      phase_34 <= phase_33[31:0];
-      expiries_34 <= sat16(64'(phase_33[56:32]));
-    end
+    if (at_i[33]) expiries_34 <= sat16(64'(phase_33[56:32]));
     if (at_i[34]) begin
-      phase_35 <= phase_34;
       passed_35 <= 17'(expiries_34) + 17'(byte_expiry_34);
       timer_stage_35 <= 17'(timer_stage_34) + 17'(expiries_34);
       byte_stage_35 <= 17'(byte_stage_34) + 17'(byte_expiry_34);
     end
     if (at_i[35]) begin
       passed_36 <= sat16(64'(passed_35));
-      timers_36 <= '{phase_35, counted_35, sat16(64'(timer_stage_35)), sat16(64'(byte_stage_35))};
+      timers_36 <= '{
+          phase_33[31:0],
+          counted_35,
+          sat16(64'(timer_stage_35)),
+          sat16(64'(byte_stage_35))
+      };
     end
   end
 
@@ -216,19 +213,14 @@ module weft_nic_dcqcn
       halved_47,
       room_43,
       gain_43,
-      gain_44,
-      room_44,
       gain_45,
-      gain_46,
       rest_46,
       gained_47,
-      lag_48,
-      lag_49;
+      lag_48;
   logic [32:0] room_38;
   logic [47:0] gain_42, climb_48;
-  logic [48:0] top_49, top_50, current_50;
+  logic [48:0] top_49, current_50;
   logic top_beyond_51, current_beyond_51;
-  rates_t rates_51;
 
   function automatic rate_t shifted(rate_t rate, logic [15:0] places);
     return places[15:5] != '0 ? '0 : rate >> places[4:0];
@@ -294,51 +286,35 @@ module weft_nic_dcqcn
       byte_over_37 <= 17'(timers_36.byte_stage) - 17'(constants_i.threshold);
       timer_leads_37 <= timers_36.timer_stage > timers_36.byte_stage;
       staged_37 <= timers_36.timer_stage != '0 || timers_36.byte_stage != '0;
-      passed_37 <= passed_36;
     end
     if (at_i[37]) begin
       most_38 <= at_least_0(timer_leads_37 ? timer_over_37 : byte_over_37);
       hyper_38 <= adapts_37 ? '0 : at_least_0(timer_leads_37 ? byte_over_37 : timer_over_37);
-      passed_38 <= passed_37;
       difference_38 <= rates_37.target - rates_37.current;
       room_38 <= 33'(constants_i.maximum) - 33'(rates_37.target);
     end
     if (at_i[38]) begin
-      steps_39 <= over_38 || passed_38 < most_38 ? passed_38 : most_38;
-      halved_39 <= shifted(difference_38, passed_38);
+      steps_39 <= over_38 || passed_36 < most_38 ? passed_36 : most_38;
+      halved_39 <= shifted(difference_38, passed_36);
       hyper_39 <= hyper_38 != '0;
       increase_39 <= hyper_38 != '0 ? constants_i.hyper_increase : additive_37;
       scale_39 <= hyper_38 != '0 ? hyper_38 : 16'(up_38);
     end
     if (at_i[42]) gain_43 <= hyper_42 ? sat32(64'(gain_42)) : sat32(64'(gain_42[47:12]));
-    if (at_i[43]) begin
-      gain_44 <= gain_43;
-      room_44 <= room_43;
-      beyond_room_44 <= gain_43 > room_43;
-    end
-    if (at_i[44]) gain_45 <= beyond_room_44 ? room_44 : gain_44;
-    if (at_i[45]) begin
-      gain_46 <= gain_45;
-      rest_46 <= shifted(gain_45, steps_45);
-    end
-    if (at_i[46]) gained_47 <= gain_46 - rest_46;
+    if (at_i[43]) beyond_room_44 <= gain_43 > room_43;
+    if (at_i[44]) gain_45 <= beyond_room_44 ? room_43 : gain_43;
+    if (at_i[45]) rest_46 <= shifted(gain_45, steps_45);
+    if (at_i[46]) gained_47 <= gain_45 - rest_46;
     if (at_i[47]) lag_48 <= halved_47 + gained_47;
-    if (at_i[48]) begin
-      lag_49 <= lag_48;
-      top_49 <= 49'(rates_48.target) + 49'(climb_48);
-    end
-    if (at_i[49]) begin
-      top_50 <= top_49;
-      current_50 <= top_49 - 49'(lag_49);
-    end
+    if (at_i[48]) top_49 <= 49'(rates_48.target) + 49'(climb_48);
+    if (at_i[49]) current_50 <= top_49 - 49'(lag_48);
     if (at_i[50]) begin
-      rates_51 <= '{current: current_50[31:0], target: top_50[31:0]};
-      top_beyond_51 <= top_50[48:32] != '0 || top_50[31:0] > constants_i.maximum;
+      top_beyond_51 <= top_49[48:32] != '0 || top_49[31:0] > constants_i.maximum;
       current_beyond_51 <= current_50[48:32] != '0 || current_50[31:0] > constants_i.maximum;
     end
     if (at_i[51]) begin
-      rates_52.target <= top_beyond_51 || plan_49.opens ? constants_i.maximum : rates_51.target;
-      rates_52.current <= current_beyond_51 || plan_49.opens ? constants_i.maximum : rates_51.current;
+      rates_52.target <= top_beyond_51 || plan_49.opens ? constants_i.maximum : top_49[31:0];
+      rates_52.current <= current_beyond_51 || plan_49.opens ? constants_i.maximum : current_50[31:0];
     end
   end
 
@@ -346,7 +322,7 @@ module weft_nic_dcqcn
 
   share_t keep_52;
   rates_t rates_57, rates_59;
-  rate_t kept_55, kept_56, lower_57, lower_58;
+  rate_t kept_55, lower_57;
   logic below_floor_56, lowers_58, sets_target_57;
 
   weft_nic_dcqcn_alpha u_alpha (
@@ -386,17 +362,11 @@ module weft_nic_dcqcn
   );
 
   always_ff @(posedge clk_i) begin
-    if (at_i[55]) begin
-      kept_56 <= kept_55;
-      below_floor_56 <= kept_55 < constants_i.minimum;
-    end
-    if (at_i[56]) lower_57 <= below_floor_56 ? constants_i.minimum : kept_56;
-    if (at_i[57]) begin
-      lower_58  <= lower_57;
-      lowers_58 <= plan_57.cuts && lower_57 < rates_57.current;
-    end
+    if (at_i[55]) below_floor_56 <= kept_55 < constants_i.minimum;
+    if (at_i[56]) lower_57 <= below_floor_56 ? constants_i.minimum : kept_55;
+    if (at_i[57]) lowers_58 <= plan_57.cuts && lower_57 < rates_57.current;
     if (at_i[58]) begin
-      rates_59.current <= lowers_58 ? lower_58 : rates_57.current;
+      rates_59.current <= lowers_58 ? lower_57 : rates_57.current;
       rates_59.target  <= plan_57.cuts && sets_target_57 ? rates_57.current : rates_57.target;
     end
     if (at_i[59]) rates_60 <= plan_57.opens || plan_57.touches ? rates_59 : before_59;

@@ -36,17 +36,7 @@ module weft_nic_dcqcn_alpha
   logic [26:0] half_steps_34;
   logic [26:0] steps_35;
   exponent_t exponent_36;
-  share_t
-      alpha_39,
-      decay_39,
-      before_42,
-      before_46,
-      loss_46,
-      raised_46,
-      after_47,
-      before_47,
-      keep_48,
-      alpha_47;
+  share_t alpha_39, decay_39, before_42, before_46, loss_46, raised_46, after_47, keep_48, alpha_47;
   down_t down_48;
   logic cuts_47, resets;
 
@@ -139,10 +129,7 @@ module weft_nic_dcqcn_alpha
       loss_46   <= loss_45[32:16] + 17'(loss_45[15:0] != '0);
       raised_46 <= before_42 + 17'(gain_i);
     end
-    if (at_i[46]) begin
-      after_47  <= raised_46 - loss_46;
-      before_47 <= before_46;
-    end
-    if (at_i[47]) keep_48 <= Whole - ((alpha_first_i ? after_47 : before_47) >> 1);
+    if (at_i[46]) after_47 <= raised_46 - loss_46;
+    if (at_i[47]) keep_48 <= Whole - ((alpha_first_i ? after_47 : before_46) >> 1);
   end
 endmodule

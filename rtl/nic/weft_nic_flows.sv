@@ -87,7 +87,7 @@ module weft_nic_flows
 
   logic open_4, fixed_4, opens_4, limits_4, closes_4, reads_4, job_command_4, feedback_4;
   logic doorbell_4, reports;
-  count_t flight_4, backlog_4, unfinished_4, flight_5, unfinished_5;
+  count_t flight_4, backlog_4, unfinished_4;
   time_t now_5, elapsed_5;
   logic active_5, overflows_5, within_flight_5, rings_6, wakes_6;
   count_t rung_6, bytes_6;
@@ -116,13 +116,7 @@ module weft_nic_flows
       limits_4 <= flow_exists_3 && state_3.open && commands(LimitFlow);
       closes_4 <= flow_exists_3 && state_3.open && commands(CloseFlow);
       reads_4 <= flow_exists_3 && state_3.open && commands(ReadFlow);
-      job_command_4 <= job_exists_3 && (commands(
-          SetJob
-      ) || commands(
-          ClearJob
-      ) || commands(
-          ReadJob
-      ));
+      job_command_4 <= job_exists_3 && arrival_3.command && operation_i inside {[SetJob : ReadJob]};
       flight_4 <= fixed ? '0 : sent_3 - state_3.done;
       backlog_4 <= state_3.rung - sent_3;
       unfinished_4 <= state_3.rung - state_3.done;
@@ -134,8 +128,6 @@ module weft_nic_flows
     if (at_i[4]) begin
       now_5 <= past_i;
       elapsed_5 <= past_i - state_3.last;
-      flight_5 <= flight_4;
-      unfinished_5 <= unfinished_4;
       active_5 <= open_4 && !fixed_4 && unfinished_4 != '0;
       overflows_5 <= sum_i.bytes[35] || 1'(((fixed_4 ? backlog_4 : unfinished_4) + sum_i.bytes) >> 35);
       within_flight_5 <= sum_i.bytes < flight_4;
@@ -145,7 +137,7 @@ module weft_nic_flows
       wakes_6 <= open_4 && doorbell_4 && !overflows_5 && !fixed_4 && !active_5 && sum_i.bytes != '0;
       rung_6 <= doorbell_4 ? sum_i.bytes : '0;
       if (!feedback_4 || arrival_3.turn.kind == Cnp) bytes_6 <= '0;
-      else bytes_6 <= within_flight_5 ? sum_i.bytes : flight_5;
+      else bytes_6 <= within_flight_5 ? sum_i.bytes : flight_4;
       elapsed_6 <= sat32(64'(elapsed_5));
     end
   end
@@ -171,7 +163,7 @@ module weft_nic_flows
       job_time_o <= now_5[47:10];
       job_event_o <= '{
           wakes: wakes_6,
-          finishes: active_5 && (closes_4 || bytes_6 == unfinished_5),
+          finishes: active_5 && (closes_4 || bytes_6 == unfinished_4),
           sets: job_command_4 && operation_i == SetJob,
           clears: job_command_4 && operation_i == ClearJob,
           reads: job_command_4 && operation_i == ReadJob,
@@ -188,7 +180,7 @@ module weft_nic_flows
           timeout: feedback_4 && arrival_3.turn.kind == Timeout,
           ecn: feedback_4 && arrival_3.turn.kind == MarkedAck,
           bytes: sat32(64'(bytes_6)),
-          flight: sat32(64'(flight_5)),
+          flight: sat32(64'(flight_4)),
           elapsed: elapsed_6,
           delay: sum_i.delay,
           packet: opens_4 ? settings_i.packet : state_3.settings.packet

@@ -31,6 +31,7 @@ module weft_nic_grants
     output logic [2:0] rank_o
 );
   localparam int unsigned Places = 512;
+  localparam int unsigned PlaceBits = $clog2(Places);
   localparam int unsigned VisitCycles = 11;
 
   typedef struct packed {
@@ -38,9 +39,10 @@ module weft_nic_grants
     packet_t bytes;
     logic [2:0] rank;
   } grant_t;
+  localparam int unsigned GrantBits = $bits(grant_t);
 
   // A place that was freed in the last cycle still counts as taken.
-  logic [$clog2(Places):0] taken_q;
+  logic [PlaceBits:0] taken_q;
   logic [16:0] lead_q;
   logic [14:0] joined_q;
   packet_t left_q;
@@ -53,9 +55,7 @@ module weft_nic_grants
   assign past_half = lead_q[16:14] != '0 || lead_q[13:12] == '1;
   assign past_limit = lead_q[16:15] != '0 || lead_q[14:13] == '1;
   assign short_lead_o = !past_half;
-  assign may_pick_o = (!taken_q[$clog2(
-      Places
-  )] || freed_q) && !past_limit && (!past_half || visiting_q == '0);
+  assign may_pick_o = (!taken_q[PlaceBits] || freed_q) && !past_limit && (!past_half || visiting_q == '0);
 
   always_ff @(posedge clk_i) begin
     second_q  <= '{flow_i, bytes_i, rank_i};
@@ -77,9 +77,7 @@ module weft_nic_grants
     end
   end
 
-  weft_fifo #($bits(
-      grant_t
-  ) + 1, 2 * Places) u_fifo (
+  weft_fifo #(GrantBits + 1, 2 * Places) u_fifo (
       .clk_i,
       .rst_i,
       .push_i(grant_i || repeats_q),

@@ -26,7 +26,7 @@ module weft_nic_growth
   window_t window_37, threshold_37;
   window_t acked_34, acked_37, raised_39, raised_40, raised_55, raised_56;
   log_t log_bytes_29, log_window_29;
-  exponent_t log_packets_30, log_window_30, acked_exponent_31, share_exponent_31;
+  exponent_t log_packets_30, log_window_30, share_exponent_31;
   logic [18:0] swift_gain_31;
   factor_t factor_29;
   logic swift_29;
@@ -63,7 +63,7 @@ module weft_nic_growth
   weft_nic_exp #(36) u_acked (
       .clk_i,
       .at_i(at_i[31+:3]),
-      .exponent_i(acked_exponent_31),
+      .exponent_i(log_packets_30),
       .power_o(acked_34)
   );
   weft_nic_exp #(36) u_share (
@@ -108,7 +108,6 @@ module weft_nic_growth
   );
 
   logic beyond_maximum_57;
-  window_t raised_57;
 
   always_ff @(posedge clk_i) begin
     if (at_i[29]) begin
@@ -116,10 +115,7 @@ module weft_nic_growth
       // A window below one packet counts as one.
       log_window_30 <= log_window_29[15:10] < 20 ? '0 : exponent_t'(log_window_29) - 19'(20 * 1024);
     end
-    if (at_i[30]) begin
-      acked_exponent_31 <= log_packets_30;
-      share_exponent_31 <= log_packets_30 - log_window_30;
-    end
+    if (at_i[30]) share_exponent_31 <= log_packets_30 - log_window_30;
     if (at_i[37]) begin
       stepped_38 <= 43'(window_37) + 43'(step_37);
       doubled_38 <= 37'(window_37) + 37'(acked_37);
@@ -129,14 +125,9 @@ module weft_nic_growth
       if (slow_start_37) raised_39 <= doubled_38[35:0];
       else raised_39 <= stepped_38[42:36] != '0 ? '1 : stepped_38[35:0];
     end
-    if (at_i[39]) begin
-      raised_40 <= slow_start_37 && beyond_threshold_39 ? threshold_37 : raised_39;
-    end
+    if (at_i[39]) raised_40 <= slow_start_37 && beyond_threshold_39 ? threshold_37 : raised_39;
     if (at_i[55]) raised_56 <= cubic_curve_55 ? cubic_raised_i : raised_55;
-    if (at_i[56]) begin
-      raised_57 <= raised_56;
-      beyond_maximum_57 <= raised_56[35:20] >= maximum_i;
-    end
-    if (at_i[57]) raised_o <= beyond_maximum_57 ? packets(maximum_i) : raised_57;
+    if (at_i[56]) beyond_maximum_57 <= raised_56[35:20] >= maximum_i;
+    if (at_i[57]) raised_o <= beyond_maximum_57 ? packets(maximum_i) : raised_56;
   end
 endmodule

@@ -77,7 +77,7 @@ module weft_nic_intake
   logic [Drain-1:1] at_q;
   logic [6:0] since_start_q;
   logic drained_q, spaced, has_next, files, merges;
-  turn_t next, filed;
+  turn_t next, admitted, filed;
 
   assign command_starts_o = command_pending_o && drained_q;
   assign spaced = at_q[Spacing-1:1] == '0;
@@ -117,6 +117,7 @@ module weft_nic_intake
       .flow_i    (doorbell_chosen_q ? doorbell_flow_q : feedback_flow_q),
       .kind_i    (doorbell_chosen_q ? Doorbell : feedback_kind_q),
       .admits_i  (admits_q),
+      .admitted_o(admitted),
       .files_o   (files),
       .filed_o   (filed),
       .merges_o  (merges),
@@ -128,13 +129,14 @@ module weft_nic_intake
   weft_nic_sums u_sums (
       .clk_i,
       .admits_i(admits_q),
-      .bytes_i (admits_doorbell_q ? doorbell_bytes_q : feedback_bytes_q),
-      .delay_i (feedback_delay_q),
-      .files_i (files),
-      .filed_i (filed),
+      .admitted_i(admitted),
+      .bytes_i(admits_doorbell_q ? doorbell_bytes_q : feedback_bytes_q),
+      .delay_i(feedback_delay_q),
+      .files_i(files),
+      .filed_i(filed),
       .merges_i(merges),
-      .takes_i (at_q[3]),
-      .taken_i (arrival_o.turn),
+      .at_i(at_o),
+      .taken_i(arrival_o.turn),
       .sum_o
   );
 endmodule

@@ -20,28 +20,42 @@ module weft_nic_multiplier #(
   localparam int unsigned DigitsB = (WidthB + Digit - 1) / Digit;
   typedef logic [WidthA+WidthB-1:0] product_t;
 
+  // Synthesis cannot see inside a DSP that the bits above these are 0.
+  function automatic logic [2*Digit-1:0] used_bits(int unsigned part);
+    int unsigned from_a = WidthA - Digit * (part % DigitsA);
+    int unsigned from_b = WidthB - Digit * (part / DigitsA);
+    return ~({2 * Digit{1'b1}} << ((from_a < Digit ? from_a : Digit) + (from_b < Digit ? from_b : Digit)));
+  endfunction
+
   logic [DigitsA-1:0][Digit-1:0] a;
   logic [DigitsB-1:0][Digit-1:0] b;
-  logic [DigitsA*DigitsB-1:0][2*Digit-1:0] parts_q;
+  logic [2*Digit-1:0] parts_q[DigitsA*DigitsB];
 
-  if (Cycles == 3) begin : g_registered
-    always_ff @(posedge clk_i) begin
-      if (at_i[0]) begin
-        a <= (DigitsA * Digit)'(a_i);
-        b <= (DigitsB * Digit)'(b_i);
-      end
+  assign a = (DigitsA * Digit)'(a_i);
+  assign b = (DigitsB * Digit)'(b_i);
+
+  for (genvar part = 0; part < DigitsA * DigitsB; part++) begin : g_part
+    localparam logic [2*Digit-1:0] Used = used_bits(part);
+    logic [2*Digit-1:0] product;
+
+    if (Cycles == 3) begin : g_registered
+      weft_nic_product u_product (
+          .clk_i,
+          .load_i(at_i[0]),
+          .a_i(a[part%DigitsA]),
+          .b_i(b[part/DigitsA]),
+          .product_o(product)
+      );
+    end else begin : g_direct
+      assign product = a[part%DigitsA] * b[part/DigitsA];
     end
-  end else begin : g_direct
-    assign a = (DigitsA * Digit)'(a_i);
-    assign b = (DigitsB * Digit)'(b_i);
+
+    always_ff @(posedge clk_i) begin
+      if (at_i[Cycles-2]) parts_q[part] <= product & Used;
+    end
   end
 
   always_ff @(posedge clk_i) begin
-    if (at_i[Cycles-2]) begin
-      for (int unsigned part = 0; part < DigitsA * DigitsB; part++) begin
-        parts_q[part] <= a[part%DigitsA] * b[part/DigitsA];
-      end
-    end
     if (at_i[Cycles-1]) begin
       automatic product_t sum = '0;
       for (int unsigned part = 0; part < DigitsA * DigitsB; part++) begin

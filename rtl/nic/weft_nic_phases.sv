@@ -61,10 +61,9 @@ module weft_nic_phases
   logic [16:0] active_flows_8;
   logic first_8, phase_10, long_gap_10, more_bytes_10, longer_gap_10;
 
-  // It takes its operand at all times, so that the register is its own and can lie beside the DSP.
   weft_nic_multiplier #(32, 8, 8) u_iteration_gap (
       .clk_i,
-      .at_i({at_i[8:7], 1'b1}),
+      .at_i(at_i[6+:3]),
       .a_i(same_job_6 ? result_10.settings.max_gap : stored_6.settings.max_gap),
       .b_i(constants_i.iteration_share),
       .product_o(iteration_gap_9)

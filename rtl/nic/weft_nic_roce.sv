@@ -117,10 +117,10 @@ module weft_nic_roce #(
 
   // Registers.
 
-  logic access, write, unused_busy, command_valid, command_opens, command_done;
-  logic [7:0] address;
-  logic [31:0] write_data, write_mask, read_data;
-  logic [ 3:0] unused_address;
+  logic unused_busy, command_valid, command_opens, command_done;
+  weft_pkg::register_bus_t bus;
+  logic [31:0] read_data;
+  logic [3:0] unused_address;
   logic [15:0] share;
   logic [1:0] edit_valid, edited, known;
   edit_e edit;
@@ -152,11 +152,7 @@ module weft_nic_roce #(
       .rvalid_o(qp_csr_rvalid_o),
       .rready_i(qp_csr_rready_i),
       .rdata_o(qp_csr_rdata_o),
-      .access_o(access),
-      .write_o(write),
-      .address_o(address),
-      .write_data_o(write_data),
-      .write_mask_o(write_mask),
+      .bus_o(bus),
       .read_data_i(read_data),
       .busy_o(unused_busy)
   );
@@ -166,11 +162,7 @@ module weft_nic_roce #(
       .rst_i,
       .clearing_i(clearing),
       .clear_pair_i(pair_t'(clear_index)),
-      .access_i(access),
-      .write_i(write),
-      .address_i(address),
-      .write_data_i(write_data),
-      .write_mask_i(write_mask),
+      .bus_i(bus),
       .read_data_o(read_data),
       .timeout_o(timeout),
       .pair_o(command_pair),

@@ -14,11 +14,7 @@ module weft_nic_roce_control
     input logic                clearing_i,
     input logic [PairBits-1:0] clear_pair_i,
 
-    input  logic        access_i,
-    input  logic        write_i,
-    input  logic [ 7:0] address_i,
-    input  logic [31:0] write_data_i,
-    input  logic [31:0] write_mask_i,
+    input weft_pkg::register_bus_t bus_i,
     output logic [31:0] read_data_o,
 
     output stamp_t                timeout_o,
@@ -54,10 +50,8 @@ module weft_nic_roce_control
   logic start, busy, refused_q, legal_q, is_open, is_open_q;
   logic [15:0] index;
   logic [ 3:0] operation;
-  logic [31:0] address[4-1:0], counts_q[Counters-1:0];
+  logic [31:0] address[4], counts_q[Counters];
   logic [Counters-1:0] events_q;
-  // The generated block answers in the same cycle, and never stalls or fails.
-  logic [5:0] unused_handshake;
 
   assign busy                   = state_q != Idle;
   assign command_valid_o        = state_q == Turn;
@@ -66,34 +60,24 @@ module weft_nic_roce_control
   assign timeout_o[27]          = 1'b0;
 
   weft_nic_roce_registers u_registers (
-      .clk(clk_i),
-      .rst(rst_i),
-      .s_cpuif_req(access_i),
-      .s_cpuif_req_is_wr(write_i),
-      .s_cpuif_addr(address_i),
-      .s_cpuif_wr_data(write_data_i),
-      .s_cpuif_wr_biten(write_mask_i),
-      .s_cpuif_rd_data(read_data_o),
-      .s_cpuif_req_stall_wr(unused_handshake[0]),
-      .s_cpuif_req_stall_rd(unused_handshake[1]),
-      .s_cpuif_rd_ack(unused_handshake[2]),
-      .s_cpuif_rd_err(unused_handshake[3]),
-      .s_cpuif_wr_ack(unused_handshake[4]),
-      .s_cpuif_wr_err(unused_handshake[5]),
-      .hwif_in_block_size_queue_pairs(16'(QueuePairs)),
-      .hwif_in_block_size_cells(16'(Cells)),
-      .hwif_out_timeout_ns(timeout_o[26:0]),
-      .hwif_in_status_busy(busy),
-      .hwif_in_status_refused(refused_q && !busy),
-      .hwif_in_status_overrun_hwset(start && busy),
-      .hwif_out_command_index(index),
-      .hwif_out_command_operation(operation),
-      .hwif_out_command_start(start),
-      .hwif_out_remote_address_value(address),
-      .hwif_out_remote_number_value(sent_key_o.number),
-      .hwif_out_local_number_value(received_key_o.number),
-      .hwif_out_share_cells(share_o),
-      .hwif_in_counter_count_value(counts_q)
+      .clk_i,
+      .rst_i,
+      .bus_i,
+      .read_data_o,
+      .block_size_queue_pairs_i(16'(QueuePairs)),
+      .block_size_cells_i(16'(Cells)),
+      .timeout_ns_o(timeout_o[26:0]),
+      .status_busy_i(busy),
+      .status_refused_i(refused_q && !busy),
+      .status_overrun_set_i(start && busy),
+      .command_index_o(index),
+      .command_operation_o(operation),
+      .command_start_o(start),
+      .remote_address_value_o(address),
+      .remote_number_value_o(sent_key_o.number),
+      .local_number_value_o(received_key_o.number),
+      .share_cells_o(share_o),
+      .counter_count_value_i(counts_q)
   );
 
   weft_lutram #(1, 2 ** PairBits) u_open (

@@ -9,14 +9,15 @@ module weft_nic_seats
     input logic    rst_i,
     input stages_t at_i,
 
-    output logic  room_o,    // a - 1, as are the next three
-    input  logic  looks_i,
-    input  id_t   flow_i,
-    input  kind_e kind_i,
-    input  logic  admits_i,  // a
-    output logic  files_o,   // a + 1
-    output turn_t filed_o,   // a + 1 and a + 2
-    output logic  merges_o,  // a + 2: one of its flow and kind was waiting
+    output logic room_o,  // a - 1, as are the next three
+    input logic looks_i,
+    input id_t flow_i,
+    input kind_e kind_i,
+    input logic admits_i,  // a, as is the next
+    output turn_t admitted_o,
+    output logic files_o,  // a + 1
+    output turn_t filed_o,  // a + 1 and a + 2
+    output logic merges_o,  // a + 2: one of its flow and kind was waiting
 
     output logic     has_next_o,
     output turn_t    next_o,
@@ -40,6 +41,7 @@ module weft_nic_seats
   );
 
   assign room_o = taken_q != '1 && !returns_43;
+  assign admitted_o = '{joining_q.index, found_q != '0 ? found : joining_q.seat, joining_q.kind};
   assign is_new = admits_i && found_q == '0;
 
   always_ff @(posedge clk_i) begin
@@ -54,8 +56,7 @@ module weft_nic_seats
 
     if (admits_i) begin
       flows_q[joining_q.seat] <= joining_q.index;  // harmless if the spare seat stays free
-      filed_o <= joining_q;
-      if (found_q != '0) filed_o.seat <= found;
+      filed_o <= admitted_o;
     end
     taken_q   <= rst_i ? '0 : (taken_q | seats_t'(is_new) << joining_q.seat) & ~frees;
     files_o   <= !rst_i && admits_i;

@@ -163,13 +163,13 @@ module weft_nic_terms
 
   log_t log_level_65;
   exponent_t exponent_66;
-  pace_t derived_69, derived_70, cap_69, pace_71, pace_79;
+  pace_t derived_69, cap_69, pace_71, pace_79;
   logic paced_62, paced_69, dcqcn_65, slower_70;
   logic [13:0] wire_bytes_71;
   logic [23:0] burst_71;
-  logic [27:0] cost_74, cost_75, cost_76, cost_79;
+  logic [27:0] cost_74, cost_75, cost_79;
   logic [37:0] burst_time_74;
-  logic [29:0] burst_time_75, burst_time_76, burst_time_79, credit_78, credit_79;
+  logic [29:0] burst_time_75, burst_time_79, credit_78;
   logic [31:0] credit_76, credit_77;
   level_t level_76, level_79;
 
@@ -217,38 +217,31 @@ module weft_nic_terms
   );
   weft_nic_carry #(logic [62:0], 76, 79) u_cost_79 (
       .*,
-      .data_i({cost_76, burst_time_76, level_76}),
+      .data_i({cost_75, burst_time_75, level_76}),
       .data_o({cost_79, burst_time_79, level_79})
   );
 
   always_ff @(posedge clk_i) begin
-    if (at_i[61]) begin
+    if (at_i[61])
       paced_62 <= (uses[Dcqcn] && outcome_61.level[35:4] < line_rate_i) ||
         (outcome_61.paced && outcome_61.level < OnePacket);
-    end
     if (at_i[65]) begin
       // R_C stands 4 bits up in the level.
       if (dcqcn_65) exponent_66 <= exponent_t'(50 * 1024) - exponent_t'(log_level_65);
       else exponent_66 <= log_interval_65 - exponent_t'(log_level_65);
     end
-    if (at_i[69]) begin
-      derived_70 <= derived_69;
-      slower_70  <= paced_69 && derived_69 > cap_69;
-    end
-    if (at_i[70]) pace_71 <= slower_70 ? derived_70 : cap_69;
+    if (at_i[69]) slower_70 <= paced_69 && derived_69 > cap_69;
+    if (at_i[70]) pace_71 <= slower_70 ? derived_69 : cap_69;
     if (at_i[74]) begin
       cost_75 <= cost_74 + 1'b1;
       burst_time_75 <= burst_time_74[37:30] != '0 ? '1 : burst_time_74[29:0];
     end
     if (at_i[75]) begin
-      cost_76 <= cost_75;
-      burst_time_76 <= burst_time_75;
-      level_76 <= highest(32'(cost_75[27:7]));
+      level_76  <= highest(32'(cost_75[27:7]));
       credit_76 <= 32'(constants_i.credit) + 32'(cost_75);
     end
-    if (at_i[76]) credit_77 <= credit_76 + 32'(burst_time_76);
+    if (at_i[76]) credit_77 <= credit_76 + 32'(burst_time_75);
     if (at_i[77]) credit_78 <= credit_77[31:30] != '0 ? '1 : credit_77[29:0];
-    if (at_i[78]) credit_79 <= credit_78;
     if (at_i[79]) begin
       index_o <= soon_o;
       burst_time_o <= burst_time_79;
@@ -262,7 +255,7 @@ module weft_nic_terms
           pace: pace_79,
           cost: cost_79,
           level: level_79,
-          credit: credit_79,
+          credit: credit_78,
           rank: passed_77.rank
       };
     end

@@ -39,20 +39,22 @@ module weft_nic_wheel
   levels_t turned_q[4];
   levels_t expired_q, turns, filled, leaves;
   level_t level_1, level_2;
-  logic [3:0] turned_1;
-  logic splices, splices_1, splices_2, waits_1, waits_2, ready_1, ready_2;
+  logic [3:0] unturned_1;
+  logic turns_1, splices, splices_1, splices_2, waits_1, waits_2, ready_1, ready_2;
   logic [3:0] list_1, list_2;
   flow_index_t flow_1, flow_2, first_2, last_2;
   logic [8:0] place_1, place_2;
   logic [15:0] occupied_2;
 
+  function automatic logic [3:0] turned(level_t level);
+    return {turned_q[3][level], turned_q[2][level], turned_q[1][level], turned_q[0][level]};
+  endfunction
+
   assign expired_o = expired_q != '0;
   assign woken_moved_o = !visited_i;
   assign splices = !visited_i && !woken_i;
-  assign turned_1 = {
-    turned_q[3][level_1], turned_q[2][level_1], turned_q[1][level_1], turned_q[0][level_1]
-  };
-  assign place_1 = {level_1, turned_1 + list_1};
+  // An expired level does not turn.
+  assign place_1 = {level_1, waits_1 ? unturned_1 + 4'(turns_1) : turned(level_1)};
   assign turns = ticks_i & ~expired_q;
   assign filled = levels_t'(waits_1) << level_1;
   assign leaves = splices ? ~levels_t'(and_below(32'(expired_q)) >> 1) : '0;
@@ -100,8 +102,12 @@ module weft_nic_wheel
   always_ff @(posedge clk_i) begin
     if (visited_i) level_1 <= visited_level_i;
     else level_1 <= woken_i ? woken_level_i : highest(32'(expired_q));
-    flow_1  <= visited_i ? visited_flow_i : woken_flow_i;
-    list_1  <= visited_i ? visited_list_i : '0;
+    flow_1 <= visited_i ? visited_flow_i : woken_flow_i;
+    list_1 <= visited_i ? visited_list_i : '0;
+    if (visited_i) begin
+      unturned_1 <= turned(visited_level_i) + visited_list_i;
+      turns_1 <= turns[visited_level_i];
+    end
 
     level_2 <= level_1;
     flow_2  <= flow_1;

@@ -1,7 +1,7 @@
 // The congestion window of Reno, Cubic, DCTCP and Swift: slow start, growth, cuts and recovery.
 //
 // Timing: index_i is valid at stages 21 to 24; event_i at 25 to 28; factors_i at 28; outcome_o and
-//   log_interval_o at 60. From stage 25 on, at_i has only the events of these protocols.
+//   log_interval_o at 60. at_i has only the events of these protocols.
 module weft_nic_window
   import weft_nic_pkg::*;
 #(
@@ -76,7 +76,7 @@ module weft_nic_window
 
   plan_t plan_28, plan_29, plan_40, plan_57;
   logic recovering_26, slow_start_26, long_idle_26, above_one_26, has_bytes_26;
-  logic late_26, early_26, cuts_27, limited_30, limited_31, grows_32, grows_57;
+  logic late_26, early_26, cuts_27, limited_30, grows_32, grows_57;
   logic [15:0] whole_packets_26, slack_26;
   logic [32:0] recovery_left_26, nearly_27, nearly_29;
   logic [31:0] flight_left_26, recovery_28, recovery_60, flight_29;
@@ -165,12 +165,10 @@ module weft_nic_window
           above_one: above_one_26
       };
     end
-    if (at_i[29]) begin
+    if (at_i[29])
       limited_30 <= nearly_29 > 33'(allowed_29) ||
         (plan_29.slow_start && {flight_29, 1'b0} > 33'(allowed_29));
-    end
-    if (at_i[30]) limited_31 <= limited_30;
-    if (at_i[31]) grows_32 <= plan_29.may_grow && limited_31;
+    if (at_i[31]) grows_32 <= plan_29.may_grow && limited_30;
   end
 
   // What growth and a cut would each give.
@@ -248,7 +246,7 @@ module weft_nic_window
   // The new state.
 
   logic takes_first_58, takes_one_58;
-  window_t window_59, threshold_59, window_60, threshold_60;
+  window_t window_59, threshold_59;
 
   always_ff @(posedge clk_i) begin
     if (at_i[57]) begin
@@ -264,16 +262,12 @@ module weft_nic_window
       else if (plan_57.cuts && (!plan_57.timeout || plan_57.above_one)) threshold_59 <= lower_58;
       else threshold_59 <= threshold_57;
     end
-    if (at_i[59]) begin
-      window_60    <= window_59;
-      threshold_60 <= threshold_59;
-    end
   end
 
-  assign state_60 = '{window: window_60, threshold: threshold_60, recovery: recovery_60};
+  assign state_60 = '{window: window_59, threshold: threshold_59, recovery: recovery_60};
   assign outcome_o = '{
-          level: window_60,
-          target: threshold_60[35:4],
+          level: window_59,
+          target: threshold_59[35:4],
           alpha: plan_57.dctcp ? dctcp_alpha_60 : '0,
           cut: plan_57.cuts,
           paced: plan_57.paces

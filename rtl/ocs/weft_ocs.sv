@@ -169,9 +169,9 @@ module weft_ocs #(
 
   // Registers.
 
-  logic access, write, port_busy;
-  logic [8:0] address;
-  logic [31:0] write_data, write_mask, read_data;
+  logic port_busy;
+  weft_pkg::register_bus_t bus;
+  logic [31:0] read_data;
   logic [3:0] unused_address;
 
   assign unused_address = {csr_awaddr_i[1:0], csr_araddr_i[1:0]};
@@ -183,54 +183,46 @@ module weft_ocs #(
   ) u_port (
       .clk_i,
       .rst_i,
-      .open_i      (1'b1),
-      .awvalid_i   (csr_awvalid_i),
-      .awready_o   (csr_awready_o),
-      .awaddr_i    (csr_awaddr_i[8:2]),
-      .wvalid_i    (csr_wvalid_i),
-      .wready_o    (csr_wready_o),
-      .wdata_i     (csr_wdata_i),
-      .wstrb_i     (csr_wstrb_i),
-      .bvalid_o    (csr_bvalid_o),
-      .bready_i    (csr_bready_i),
-      .arvalid_i   (csr_arvalid_i),
-      .arready_o   (csr_arready_o),
-      .araddr_i    (csr_araddr_i[8:2]),
-      .rvalid_o    (csr_rvalid_o),
-      .rready_i    (csr_rready_i),
-      .rdata_o     (csr_rdata_o),
-      .access_o    (access),
-      .write_o     (write),
-      .address_o   (address),
-      .write_data_o(write_data),
-      .write_mask_o(write_mask),
-      .read_data_i (read_data),
-      .busy_o      (port_busy)
+      .open_i     (1'b1),
+      .awvalid_i  (csr_awvalid_i),
+      .awready_o  (csr_awready_o),
+      .awaddr_i   (csr_awaddr_i[8:2]),
+      .wvalid_i   (csr_wvalid_i),
+      .wready_o   (csr_wready_o),
+      .wdata_i    (csr_wdata_i),
+      .wstrb_i    (csr_wstrb_i),
+      .bvalid_o   (csr_bvalid_o),
+      .bready_i   (csr_bready_i),
+      .arvalid_i  (csr_arvalid_i),
+      .arready_o  (csr_arready_o),
+      .araddr_i   (csr_araddr_i[8:2]),
+      .rvalid_o   (csr_rvalid_o),
+      .rready_i   (csr_rready_i),
+      .rdata_o    (csr_rdata_o),
+      .bus_o      (bus),
+      .read_data_i(read_data),
+      .busy_o     (port_busy)
   );
 
   weft_ocs_control #(Ports, Switches, Slots, DemandBits, LinkBits) u_control (
       .clk_i,
       .rst_i,
-      .access_i    (access),
-      .write_i     (write),
-      .address_i   (address),
-      .write_data_i(write_data),
-      .write_mask_i(write_mask),
-      .read_data_o (read_data),
-      .switches_o  (next_switches),
-      .delta_o     (next_delta),
-      .play_o      (next_play),
-      .offered_i   (demand_valid_i),
-      .solving_i   (solving),
-      .finish_i    (finish),
-      .refused_i   (refused),
-      .refusal_i   (refusal),
-      .makespan_i  (makespan),
-      .events_i    (events),
-      .waiting_i   (waiting_q),
-      .playing_i   (busy != '0),
-      .start_i     (start),
-      .lighting_i  (lighting)
+      .bus_i      (bus),
+      .read_data_o(read_data),
+      .switches_o (next_switches),
+      .delta_o    (next_delta),
+      .play_o     (next_play),
+      .offered_i  (demand_valid_i),
+      .solving_i  (solving),
+      .finish_i   (finish),
+      .refused_i  (refused),
+      .refusal_i  (refusal),
+      .makespan_i (makespan),
+      .events_i   (events),
+      .waiting_i  (waiting_q),
+      .playing_i  (busy != '0),
+      .start_i    (start),
+      .lighting_i (lighting)
   );
 
   weft_idle_timer #(

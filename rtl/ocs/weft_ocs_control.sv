@@ -12,11 +12,7 @@ module weft_ocs_control
     input logic clk_i,
     input logic rst_i,
 
-    input  logic        access_i,
-    input  logic        write_i,
-    input  logic [ 8:0] address_i,
-    input  logic [31:0] write_data_i,
-    input  logic [31:0] write_mask_i,
+    input weft_pkg::register_bus_t bus_i,
     output logic [31:0] read_data_o,
 
     output logic [15:0] switches_o,
@@ -42,7 +38,6 @@ module weft_ocs_control
   logic [31:0] schedules_q, refusals_q, plays_q, reconfigurations_q;
   logic [47:0] makespan_q;
   logic [$clog2(Switches+1)-1:0] lit_q;
-  logic [5:0] unused_handshake;
   events_t events_q;
 
   // Each is as wide as its largest total: a round has at most Ports phases, and a phase Ports steps.
@@ -94,45 +89,35 @@ module weft_ocs_control
   end
 
   weft_ocs_registers u_registers (
-      .clk(clk_i),
-      .rst(rst_i),
-      .s_cpuif_req(access_i),
-      .s_cpuif_req_is_wr(write_i),
-      .s_cpuif_addr(address_i),
-      .s_cpuif_wr_data(write_data_i),
-      .s_cpuif_wr_biten(write_mask_i),
-      .s_cpuif_rd_data(read_data_o),
-      .s_cpuif_req_stall_wr(unused_handshake[0]),
-      .s_cpuif_req_stall_rd(unused_handshake[1]),
-      .s_cpuif_rd_ack(unused_handshake[2]),
-      .s_cpuif_rd_err(unused_handshake[3]),
-      .s_cpuif_wr_ack(unused_handshake[4]),
-      .s_cpuif_wr_err(unused_handshake[5]),
-      .hwif_in_block_size_ports(16'(Ports)),
-      .hwif_in_block_size_switches(16'(Switches)),
-      .hwif_in_table_size_slots(16'(Slots)),
-      .hwif_in_table_size_demand_bits(8'(DemandBits)),
-      .hwif_in_table_size_link_bits(8'(LinkBits)),
-      .hwif_in_status_solving(solving_i),
-      .hwif_in_status_waiting(waiting_i),
-      .hwif_in_status_playing(playing_i),
-      .hwif_in_status_overflow_hwset(finish_i && refusal_i.overflow),
-      .hwif_in_status_bad_shape_hwset(finish_i && refusal_i.bad_shape),
-      .hwif_in_status_bad_switches_hwset(finish_i && refusal_i.bad_switches),
-      .hwif_out_setup_switches(switches_o),
-      .hwif_out_setup_play(play_o),
-      .hwif_out_delta_ticks(delta_o),
-      .hwif_in_last_makespan_low_value(makespan_q[31:0]),
-      .hwif_in_last_makespan_high_value(makespan_q[47:32]),
-      .hwif_in_last_cycles_value(cycles),
-      .hwif_in_last_rounds_value(rounds),
-      .hwif_in_last_phases_value(phases),
-      .hwif_in_last_scans_value(scans),
-      .hwif_in_last_steps_value(steps),
-      .hwif_in_last_splits_value(splits),
-      .hwif_in_schedules_value(schedules_q),
-      .hwif_in_refusals_value(refusals_q),
-      .hwif_in_plays_value(plays_q),
-      .hwif_in_reconfigurations_value(reconfigurations_q)
+      .clk_i,
+      .rst_i,
+      .bus_i,
+      .read_data_o,
+      .block_size_ports_i(16'(Ports)),
+      .block_size_switches_i(16'(Switches)),
+      .table_size_slots_i(16'(Slots)),
+      .table_size_demand_bits_i(8'(DemandBits)),
+      .table_size_link_bits_i(8'(LinkBits)),
+      .status_solving_i(solving_i),
+      .status_waiting_i(waiting_i),
+      .status_playing_i(playing_i),
+      .status_overflow_set_i(finish_i && refusal_i.overflow),
+      .status_bad_shape_set_i(finish_i && refusal_i.bad_shape),
+      .status_bad_switches_set_i(finish_i && refusal_i.bad_switches),
+      .setup_switches_o(switches_o),
+      .setup_play_o(play_o),
+      .delta_ticks_o(delta_o),
+      .last_makespan_low_value_i(makespan_q[31:0]),
+      .last_makespan_high_value_i(makespan_q[47:32]),
+      .last_cycles_value_i(cycles),
+      .last_rounds_value_i(rounds),
+      .last_phases_value_i(phases),
+      .last_scans_value_i(scans),
+      .last_steps_value_i(steps),
+      .last_splits_value_i(splits),
+      .schedules_value_i(schedules_q),
+      .refusals_value_i(refusals_q),
+      .plays_value_i(plays_q),
+      .reconfigurations_value_i(reconfigurations_q)
   );
 endmodule

@@ -26,7 +26,10 @@ module weft_formal_nic_seats
   assign spaced = at_q[Spacing-1:1] == '0;
   assign at_i   = stages_t'({at_q, spaced && has_next_o});
 
-  weft_nic_seats dut (.*);
+  weft_nic_seats dut (
+      .*,
+      .admitted_o()
+  );
 
   logic [2:0] watched_q;  // bit n: one was admitted n cycles ago
   logic [4:0] since_start_q;
