@@ -118,8 +118,10 @@ def lint_target(name: str, top: str, settings: list[str]) -> list[str]:
 def block_core(top: str) -> list[str]:
     defaults = parameters(top)
     named = configurations(top)
-    is_block = top == folder_of(top).name
-    if is_block and named["fpga"] != [f"{name}={value}" for name, value in defaults.items()]:
+    # A default of 0 leaves out what a design must ask for.
+    sized = {f"{name}={value}" for name, value in defaults.items()}
+    changed = [line.partition("=")[0] for line in named.get("fpga", []) if line not in sized]
+    if top == folder_of(top).name and any(defaults.get(name) != "0" for name in changed):
         sys.exit(f"rtl/{top}/configs/fpga.cfg differs from the defaults in weft_{top}.sv")
 
     lines = core_head(top, DESCRIPTIONS[top], own_files(top), [wrapped_block(top) or "common"])

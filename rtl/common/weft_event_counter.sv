@@ -33,7 +33,7 @@ module weft_event_counter #(
       step_q    <= StepBits'($countones(events_q));
       capture_q <= {capture_q[0], capture_i};
       clear_q   <= {clear_q[0], clear_i};
-      total_q   <= (clear_q[1] ? '0 : total_q) + Width'(step_q);
+      total_q   <= clear_q[1] ? Width'(step_q) : total_q + Width'(step_q);
       if (capture_q[1]) captured_o <= total_q;
     end
   end

@@ -2,7 +2,7 @@
 //
 // docs/blocks/mmu.md describes the ports and parameters, and docs/blocks/mmu-timing.md fixes every
 // output in every cycle. No output depends on an input of the same cycle. The defaults are the
-// `fpga` sizes.
+// `fpga` sizes, but with no lines, which need a memory that takes bursts.
 module weft_mmu #(
     parameter int unsigned Stations = 4,  // 1 to 32
     parameter int unsigned L1Entries = 32,  // 1 to 1024
@@ -18,6 +18,11 @@ module weft_mmu #(
     parameter int unsigned WalkCache1Entries = 16,
     parameter int unsigned Walkers = 8,  // 1 to 256
     parameter int unsigned Contexts = 16,  // 1 to 256
+    parameter int unsigned LinePages = 0,  // 0, or a power of two from 8 to 1024
+    parameter int unsigned StreamLines = 0,  // 0, or with LinePages 1, 2, 4 or 8
+    parameter int unsigned NpaBits = 57,  // 32 to 57
+    parameter int unsigned SpaBits = 56,  // 32 to 56
+    parameter int unsigned Parity = 0,  // 0 or 1
     localparam int unsigned IdBits = weft_pkg::index_bits(Walkers)
 ) (
     input logic clk_i,
@@ -80,319 +85,67 @@ module weft_mmu #(
 );
   import weft_mmu_pkg::*;
 
-  localparam int unsigned Sets = L2Entries / weft_pkg::larger(L2Ways, 1);
-  localparam int unsigned QueuePlaces = 2 ** $clog2((L2LatencyCycles - 15) / 2 + 2);
+  logic quiescing;
+  logic [Stations-1:0] takes, has_room;
+  request_t  [Stations-1:0] requests;
+  response_t [Stations-1:0] responses;
+  logic unused_open, unused_marking, unused_broken;
+  source_write_t unused_source_write;
 
-  function automatic logic from_1_to(int unsigned most, int unsigned value);
-    return value >= 1 && value <= most;
-  endfunction
-
-  if (!from_1_to(32, Stations)) begin : g_bad_stations
-    $error("Stations must be 1 to 32");
-  end
-  if (!from_1_to(1024, L1Entries)) begin : g_bad_l1
-    $error("L1Entries must be 1 to 1024");
-  end
-  if (L1LatencyCycles < 9 || L1LatencyCycles > 1024) begin : g_bad_l1_latency
-    $error("L1LatencyCycles must be 9 to 1024");
-  end
-  if (!from_1_to(256, Mshrs) || !from_1_to(16384, ParkedRequests)) begin : g_bad_misses
-    $error("Mshrs must be 1 to 256, and ParkedRequests 1 to 16384");
-  end
-  if (!from_1_to(16, L2Ways)) begin : g_bad_ways
-    $error("L2Ways must be 1 to 16");
-  end
-  if (L2Entries != L2Ways * 2 ** $clog2(Sets) || L2Entries > 2 ** 20) begin : g_bad_l2
-    $error("L2Entries must be L2Ways times a power of two, and at most 2^20");
-  end
-  if (L2LatencyCycles < 22 || L2LatencyCycles > 1024) begin : g_bad_l2_latency
-    $error("L2LatencyCycles must be 22 to 1024");
-  end
-  if (!from_1_to(1024, WalkCache4Entries) || !from_1_to(1024, WalkCache3Entries)) begin : g_bad_43
-    $error("WalkCache4Entries and WalkCache3Entries must be 1 to 1024");
-  end
-  if (!from_1_to(1024, WalkCache2Entries) || !from_1_to(1024, WalkCache1Entries)) begin : g_bad_21
-    $error("WalkCache2Entries and WalkCache1Entries must be 1 to 1024");
-  end
-  if (!from_1_to(256, Walkers) || !from_1_to(256, Contexts)) begin : g_bad_walkers
-    $error("Walkers and Contexts must be 1 to 256");
-  end
-
-  // Each read is one privileged 8-byte beat, and each register access succeeds.
-  assign table_arlen_o   = 8'd0;
-  assign table_arsize_o  = 3'd3;
-  assign table_arburst_o = 2'b01;
-  assign table_arprot_o  = 3'b011;
-  assign csr_bresp_o     = 2'b00;
-  assign csr_rresp_o     = 2'b00;
-
-  logic unused_inputs;
-  assign unused_inputs = ^{table_rlast_i, table_rresp_i[0], csr_awaddr_i[1:0], csr_araddr_i[1:0]};
-
-  // Stations.
-
-  logic open, ordered;
-  logic [Stations-1:0] miss_valid, miss_taken, result_valid, flushing, fault_reported, station_busy;
-  logic [Stations:0] hint_valid, hint_taken;
-  block_t misses[Stations], hints[Stations+1];
-  fault_t fault_reports[Stations];
-  station_events_t station_events[Stations];
-  result_t result;
-  source_write_t source_write_q;
-  maintenance_t maintenance;
+  assign takes = quiescing ? '0 : '1;
+  assign request_ready_o = has_room & takes;
 
   for (genvar s = 0; s < Stations; s++) begin : g_station
-    response_t response;
-
-    assign response_address_o[s] = response.address;
-    assign response_source_o[s]  = response.source;
-    assign response_tag_o[s]     = response.tag;
-    assign response_channel_o[s] = response.channel;
-    assign response_status_o[s]  = response.status;
-
-    weft_mmu_station #(
-        .L1Entries      (L1Entries),
-        .L1LatencyCycles(L1LatencyCycles),
-        .Mshrs          (Mshrs),
-        .ParkedRequests (ParkedRequests),
-        .Contexts       (Contexts)
-    ) u_station (
-        .clk_i,
-        .rst_i,
-        .request_valid_i(request_valid_i[s]),
-        .request_ready_o(request_ready_o[s]),
-        .request_i({
-          request_address_i[s],
-          request_source_i[s],
-          request_tag_i[s],
-          request_channel_i[s],
-          request_write_i[s],
-          request_translate_only_i[s]
-        }),
-        .response_valid_o(response_valid_o[s]),
-        .response_ready_i(response_ready_i[s]),
-        .response_o(response),
-        .miss_valid_o(miss_valid[s]),
-        .miss_o(misses[s]),
-        .miss_taken_i(miss_taken[s]),
-        .hint_valid_o(hint_valid[s]),
-        .hint_o(hints[s]),
-        .hint_taken_i(hint_taken[s]),
-        .result_valid_i(result_valid[s]),
-        .result_i(result),
-        .open_i(open),
-        .ordered_i(ordered),
-        .source_write_i(source_write_q),
-        .fence_sets_context_i(maintenance.sets_context),
-        .fence_merge_size_i(maintenance.merge_size),
-        .flushing_o(flushing[s]),
-        .fault_valid_o(fault_reported[s]),
-        .fault_o(fault_reports[s]),
-        .events_o(station_events[s]),
-        .busy_o(station_busy[s])
-    );
+    assign requests[s] = {
+      StatusOk,
+      request_address_i[s],
+      request_source_i[s],
+      request_tag_i[s],
+      request_channel_i[s],
+      request_write_i[s],
+      request_translate_only_i[s]
+    };
+    assign response_address_o[s] = responses[s].address;
+    assign response_source_o[s] = responses[s].source;
+    assign response_tag_o[s] = responses[s].tag;
+    assign response_channel_o[s] = responses[s].channel;
+    assign response_status_o[s] = responses[s].status;
   end
 
-  // The shared part.
-
-  logic queue_room, push, demand, settled, unloaded, holds_grants, shared_busy;
-  logic prefetch, prefetch_granted, prefetch_full, prefetch_busy;
-  logic sweep, fence;
-  logic [weft_pkg::index_bits(Sets)-1:0] sweep_set;
-  logic [Stations-1:0] question_stations, command_stations, prefetch_stations;
-  block_t question;
-  prefetch_t prefetch_command;
-  shared_events_t shared_events;
-
-  weft_mmu_prefetcher #(
-      .Stations(Stations)
-  ) u_prefetcher (
-      .clk_i,
-      .rst_i,
-      .push_i         (prefetch),
-      .command_i      (prefetch_command),
-      .stations_i     (command_stations),
-      .full_o         (prefetch_full),
-      .busy_o         (prefetch_busy),
-      .hint_valid_o   (hint_valid[Stations]),
-      .hint_o         (hints[Stations]),
-      .hint_stations_o(prefetch_stations),
-      .hint_taken_i   (hint_taken[Stations])
-  );
-
-  weft_mmu_grant #(
-      .Stations   (Stations),
-      .Walkers    (Walkers),
-      .QueuePlaces(QueuePlaces)
-  ) u_grant (
-      .clk_i,
-      .rst_i,
-      .miss_valid_i       (miss_valid),
-      .miss_i             (misses),
-      .miss_taken_o       (miss_taken),
-      .hint_valid_i       (hint_valid),
-      .hint_i             (hints),
-      .hint_taken_o       (hint_taken),
-      .prefetch_stations_i(prefetch_stations),
-      .prefetch_granted_o (prefetch_granted),
-      .allowed_i          (queue_room && !holds_grants),
-      .push_o             (push),
-      .question_o         (question),
-      .stations_o         (question_stations),
-      .demand_o           (demand),
-      .settled_i          (settled),
-      .unloaded_o         (unloaded)
-  );
-
-  weft_mmu_shared #(
-      .Stations         (Stations),
-      .Sets             (Sets),
-      .Ways             (L2Ways),
-      .QueuePlaces      (QueuePlaces),
-      .QueueDelay       (L2LatencyCycles - 22),
+  weft_mmu_core #(
+      .Stations(Stations),
+      .L1Entries(L1Entries),
+      .L1LatencyCycles(L1LatencyCycles),
+      .Mshrs(Mshrs),
+      .ParkedRequests(ParkedRequests),
+      .L2Entries(L2Entries),
+      .L2Ways(L2Ways),
+      .L2LatencyCycles(L2LatencyCycles),
       .WalkCache4Entries(WalkCache4Entries),
       .WalkCache3Entries(WalkCache3Entries),
       .WalkCache2Entries(WalkCache2Entries),
       .WalkCache1Entries(WalkCache1Entries),
-      .Walkers          (Walkers),
-      .Contexts         (Contexts)
-  ) u_shared (
-      .clk_i,
-      .rst_i,
-      .room_o            (queue_room),
-      .push_i            (push),
-      .question_i        (question),
-      .stations_i        (question_stations),
-      .demand_i          (demand),
-      .settled_o         (settled),
-      .result_valid_o    (result_valid),
-      .result_o          (result),
-      .read_valid_o      (table_arvalid_o),
-      .read_ready_i      (table_arready_i),
-      .read_walker_o     (table_arid_o),
-      .read_address_o    (table_araddr_o),
-      .reply_valid_i     (table_rvalid_i),
-      .reply_ready_o     (table_rready_o),
-      .reply_walker_i    (table_rid_i),
-      .reply_entry_i     (table_rdata_i),
-      .reply_error_i     (table_rresp_i[1]),
-      .maintenance_i     (maintenance),
-      .sweep_i           (sweep),
-      .sweep_set_i       (sweep_set),
-      .fence_i           (fence),
-      .prefetch_granted_i(prefetch_granted),
-      .events_o          (shared_events),
-      .busy_o            (shared_busy)
-  );
-
-  // Registers and maintenance.
-
-  logic port_busy, maintain, maintain_busy, clear_source;
-  weft_pkg::register_bus_t bus;
-  logic [31:0] read_data;
-  source_t source_to_clear;
-  source_write_t source_write;
-  maintenance_t maintenance_command;
-
-  weft_axi_lite_port #(
-      .AddressBits(9)
-  ) u_port (
-      .clk_i,
-      .rst_i,
-      .open_i     (open),
-      .awvalid_i  (csr_awvalid_i),
-      .awready_o  (csr_awready_o),
-      .awaddr_i   (csr_awaddr_i[8:2]),
-      .wvalid_i   (csr_wvalid_i),
-      .wready_o   (csr_wready_o),
-      .wdata_i    (csr_wdata_i),
-      .wstrb_i    (csr_wstrb_i),
-      .bvalid_o   (csr_bvalid_o),
-      .bready_i   (csr_bready_i),
-      .arvalid_i  (csr_arvalid_i),
-      .arready_o  (csr_arready_o),
-      .araddr_i   (csr_araddr_i[8:2]),
-      .rvalid_o   (csr_rvalid_o),
-      .rready_i   (csr_rready_i),
-      .rdata_o    (csr_rdata_o),
-      .bus_o      (bus),
-      .read_data_i(read_data),
-      .busy_o     (port_busy)
-  );
-
-  weft_mmu_control #(
-      .Stations         (Stations),
-      .L1Entries        (L1Entries),
-      .L1LatencyCycles  (L1LatencyCycles),
-      .Mshrs            (Mshrs),
-      .ParkedRequests   (ParkedRequests),
-      .Sets             (Sets),
-      .Ways             (L2Ways),
-      .L2LatencyCycles  (L2LatencyCycles),
-      .WalkCache4Entries(WalkCache4Entries),
-      .WalkCache3Entries(WalkCache3Entries),
-      .WalkCache2Entries(WalkCache2Entries),
-      .WalkCache1Entries(WalkCache1Entries),
-      .Walkers          (Walkers),
-      .Contexts         (Contexts)
-  ) u_control (
-      .clk_i,
-      .rst_i,
-      .bus_i              (bus),
-      .read_data_o        (read_data),
-      .ordered_o          (ordered),
-      .interrupt_o,
-      .source_write_o     (source_write),
-      .maintain_o         (maintain),
-      .maintenance_o      (maintenance_command),
-      .maintain_busy_i    (maintain_busy),
-      .prefetch_o         (prefetch),
-      .prefetch_command_o (prefetch_command),
-      .prefetch_stations_o(command_stations),
-      .prefetch_full_i    (prefetch_full),
-      .prefetch_busy_i    (prefetch_busy),
-      .fault_reported_i   (fault_reported),
-      .fault_reports_i    (fault_reports),
-      .station_events_i   (station_events),
-      .shared_events_i    (shared_events)
-  );
-
-  weft_mmu_maintenance #(
-      .Sets(Sets)
-  ) u_maintenance (
-      .clk_i,
-      .rst_i,
-      .open_o        (open),
-      .clear_source_o(clear_source),
-      .source_o      (source_to_clear),
-      .start_i       (maintain),
-      .command_i     (maintenance_command),
-      .command_o     (maintenance),
-      .busy_o        (maintain_busy),
-      .holds_grants_o(holds_grants),
-      .unloaded_i    (unloaded),
-      .sweep_o       (sweep),
-      .sweep_set_o   (sweep_set),
-      .fence_o       (fence),
-      .fence_on_bus_i(result_valid[0] && result.fence),
-      .flushing_i    (flushing != '0)
-  );
-
-  always_ff @(posedge clk_i) begin
-    source_write_q <= source_write;
-    if (clear_source) source_write_q <= '{valid: 1'b1, source: source_to_clear, entry: '0};
-  end
-
-  weft_idle_timer #(
-      .Cycles(16),
-      .Parts (Stations + 6)
-  ) u_idle (
-      .clk_i,
-      .rst_i,
-      .offered_i(request_valid_i != '0 || csr_awvalid_i || csr_wvalid_i || csr_arvalid_i),
-      .holding_i({
-        station_busy, !open, !unloaded, shared_busy, prefetch_busy, maintain_busy, port_busy
-      }),
-      .idle_o
+      .Walkers(Walkers),
+      .Contexts(Contexts),
+      .LinePages(LinePages),
+      .StreamLines(StreamLines),
+      .NpaBits(NpaBits),
+      .SpaBits(SpaBits),
+      .Parity(Parity)
+  ) u_core (
+      .request_valid_i(request_valid_i & takes),
+      .request_ready_o(has_room),
+      .request_i(requests),
+      .response_o(responses),
+      .offered_i(request_valid_i != '0),
+      .holding_i(1'b0),
+      .quiescing_o(quiescing),
+      .open_o(unused_open),
+      .source_write_o(unused_source_write),
+      .marking_o(unused_marking),
+      .using_old_i(1'b0),
+      .corrupt_i(1'b0),
+      .broken_o(unused_broken),
+      .*
   );
 endmodule

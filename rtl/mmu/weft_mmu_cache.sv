@@ -5,13 +5,15 @@
 //   n+2  data_o, of the entry hit
 //   n+3  a store takes store_block_i and store_data_i; probes see it from n+4
 // Contract: a store follows a probe of its own block, so that no two entries overlap. No touch
-//   comes in the two cycles after a store.
+//   comes in the two cycles after a store. With Parity the data has even parity, and an entry whose data
+//   has not is a miss, until a store replaces it.
 module weft_mmu_cache
   import weft_mmu_pkg::*;
 #(
     parameter int unsigned Entries  = 4,
     parameter int unsigned Contexts = 4,
-    parameter int unsigned DataBits = 8
+    parameter int unsigned DataBits = 8,
+    parameter int unsigned Parity   = 0
 ) (
     input  logic                  clk_i,
     input  logic                  rst_i,
@@ -31,7 +33,15 @@ module weft_mmu_cache
   logic [IndexBits-1:0] hit_index_d, hit_index_q, victim;
   logic touch_q, choose_q, write_q;
 
-  assign hit_o = overlaps != '0;
+  logic [DataBits-1:0] data;
+
+  if (Parity == 0) begin : g_unchecked
+    assign hit_o  = overlaps != '0;
+    assign data_o = data;
+  end else begin : g_checked
+    assign hit_o = overlaps != '0 && !(^data);
+    always_ff @(posedge clk_i) data_o <= data;
+  end
 
   weft_mmu_cam #(
       .Entries (Entries),
@@ -62,8 +72,8 @@ module weft_mmu_cache
       .write_i      (write_q),
       .write_index_i(victim),
       .write_data_i (store_data_i),
-      .read_index_i (hit_index_q),
-      .read_data_o  (data_o)
+      .read_index_i (Parity == 0 ? hit_index_q : hit_index_d),
+      .read_data_o  (data)
   );
 
   weft_replacer #(

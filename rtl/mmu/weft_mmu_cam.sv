@@ -19,31 +19,62 @@ module weft_mmu_cam
 );
   localparam block_t BlockBits = block_bits(Contexts);
 
-  (* ram_style = "registers" *)block_t blocks[Entries];
-  block_t probe;
+  // A key has seven fields: the page bits from each page size to the next, and the context. Field
+  // n counts unless one of the two blocks is larger than size n.
+  typedef logic [$bits(context_t)+$bits(page_t)-1:0] key_t;
+  typedef logic [6:0] fields_t;
 
-  assign probe = probe_i & BlockBits;
+  localparam key_t Pairs = {8'h55, {4{9'h055}}, 5'h05, 4'h5};
+  localparam key_t Octets = {8'h01, {4{9'h001}}, 5'h00, 4'h0};
 
-  // A field of the page counts only if it lies above both blocks' sizes. Comparing field by field
-  // takes half the LUTs of masking each bit.
+  function automatic fields_t counting(size_e size);
+    return '1 << size;
+  endfunction
+
+  (* ram_style = "registers" *)block_t  blocks[Entries];
+  (* ram_style = "registers" *)fields_t counts[Entries];
+
+  // Where two keys differ: by pairs of bits, by four pairs, and by field. Each bit is one LUT.
+  typedef struct packed {
+    key_t pairs;
+    key_t octets;
+    fields_t ninths;
+    fields_t fields;
+  } differences_t;
+
+  function automatic differences_t differences(key_t key, fields_t key_counts);
+    key_t bits = key ^ {probe_i.context_id & BlockBits.context_id, probe_i.page};
+    fields_t both = key_counts & counting(probe_i.size);
+    key_t pairs = (bits | bits >> 1) & Pairs;
+    key_t octets = (pairs | pairs >> 2 | pairs >> 4 | pairs >> 6) & Octets;
+    fields_t ninths = both & {1'b0, bits[44], bits[35], bits[26], bits[17], bits[8], 1'b0};
+    fields_t others = {
+      octets[45], octets[36], octets[27], octets[18], octets[9], pairs[7:4] != '0, pairs[3:0] != '0
+    };
+    return '{pairs, octets, ninths, ninths | both & others};
+  endfunction
+
   always_ff @(posedge clk_i) begin
-    if (write_i) blocks[write_index_i] <= write_block_i & BlockBits;
+    if (write_i) begin
+      blocks[write_index_i] <= write_block_i & BlockBits;
+      counts[write_index_i] <= counting(write_block_i.size) | counting(Size256TiB);
+    end
     if (probe_valid_i) overlaps_o <= '0;
     if (probe_valid_i && in_use_i != '0) begin
       for (int unsigned i = 0; i < Entries; i++) begin
-        if (in_use_i[i]) begin
-          automatic size_e size = blocks[i].size;
-          automatic page_t differs = blocks[i].page ^ probe.page;
-          if (differs[17:9] == '0 || size > Size2MiB || probe.size > Size2MiB) begin
-            overlaps_o[i] <= (differs[3:0] == '0 || size > Size4KiB || probe.size > Size4KiB)
-              && (differs[8:4] == '0 || size > Size64KiB || probe.size > Size64KiB)
-              && (differs[26:18] == '0 || size > Size1GiB || probe.size > Size1GiB)
-              && (differs[35:27] == '0 || size > Size512GiB || probe.size > Size512GiB)
-              && (differs[44:36] == '0 || probe.size > Size256TiB)
-              && (blocks[i].context_id == probe.context_id || probe.size == SizeEverything);
-          end
-        end
+        if (in_use_i[i])
+          overlaps_o[i] <= fields_t'(differences(
+              {blocks[i].context_id, blocks[i].page}, counts[i]
+          )) == '0;
       end
     end
   end
+
+`ifdef SYNTHESIS
+  // Only a hint. Left to find a structure of its own, synthesis takes a sixth more LUTs.
+  for (genvar i = 0; i < Entries; i++) begin : g_entry
+    (* keep *) differences_t kept;
+    assign kept = differences({blocks[i].context_id, blocks[i].page}, counts[i]);
+  end
+`endif
 endmodule

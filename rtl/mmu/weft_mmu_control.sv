@@ -17,7 +17,13 @@ module weft_mmu_control
     parameter int unsigned WalkCache2Entries = 2,
     parameter int unsigned WalkCache1Entries = 2,
     parameter int unsigned Walkers           = 2,
-    parameter int unsigned Contexts          = 4
+    parameter int unsigned Contexts          = 4,
+    parameter int unsigned LinePages         = 0,
+    parameter int unsigned StreamLines       = 0,
+    parameter int unsigned NpaBits           = 57,
+    parameter int unsigned SpaBits           = 56,
+    parameter int unsigned Parity            = 0,
+    parameter int unsigned FaultRecords      = 0
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -28,6 +34,15 @@ module weft_mmu_control
     output logic          ordered_o,
     output logic          interrupt_o,
     output source_write_t source_write_o,
+    output logic          quiesce_o,
+    input  logic          quiet_i,
+    input  logic          broken_i,
+    output logic          corrupt_o,
+
+    // What the stations and the shared part are given.
+    input logic clearing_i,
+    input source_write_t source_write_i,
+    input maintenance_t maintenance_i,
 
     output logic         maintain_o,
     output maintenance_t maintenance_o,
@@ -45,6 +60,8 @@ module weft_mmu_control
     input shared_events_t                 shared_events_i
 );
   localparam int unsigned Counters = 15;
+  localparam page_t PageBits = page_bits(NpaBits);
+  localparam frame_t FrameBits = frame_t'(page_bits(SpaBits));
 
   typedef enum logic [1:0] {
     InvalidateAll,
@@ -55,7 +72,7 @@ module weft_mmu_control
 
   // Commands.
 
-  logic map_start, map_enable, maintain_start, prefetch_start, refused;
+  logic map_start, map_enable, maintain_start, prefetch_start, root_fits, refused;
   context_t map_context, maintain_context, prefetch_context;
   source_t map_source;
   logic [1:0] operation, mode;
@@ -79,49 +96,105 @@ module weft_mmu_control
           entry: '{mapped: map_enable, context_id: map_context}
       };
 
-  assign maintain_o = maintain_start && !maintain_busy_i && 32'(maintain_context) < Contexts &&
+  assign root_fits = operation_e'(operation) != SetContext || (frame_t'(maintain_page) & ~FrameBits) == '0;
+  assign maintain_o = maintain_start && root_fits && !maintain_busy_i && 32'(maintain_context) < Contexts &&
       size_e'(maintain_size) <= Size256TiB;
   assign maintenance_o = '{
-          scope: {maintain_context, scope_size, maintain_page} & block_bits(Contexts),
+          scope: {maintain_context, scope_size, maintain_page & PageBits} & block_bits(Contexts),
           sets_context: operation_e'(operation) == SetContext,
           mode: mode_e'(mode),
           merge_size: size_e'(maintain_size),
-          root: frame_t'(maintain_page)
+          root: frame_t'(maintain_page) & FrameBits
       };
 
   assign prefetch_o = prefetch_start && !prefetch_full_i && prefetch_count != 0 &&
       32'(prefetch_context) < Contexts && size_e'(prefetch_size) <= Size256TiB;
   assign prefetch_command_o = '{
-          first: {prefetch_context, prefetch_size, prefetch_page} & block_bits(Contexts),
+          first: {
+          prefetch_context
+          ,
+          prefetch_size
+          ,
+          prefetch_page & PageBits
+          } &
+          block_bits
+          (
+              Contexts
+          ),
           stride: prefetch_stride,
           count: prefetch_count
       };
   assign prefetch_stations_o = prefetch_mask[Stations-1:0];
   assign unused_mask = prefetch_mask;
 
-  assign refused = (map_start && !source_write_o.valid) || (maintain_start && !maintain_o) ||
+  logic inspect_start, inspects;
+  logic [Stations:0] corrupt;
+  source_t inspect_source;
+  context_t inspect_context;
+  source_entry_t inspected_entry;
+  mode_e inspected_mode;
+  size_e inspected_size;
+  logic [41:0] inspected_root;
+
+  assign inspects  = inspect_start && 32'(inspect_context) < Contexts;
+  assign corrupt_o = corrupt != '0;
+
+  weft_mmu_inspector #(Contexts, Parity) u_inspector (
+      .clk_i,
+      .rst_i,
+      .clearing_i,
+      .source_write_i,
+      .maintaining_i(maintain_busy_i),
+      .maintenance_i,
+      .start_i(inspects),
+      .source_i(inspect_source),
+      .context_i(inspect_context),
+      .entry_o(inspected_entry),
+      .mode_o(inspected_mode),
+      .merge_size_o(inspected_size),
+      .root_o(inspected_root),
+      .corrupt_o(corrupt[Stations])
+  );
+
+  assign refused = (inspect_start && !inspects) || (map_start && !source_write_o.valid) || (maintain_start && !maintain_o) ||
       (prefetch_start && !prefetch_o);
 
   // Faults.
 
   logic interrupt_enable, fault_clear, fault_valid;
   logic [weft_pkg::index_bits(Stations)-1:0] fault_station;
-  fault_t fault;
+  logic [Stations-1:0] waiting, taken, lost;
+  fault_t fault, oldest[Stations];
+
+  for (genvar station = 0; station < Stations; station++) begin : g_station
+    weft_mmu_fault_queue #(FaultRecords, Parity) u_faults (
+        .clk_i,
+        .rst_i,
+        .reported_i(fault_reported_i[station]),
+        .report_i(fault_reports_i[station]),
+        .lost_o(lost[station]),
+        .valid_o(waiting[station]),
+        .taken_i(taken[station]),
+        .fault_o(oldest[station]),
+        .corrupt_o(corrupt[station])
+    );
+  end
 
   weft_mmu_fault_latch #(
       .Stations(Stations)
   ) u_fault (
       .clk_i,
       .rst_i,
-      .reported_i(fault_reported_i),
-      .reports_i (fault_reports_i),
+      .reported_i(waiting),
+      .reports_i (oldest),
+      .taken_o(taken),
       .clear_i   (fault_clear),
       .valid_o   (fault_valid),
       .station_o (fault_station),
       .fault_o   (fault)
   );
 
-  assign interrupt_o = fault_valid && interrupt_enable;
+  assign interrupt_o = (fault_valid && interrupt_enable) || broken_i;
 
   // Counters.
 
@@ -166,6 +239,11 @@ module weft_mmu_control
       .walk_cache_size_low_level2_i(16'(WalkCache2Entries)),
       .walk_cache_size_high_level3_i(16'(WalkCache3Entries)),
       .walk_cache_size_high_level4_i(16'(WalkCache4Entries)),
+      .line_size_pages_i(16'(LinePages)),
+      .line_size_stream_lines_i(4'(StreamLines)),
+      .line_size_parity_i(1'(Parity)),
+      .address_size_npa_bits_i(8'(NpaBits)),
+      .address_size_spa_bits_i(8'(SpaBits)),
       .control_ordered_o(ordered_o),
       .control_interrupt_enable_o(interrupt_enable),
       .status_maintain_busy_i(maintain_busy_i),
@@ -201,6 +279,19 @@ module weft_mmu_control
       .fault_address_high_value_i(fault.address[56:32]),
       .counter_control_capture_o(capture),
       .counter_control_clear_o(clear),
+      .quiesce_requested_o(quiesce_o),
+      .quiesce_quiet_i(quiet_i),
+      .errors_ram_i(broken_i),
+      .errors_records_lost_set_i(lost != '0),
+      .inspect_source_o(inspect_source),
+      .inspect_context_id_o(inspect_context),
+      .inspect_start_o(inspect_start),
+      .inspected_context_id_i(inspected_entry.context_id),
+      .inspected_enable_i(inspected_entry.mapped),
+      .inspected_mode_i(inspected_mode),
+      .inspected_merge_size_i(inspected_size),
+      .inspected_root_low_page_i(inspected_root[17:0]),
+      .inspected_root_high_page_i(inspected_root[41:18]),
       .counter_low_value_i(counts_low),
       .counter_high_value_i(counts_high)
   );

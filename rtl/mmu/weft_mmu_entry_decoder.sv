@@ -2,7 +2,9 @@
 // The rules are listed in docs/blocks/mmu.md.
 module weft_mmu_entry_decoder
   import weft_mmu_pkg::*;
-(
+#(
+    parameter int unsigned SpaBits = 56
+) (
     input  logic    [63:0] entry_i,
     input  logic           bus_error_i,
     input  level_t         level_i,
@@ -11,6 +13,9 @@ module weft_mmu_entry_decoder
     output size_e          size_o,
     output target_t        target_o
 );
+  localparam frame_t FrameBits = frame_t'(page_bits(SpaBits));
+  localparam int unsigned HighestLeaf = (SpaBits - 12) / 9;
+
   typedef struct packed {
     logic       napot;
     logic [8:0] reserved;
@@ -27,7 +32,7 @@ module weft_mmu_entry_decoder
   } entry_t;
 
   entry_t entry;
-  logic well_formed, aligned, good_leaf, has_leaf_bits, unused_ignored;
+  logic well_formed, aligned, fits, good_leaf, good_pointer, has_leaf_bits, unused_ignored;
 
   assign entry = entry_i;
   assign unused_ignored = ^{entry.software, entry.is_global};
@@ -41,8 +46,12 @@ module weft_mmu_entry_decoder
   assign has_leaf_bits = entry.readable || entry.writable || entry.executable || entry.accessed ||
       entry.dirty || entry.user;
 
-  assign pointer_o = well_formed && level_i != 0 && !has_leaf_bits;
-  assign status_o = bus_error_i ? StatusAccessFault : good_leaf ? StatusOk : StatusPageFault;
-  assign size_o = good_leaf && entry.napot ? Size64KiB : level_size(level_i);
-  assign target_o = '{frame: entry.frame, writable: entry.writable && entry.dirty};
+  assign good_pointer = well_formed && level_i != 0 && !has_leaf_bits;
+  assign fits = (entry.frame & ~FrameBits) == '0 && !(good_leaf && HighestLeaf < 4 && 32'(level_i) > HighestLeaf);
+
+  assign pointer_o = good_pointer && fits;
+  assign status_o = bus_error_i || ((good_leaf || good_pointer) && !fits) ? StatusAccessFault :
+      good_leaf ? StatusOk : StatusPageFault;
+  assign size_o = good_leaf && fits && entry.napot ? Size64KiB : level_size(level_i);
+  assign target_o = '{frame: entry.frame & FrameBits, writable: entry.writable && entry.dirty};
 endmodule

@@ -8,24 +8,27 @@ module weft_mmu_fault_latch
     input logic clk_i,
     input logic rst_i,
 
-    input logic   [Stations-1:0] reported_i,
-    input fault_t                reports_i [Stations],
-    input logic                  clear_i,
+    input  logic   [Stations-1:0] reported_i,
+    input  fault_t                reports_i [Stations],
+    input  logic                  clear_i,
+    output logic   [Stations-1:0] taken_o,
 
     output logic                     valid_o,
     output logic   [StationBits-1:0] station_o,
     output fault_t                   fault_o
 );
-  logic [Stations-1:0] unused_first;
+  logic [Stations-1:0] lowest;
   logic [StationBits-1:0] first;
 
   weft_lowest #(
       .Width(Stations)
   ) u_first (
       .bits_i   (reported_i),
-      .one_hot_o(unused_first),
+      .one_hot_o(lowest),
       .index_o  (first)
   );
+
+  assign taken_o = !valid_o || clear_i ? lowest : '0;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin

@@ -18,6 +18,7 @@ module weft_mmu_grant
     input  logic   [  Stations:0] hint_valid_i,
     input  block_t                hint_i             [Stations+1],
     output logic   [  Stations:0] hint_taken_o,
+    input  logic   [Stations-1:0] hint_streams_i,
     input  logic   [Stations-1:0] prefetch_stations_i,
     output logic                  prefetch_granted_o,
 
@@ -26,6 +27,7 @@ module weft_mmu_grant
     output block_t                question_o,
     output logic   [Stations-1:0] stations_o,
     output logic                  demand_o,
+    output logic                  stream_o,
     input  logic                  settled_i,
     output logic                  unloaded_o
 );
@@ -74,7 +76,8 @@ module weft_mmu_grant
   assign unloaded_o = load_q == '0;
   assign question_o = demand_o ? miss_i[miss_index] : hint_i[hint_index];
   assign stations_o = hint_taken_o[Stations] ? prefetch_stations_i :
-      miss_taken_o | hint_taken_o[Stations-1:0];
+      miss_taken_o | hint_taken_o[Stations-1:0] & ~hint_streams_i;
+  assign stream_o = (hint_taken_o[Stations-1:0] & hint_streams_i) != '0;
 
   always_ff @(posedge clk_i) begin
     demand_o <= grants_miss;

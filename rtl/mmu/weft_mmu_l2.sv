@@ -10,6 +10,7 @@ module weft_mmu_l2
     parameter  int unsigned Sets     = 4,
     parameter  int unsigned Ways     = 2,
     parameter  int unsigned Contexts = 4,
+    parameter  int unsigned Parity   = 0,
     localparam int unsigned SetBits  = weft_pkg::index_bits(Sets)
 ) (
     input logic clk_i,
@@ -35,6 +36,7 @@ module weft_mmu_l2
     block_t  block;
     target_t target;
   } entry_t;
+  typedef logic [$bits(entry_t)+Parity-1:0] word_t;
 
   // all_q lets a drop of everything clear the array after reset, whatever it holds.
   logic fetch_valid_q, compare_valid_q, all_q, used_q;
@@ -52,22 +54,29 @@ module weft_mmu_l2
       };
 
   for (genvar way = 0; way < Ways; way++) begin : g_way
+    word_t word;
     entry_t fetched;
     logic in_use_q;
     size_e size_q;
     target_t target_q;
 
+    logic drops;
+
+    // A corrupt entry counts as empty, and is dropped so that a second flip cannot revive it.
+    assign fetched = entry_t'(word);
+    assign drops   = drop_i && (overlaps_q[way] || all_q || (Parity != 0 && empty_q[way]));
+
     weft_ram #(
-        .Width($bits(entry_t)),
+        .Width($bits(word_t)),
         .Depth(Sets)
     ) u_entries (
         .clk_i,
-        .write_i      ((store_i && victim == way) || (drop_i && (overlaps_q[way] || all_q))),
+        .write_i      ((store_i && victim == way) || drops),
         .write_index_i(decide_set_q),
-        .write_data_i (to_write),
+        .write_data_i (word_t'({^to_write, to_write})),
         .read_i,
         .read_index_i (set_i),
-        .read_data_o  (fetched)
+        .read_data_o  (word)
     );
 
     weft_mmu_cam #(
@@ -86,7 +95,7 @@ module weft_mmu_l2
 
     always_ff @(posedge clk_i) begin
       if (fetch_valid_q) begin
-        in_use_q <= fetched.in_use;
+        in_use_q <= fetched.in_use && !(Parity != 0 && ^word);
         size_q   <= fetched.block.size;
         target_q <= fetched.target;
       end

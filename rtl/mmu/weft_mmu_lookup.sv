@@ -15,6 +15,8 @@ module weft_mmu_lookup
     parameter  int unsigned Contexts    = 4,
     parameter  int unsigned QueuePlaces = 8,
     parameter  int unsigned QueueDelay  = 0,
+    parameter  int unsigned LinePages   = 0,
+    parameter  int unsigned Parity      = 0,
     localparam int unsigned SetBits     = weft_pkg::index_bits(Sets),
     localparam int unsigned ContextBits = weft_pkg::index_bits(Contexts)
 ) (
@@ -26,12 +28,14 @@ module weft_mmu_lookup
     input  block_t                question_i,
     input  logic   [Stations-1:0] stations_i,
     input  logic                  demand_i,
+    input  logic                  stream_i,
 
-    input logic                 walk_ends_i,
-    input block_t               ending_block_i,
-    input logic                 sweep_i,
-    input logic   [SetBits-1:0] sweep_set_i,
-    input block_t               scope_i,
+    input line_write_t               line_write_i,
+    input logic                      walk_ends_i,
+    input block_t                    ending_block_i,
+    input logic                      sweep_i,
+    input logic        [SetBits-1:0] sweep_set_i,
+    input block_t                    scope_i,
 
     // t-3
     output logic               read_o,
@@ -59,20 +63,25 @@ module weft_mmu_lookup
     output logic                   rejects_o,       // with a status of:
     output status_e                rejection_o,
     output logic                   hits_o,
+    output logic                   skips_o,         // a stream hint for a line that is there
     output logic                   joins_o,
     output logic                   starts_o,
     output logic                   finishes_o,
-    output logic                   sweeps_o
+    output logic                   sweeps_o,
+
+    output logic corrupt_o
 );
   localparam int unsigned PageSizes = 6;
   typedef logic [PageSizes-1:0] sizes_t;
   typedef logic [SetBits-1:0] set_t;
 
   typedef struct packed {
+    logic                stream;
     block_t              block;
     logic [Stations-1:0] stations;
     logic                demand;
   } question_t;
+  typedef logic [$bits(question_t)+Parity-1:0] word_t;
 
   // Which operation a stage holds, if any.
   typedef struct packed {
@@ -101,7 +110,8 @@ module weft_mmu_lookup
   endfunction
 
   logic queue_full, unused_empty, sent_valid, leaves, restart;
-  question_t sent, hash_q, fetch_q, probe_q, decide_q;
+  word_t sent_word;
+  question_t pushed, sent, hash_q, fetch_q, probe_q, decide_q;
   kind_t hash_kind_q, fetch_kind_q, probe_kind_q, decide_kind_q;
   size_e hash_size_q, fetch_size_q, probe_size_q, contain_size_q, next_size_q;
   sizes_t probed_now_q, probed_q, present_q, unprobed, unprobed_q, unused_smallest;
@@ -111,20 +121,23 @@ module weft_mmu_lookup
   logic rewound_q, rejected_q, any_unprobed_q, finish_restart;
 
   assign room_o = !queue_full;
+  assign pushed = {stream_i, question_i & block_bits(Contexts), stations_i, demand_i};
+  assign sent = question_t'(sent_word);
+  assign corrupt_o = Parity != 0 && sent_valid && ^sent_word;
 
   weft_replay_queue #(
-      .Width($bits(question_t)),
+      .Width($bits(word_t)),
       .Depth(QueuePlaces),
       .Delay(QueueDelay)
   ) u_queue (
       .clk_i,
       .rst_i,
       .push_i,
-      .data_i  ({question_i & block_bits(Contexts), stations_i, demand_i}),
+      .data_i  (word_t'({^pushed, pushed})),
       .full_o  (queue_full),
       .empty_o (unused_empty),
       .valid_o (sent_valid),
-      .data_o  (sent),
+      .data_o  (sent_word),
       .pop_i   (leaves),
       .rewind_i(restart)
   );
@@ -164,7 +177,7 @@ module weft_mmu_lookup
     mode_o         <= probe_mode_q;
     probed_now_q   <= sizes_t'(1) << probe_size_q;
     unprobed_q     <= unprobed;
-    any_unprobed_q <= unprobed != '0;
+    any_unprobed_q <= unprobed != '0 && !probe_q.stream;
     rejected_q     <= probe_mode_q == ModeOff || too_wide(probe_q.block.page, probe_mode_q);
 
     hash_kind_q    <= '{lookup: sent_valid && !walk_ends_i, finish: walk_ends_i, sweep: sweep_i};
@@ -182,7 +195,19 @@ module weft_mmu_lookup
 
   // The decision.
 
-  logic lookup, misses, probes_again, exhausted;
+  logic lookup, has_line, cached, misses, probes_again, exhausted;
+  target_t unused_target;
+
+  weft_mmu_lines #(LinePages, Contexts, Parity) u_lines (
+      .clk_i,
+      .write_i(line_write_i),
+      .read_i(hash_kind_q.lookup && hash_q.stream),
+      .read_page_i(hash_q.block.page),
+      .probe_context_i(probe_q.block.context_id),
+      .probe_page_i(probe_q.block.page),
+      .holds_o(has_line),
+      .target_o(unused_target)
+  );
 
   assign finish_restart = fetch_kind_q.finish;
 
@@ -196,14 +221,16 @@ module weft_mmu_lookup
 
   assign lookup       = decide_kind_q.lookup && !finish_restart && result_room_i;
   assign rejects_o    = lookup && rejected_q;
-  assign hits_o       = lookup && !rejected_q && l2_hit_i;
-  assign joins_o      = lookup && !rejected_q && !l2_hit_i && walker_match_i;
-  assign misses       = lookup && !rejected_q && !l2_hit_i && !walker_match_i;
+  assign cached       = decide_q.stream ? has_line : l2_hit_i;
+  assign hits_o       = lookup && !rejected_q && !decide_q.stream && l2_hit_i;
+  assign skips_o      = lookup && !rejected_q && decide_q.stream && has_line;
+  assign joins_o      = lookup && !rejected_q && !cached && walker_match_i;
+  assign misses       = lookup && !rejected_q && !cached && !walker_match_i;
   assign probes_again = misses && any_unprobed_q;
   assign exhausted    = misses && !any_unprobed_q;
   assign starts_o     = exhausted && walker_free_i;
 
-  assign leaves       = rejects_o || hits_o || joins_o || starts_o;
+  assign leaves       = rejects_o || hits_o || skips_o || joins_o || starts_o;
   assign restart      = finish_restart || (decide_kind_q.lookup && !result_room_i) || misses;
 
   assign finishes_o   = decide_kind_q.finish;

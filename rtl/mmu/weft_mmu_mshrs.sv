@@ -7,6 +7,7 @@ module weft_mmu_mshrs
 #(
     parameter  int unsigned Mshrs     = 2,
     parameter  int unsigned Contexts  = 4,
+    parameter  int unsigned Parity    = 0,
     localparam int unsigned IndexBits = weft_pkg::index_bits(Mshrs)
 ) (
     input logic clk_i,
@@ -46,22 +47,27 @@ module weft_mmu_mshrs
     output block_t miss_o,
     input  logic   miss_taken_i,
 
-    output logic busy_o
+    output logic busy_o,
+    output logic corrupt_o
 );
   localparam block_t BlockBits = block_bits(Contexts);
   typedef logic [Mshrs-1:0] set_t;
   typedef logic [IndexBits-1:0] index_t;
+  typedef logic [$bits(block_t)+Parity-1:0] word_t;
 
   set_t in_use_q, open_q, closed_q, waiting_q, due_q, filled_q, marked_q, draining_q, free_q;
   set_t staying, probed, lowest_free, lowest_waiting, asks, starts_draining;
   set_t allocated, reached, closing, keeps, retried, freed;
   index_t free_index_q, lowest_free_index, lowest_waiting_index, match_index, asked_index;
   logic   asked_q;
-  block_t question;
+  block_t to_ask;
+  word_t  question;
 
   // A free MSHR takes the block of every lookup, so that the late allocate_i only sets flags.
   logic   prepare;
   assign prepare = lookup_i && any_free_o;
+  assign to_ask = (retry_i ? retry_block_i : lookup_block_i) & BlockBits;
+  assign corrupt_o = Parity != 0 && asked_q && ^question;
 
   weft_mmu_cam #(
       .Entries (Mshrs),
@@ -78,13 +84,13 @@ module weft_mmu_mshrs
   );
 
   weft_lutram #(
-      .Width($bits(block_t)),
+      .Width($bits(word_t)),
       .Depth(Mshrs)
   ) u_questions (
       .clk_i,
       .write_i      (prepare || retry_i),
       .write_index_i(retry_i ? draining_o : free_index_q),
-      .write_data_i ((retry_i ? retry_block_i : lookup_block_i) & BlockBits),
+      .write_data_i (word_t'({^to_ask, to_ask})),
       .read_index_i (asked_index),
       .read_data_o  (question)
   );
@@ -151,7 +157,7 @@ module weft_mmu_mshrs
   always_ff @(posedge clk_i) begin
     looked_up_o <= open_match_o ? match_index : free_index_q;
     kept_by_o   <= lowest_waiting_index;
-    if (asked_q) miss_o <= question;
+    if (asked_q) miss_o <= block_t'(question);
 
     // These see an allocation a cycle late, which the restart that follows it hides.
     free_q       <= lowest_free;

@@ -10,6 +10,7 @@ module weft_mmu_parking
     parameter  int unsigned Mshrs          = 2,
     parameter  int unsigned ParkedRequests = 4,
     parameter  int unsigned Contexts       = 4,
+    parameter  int unsigned Parity         = 0,
     localparam int unsigned MshrBits       = weft_pkg::index_bits(Mshrs)
 ) (
     input logic clk_i,
@@ -33,11 +34,16 @@ module weft_mmu_parking
     output translation_t                translation_o,    // holds until 2 cycles after the drain
     output logic                        answer_o,
     output logic                        drained_o,
-    output logic                        retry_o
+    output logic                        retry_o,
+
+    output logic corrupt_o
 );
   localparam int unsigned PlaceBits = weft_pkg::index_bits(ParkedRequests);
   localparam block_t BlockBits = block_bits(Contexts);
   typedef logic [PlaceBits-1:0] place_t;
+  typedef logic [PlaceBits+Parity-1:0] place_word_t;
+  typedef logic [$bits(request_t)+Parity-1:0] request_word_t;
+  typedef logic [$bits(translation_t)+Parity-1:0] kept_word_t;
 
   // One request on its way down the drain.
   typedef struct packed {
@@ -49,12 +55,31 @@ module weft_mmu_parking
   logic chase_valid_q, read_valid_q, check_valid_q;
   request_t request_q, read_request, check_request_q;
   place_t new_place, chase_q, after_chase, head, end_q, retry_place_q;
-  place_t tails[2**MshrBits];
+  place_word_t tails[2**MshrBits];
+  place_word_t link_word, head_word;
+  request_word_t request_word;
+  kept_word_t kept_word;
+  logic place_corrupt;
   link_t read_q, check_q, due_q;
   translation_t kept, to_keep;
 
+  function automatic place_word_t checked(place_t place);
+    return place_word_t'({^place, place});
+  endfunction
+
+  assign read_request = request_t'(request_word);
+  assign after_chase = place_t'(link_word);
+  assign head = place_t'(head_word);
+  assign kept = translation_t'(kept_word);
+  assign corrupt_o = place_corrupt || Parity != 0 && (
+      (read_valid_q && ^request_word) ||
+      (chase_valid_q && chase_q != end_q && ^link_word) ||
+      (park_q && !begins_list_q && ^tails[park_in_i]) ||
+      (drain_starts_i && (^head_word || ^tails[draining_i] || ^kept_word)));
+
   weft_mmu_places #(
-      .Places(ParkedRequests)
+      .Places(ParkedRequests),
+      .Parity(Parity)
   ) u_places (
       .clk_i,
       .rst_i,
@@ -62,44 +87,45 @@ module weft_mmu_parking
       .take_i      (park_i),
       .taken_o     (new_place),
       .give_i      (answer_o),
-      .give_place_i(due_q.place)
+      .give_place_i(due_q.place),
+      .corrupt_o   (place_corrupt)
   );
 
   weft_ram #(
-      .Width($bits(request_t)),
+      .Width($bits(request_word_t)),
       .Depth(ParkedRequests)
   ) u_requests (
       .clk_i,
       .write_i      (park_q),
       .write_index_i(new_place),
-      .write_data_i (request_q),
+      .write_data_i (request_word_t'({^request_q, request_q})),
       .read_i       (advance && chase_valid_q),
       .read_index_i (chase_q),
-      .read_data_o  (read_request)
+      .read_data_o  (request_word)
   );
 
   weft_lutram #(
-      .Width(PlaceBits),
+      .Width($bits(place_word_t)),
       .Depth(ParkedRequests)
   ) u_links (
       .clk_i,
       .write_i      (park_q && !begins_list_q),
-      .write_index_i(tails[park_in_i]),
-      .write_data_i (new_place),
+      .write_index_i(place_t'(tails[park_in_i])),
+      .write_data_i (checked(new_place)),
       .read_index_i (chase_q),
-      .read_data_o  (after_chase)
+      .read_data_o  (link_word)
   );
 
   weft_lutram #(
-      .Width(PlaceBits),
+      .Width($bits(place_word_t)),
       .Depth(Mshrs)
   ) u_heads (
       .clk_i,
       .write_i      (begins_list_q || retry_q),
       .write_index_i(retry_q ? draining_i : park_in_i),
-      .write_data_i (retry_q ? retry_place_q : new_place),
+      .write_data_i (checked(retry_q ? retry_place_q : new_place)),
       .read_index_i (draining_i),
-      .read_data_o  (head)
+      .read_data_o  (head_word)
   );
 
   always_comb begin
@@ -108,15 +134,15 @@ module weft_mmu_parking
   end
 
   weft_lutram #(
-      .Width($bits(translation_t)),
+      .Width($bits(kept_word_t)),
       .Depth(Mshrs)
   ) u_translations (
       .clk_i,
       .write_i      (keep_i),
       .write_index_i(keep_for_i),
-      .write_data_i (to_keep),
+      .write_data_i (kept_word_t'({^to_keep, to_keep})),
       .read_index_i (draining_i),
-      .read_data_o  (kept)
+      .read_data_o  (kept_word)
   );
 
   weft_mmu_cam #(
@@ -141,12 +167,12 @@ module weft_mmu_parking
   always_ff @(posedge clk_i) begin
     request_q     <= request_i;
     retry_place_q <= due_q.place;
-    if (park_q) tails[park_in_i] <= new_place;
+    if (park_q) tails[park_in_i] <= checked(new_place);
 
     if (drain_starts_i) begin
       translation_o <= kept;
       chase_q       <= head;
-      end_q         <= tails[draining_i];
+      end_q         <= place_t'(tails[draining_i]);
     end else if (advance && chase_valid_q) begin
       chase_q <= after_chase;
     end

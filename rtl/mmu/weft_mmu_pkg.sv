@@ -31,10 +31,13 @@ package weft_mmu_pkg;
     StatusPageFault,
     StatusAccessFault,
     StatusRefused,
-    StatusWarming
+    StatusWarming,
+    StatusIllegal,  // only in weft_mmu_axi, as is the next
+    StatusBarred
   } status_e;
 
   typedef struct packed {
+    status_e     verdict;         // unless it is OK, the answer, with no lookup
     page_t       page;
     logic [11:0] offset;
     source_t     source;
@@ -76,6 +79,16 @@ package weft_mmu_pkg;
     logic         fence;
     translation_t translation;
   } result_t;
+
+  // What becomes of one place of the line TLB.
+  typedef struct packed {
+    logic       valid;
+    logic [9:0] place;
+    logic       in_use;
+    context_t   context_id;
+    page_t      page;
+    target_t    target;
+  } line_write_t;
 
   typedef struct packed {
     logic     mapped;
@@ -151,6 +164,19 @@ package weft_mmu_pkg;
   // The bits of a block that can be set. Masking with them lets synthesis drop the others.
   function automatic block_t block_bits(int unsigned contexts);
     return {context_t'(2 ** $clog2(contexts) - 1), SizeEverything, ~page_t'(0)};
+  endfunction
+
+  // The bits of a page's or a frame's number, where an address has this many.
+  function automatic page_t page_bits(int unsigned address_bits);
+    return ~(~page_t'(0) << (address_bits - 12));
+  endfunction
+
+  // Streams at any power-of-two distance get different groups of 64 places.
+  function automatic logic [9:0] line_place(page_t page, int unsigned places);
+    int unsigned group_bits = places > 64 ? $clog2(places) - 6 : 4;
+    logic [3:0] group = '0;
+    for (int unsigned low = 6; low < $bits(page_t); low += group_bits) group ^= 4'(page >> low);
+    return {group, page[5:0]} & 10'(places - 1);
   endfunction
 
   // What one entry of a table at this level maps.

@@ -4,7 +4,9 @@
 //   offered from t+4.
 module weft_mmu_responder
   import weft_mmu_pkg::*;
-(
+#(
+    parameter int unsigned Parity = 0
+) (
     input logic clk_i,
     input logic rst_i,
 
@@ -25,10 +27,14 @@ module weft_mmu_responder
     output response_t response_o,
 
     output logic   fault_valid_o,
-    output fault_t fault_o
+    output fault_t fault_o,
+
+    input  logic broken_i,
+    output logic corrupt_o
 );
   localparam int unsigned Places = 8;
   typedef logic [$clog2(Places+1)-1:0] count_t;
+  typedef logic [$bits(response_t)+Parity-1:0] word_t;
 
   logic fetch_valid_q, build_valid_q, transferred, owe_q;
   request_t fetch_request_q, build_request_q;
@@ -37,8 +43,14 @@ module weft_mmu_responder
   target_t build_target_q;
   frame_t offset_bits, frame;
   response_t response;
+  word_t offered;
+  logic has_response, unused_verdict;
   count_t held_q, owed_q, owed;
 
+  assign unused_verdict = ^build_request_q.verdict;
+  assign response_o = response_t'(offered);
+  assign corrupt_o = Parity != 0 && has_response && ^offered;
+  assign response_valid_o = has_response && !corrupt_o;
   assign transferred = response_valid_o && response_ready_i;
   assign room_o = !held_q[$clog2(Places)];
   assign empty_o = held_q == '0;
@@ -59,16 +71,16 @@ module weft_mmu_responder
       };
 
   weft_fifo #(
-      .Width($bits(response_t)),
+      .Width($bits(word_t)),
       .Depth(Places)
   ) u_responses (
       .clk_i,
       .rst_i,
-      .push_i (build_valid_q),
-      .data_i (response),
-      .valid_o(response_valid_o),
-      .ready_i(response_ready_i),
-      .data_o (response_o)
+      .push_i (build_valid_q && !broken_i),
+      .data_i (word_t'({^response, response})),
+      .valid_o(has_response),
+      .ready_i(response_ready_i && !corrupt_o),
+      .data_o (offered)
   );
 
   always_ff @(posedge clk_i) begin
@@ -99,8 +111,8 @@ module weft_mmu_responder
     end else begin
       fetch_valid_q <= answer_i;
       build_valid_q <= fetch_valid_q;
-      fault_valid_o <= build_valid_q && status != StatusOk && !build_request_q.translate_only;
-      owe_q         <= owe_i;
+      fault_valid_o <= build_valid_q && !broken_i && status != StatusOk && !build_request_q.translate_only;
+      owe_q <= owe_i;
       if (answer_i != transferred) held_q <= transferred ? held_q - 1'b1 : held_q + 1'b1;
       owed_q <= transferred && owes_o ? owed - 1'b1 : owed;
     end

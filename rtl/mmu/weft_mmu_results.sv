@@ -7,7 +7,8 @@
 module weft_mmu_results
   import weft_mmu_pkg::*;
 #(
-    parameter int unsigned Stations = 2
+    parameter int unsigned Stations = 2,
+    parameter int unsigned Parity   = 0
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -21,27 +22,31 @@ module weft_mmu_results
     input logic    [Stations-1:0] stations_i,
 
     output logic    [Stations-1:0] valid_o,
-    output result_t                result_o
+    output result_t                result_o,
+    output logic                   corrupt_o
 );
   localparam int unsigned Places = 8;
+  localparam int unsigned DataBits = Stations + $bits(result_t);
+  localparam int unsigned WordBits = DataBits + Parity;
 
   // A thermometer: bit n is set while more than n places are taken.
   logic [Places-1:0] taken_q, taken;
   logic head_valid, leaves;
+  logic [WordBits-1:0] head_word;
   result_t head;
   logic [Stations-1:0] head_stations, rested, sent;
 
   weft_fifo #(
-      .Width(Stations + $bits(result_t)),
+      .Width(WordBits),
       .Depth(Places)
   ) u_queue (
       .clk_i,
       .rst_i,
       .push_i,
-      .data_i ({stations_i, result_i}),
+      .data_i (WordBits'({^{stations_i, result_i}, stations_i, result_i})),
       .valid_o(head_valid),
       .ready_i(leaves),
-      .data_o ({head_stations, head})
+      .data_o (head_word)
   );
 
   for (genvar station = 0; station < Stations; station++) begin : g_station
@@ -55,11 +60,13 @@ module weft_mmu_results
     );
   end
 
-  assign leaves         = head_valid && (head_stations & ~rested) == '0;
-  assign sent           = leaves ? head_stations : '0;
-  assign room_for_two_o = !taken_q[Places-2];
-  assign empty_o        = !taken_q[0];
-  assign taken          = leaves ? taken_q >> 1 : taken_q;
+  assign {head_stations, head} = DataBits'(head_word);
+  assign corrupt_o             = Parity != 0 && head_valid && ^head_word;
+  assign leaves                = head_valid && (head_stations & ~rested) == '0;
+  assign sent                  = leaves ? head_stations : '0;
+  assign room_for_two_o        = !taken_q[Places-2];
+  assign empty_o               = !taken_q[0];
+  assign taken                 = leaves ? taken_q >> 1 : taken_q;
 
   always_ff @(posedge clk_i) begin
     if (head_valid) result_o <= head;

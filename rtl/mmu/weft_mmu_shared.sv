@@ -13,6 +13,10 @@ module weft_mmu_shared
     parameter  int unsigned WalkCache1Entries = 2,
     parameter  int unsigned Walkers           = 2,
     parameter  int unsigned Contexts          = 4,
+    parameter  int unsigned LinePages         = 0,
+    parameter  int unsigned NpaBits           = 57,
+    parameter  int unsigned SpaBits           = 56,
+    parameter  int unsigned Parity            = 0,
     localparam int unsigned SetBits           = weft_pkg::index_bits(Sets),
     localparam int unsigned WalkerBits        = weft_pkg::index_bits(Walkers)
 ) (
@@ -24,36 +28,59 @@ module weft_mmu_shared
     input  block_t                question_i,
     input  logic   [Stations-1:0] stations_i,
     input  logic                  demand_i,
+    input  logic                  stream_i,
     output logic                  settled_o,
 
-    output logic    [Stations-1:0] result_valid_o,
-    output result_t                result_o,
+    output logic        [Stations-1:0] result_valid_o,
+    output result_t                    result_o,
+    output line_write_t                line_write_o,
+    output logic                       any_line_open_o,
 
     output logic                             read_valid_o,
     input  logic                             read_ready_i,
     output logic            [WalkerBits-1:0] read_walker_o,
     output system_address_t                  read_address_o,
+    output logic                             read_line_o,
     input  logic                             reply_valid_i,
     output logic                             reply_ready_o,
     input  logic            [WalkerBits-1:0] reply_walker_i,
     input  logic            [          63:0] reply_entry_i,
     input  logic                             reply_error_i,
+    input  logic                             reply_last_i,
 
     input maintenance_t               maintenance_i,
     input logic                       sweep_i,
     input logic         [SetBits-1:0] sweep_set_i,
+    input logic                       sweep_lines_i,
+    input logic         [        9:0] sweep_place_i,
     input logic                       fence_i,
 
     input  logic           prefetch_granted_i,
     output shared_events_t events_o,
-    output logic           busy_o
+    output logic           busy_o,
+
+    input  logic broken_i,
+    output logic corrupt_o
 );
   localparam int unsigned ContextBits = weft_pkg::index_bits(Contexts);
 
   // The pipeline, and the three structures that it probes.
 
   logic read, probe_valid, room_for_two, results_empty, walk_ends, walk_ok_q;
-  logic l2_hit, walker_match, walker_free, rejects, hits, joins, starts, finishes, sweeps, demand;
+  logic
+      l2_hit,
+      walker_match,
+      walker_free,
+      rejects,
+      hits,
+      skips,
+      joins,
+      starts,
+      finishes,
+      sweeps,
+      demand;
+  logic [4:0] corrupt;
+  logic [Walkers-1:0] open_lines;
   logic [SetBits-1:0] set;
   logic [Stations-1:0] stations, wanted;
   logic [WalkerBits-1:0] walker, ended_walker;
@@ -80,7 +107,9 @@ module weft_mmu_shared
       .Sets       (Sets),
       .Contexts   (Contexts),
       .QueuePlaces(QueuePlaces),
-      .QueueDelay (QueueDelay)
+      .QueueDelay (QueueDelay),
+      .LinePages  (LinePages),
+      .Parity     (Parity)
   ) u_lookup (
       .clk_i,
       .rst_i,
@@ -116,13 +145,18 @@ module weft_mmu_shared
       .joins_o       (joins),
       .starts_o      (starts),
       .finishes_o    (finishes),
-      .sweeps_o      (sweeps)
+      .sweeps_o      (sweeps),
+      .stream_i,
+      .line_write_i  (line_write_o),
+      .skips_o       (skips),
+      .corrupt_o     (corrupt[0])
   );
 
   weft_mmu_l2 #(
       .Sets    (Sets),
       .Ways    (Ways),
-      .Contexts(Contexts)
+      .Contexts(Contexts),
+      .Parity  (Parity)
   ) u_l2 (
       .clk_i,
       .read_i        (read),
@@ -141,7 +175,8 @@ module weft_mmu_shared
   weft_mmu_walker_pool #(
       .Walkers (Walkers),
       .Stations(Stations),
-      .Contexts(Contexts)
+      .Contexts(Contexts),
+      .Parity  (Parity)
   ) u_walkers (
       .clk_i,
       .rst_i,
@@ -157,7 +192,9 @@ module weft_mmu_shared
       .page_i           (result_q.translation.block.page),
       .stations_i       (stations_q),
       .walker_o         (walker),
-      .wanted_o         (wanted)
+      .wanted_o         (wanted),
+      .open_lines_i     (open_lines),
+      .corrupt_o        (corrupt[1])
   );
 
   logic cached, pointer_valid;
@@ -171,7 +208,8 @@ module weft_mmu_shared
       .Level3Entries(WalkCache3Entries),
       .Level4Entries(WalkCache4Entries),
       .Walkers      (Walkers),
-      .Contexts     (Contexts)
+      .Contexts     (Contexts),
+      .Parity       (Parity)
   ) u_walk_caches (
       .clk_i,
       .rst_i,
@@ -196,7 +234,13 @@ module weft_mmu_shared
 
   // Contexts.
 
+  typedef logic [$bits(frame_t)+Parity-1:0] root_word_t;
+
+  root_word_t root_word;
   logic sets_context, unused_merge_size;
+
+  assign root = frame_t'(root_word);
+  assign corrupt[4] = Parity != 0 && started_q && ^root_word;
   assign unused_merge_size = ^maintenance_i.merge_size;  // the stations keep it
   assign sets_context = fence_i && maintenance_i.sets_context;
 
@@ -208,15 +252,15 @@ module weft_mmu_shared
   end
 
   weft_lutram #(
-      .Width($bits(frame_t)),
+      .Width($bits(root_word_t)),
       .Depth(Contexts)
   ) u_roots (
       .clk_i,
       .write_i      (sets_context),
       .write_index_i(ContextBits'(maintenance_i.scope.context_id)),
-      .write_data_i (maintenance_i.root),
+      .write_data_i (root_word_t'({^maintenance_i.root, maintenance_i.root})),
       .read_index_i (ContextBits'(result_q.translation.block.context_id)),
-      .read_data_o  (root)
+      .read_data_o  (root_word)
   );
 
   // Walks.
@@ -233,8 +277,12 @@ module weft_mmu_shared
       };
 
   weft_mmu_table_reader #(
-      .Walkers (Walkers),
-      .Contexts(Contexts)
+      .Walkers(Walkers),
+      .Contexts(Contexts),
+      .LinePages(LinePages),
+      .NpaBits(NpaBits),
+      .SpaBits(SpaBits),
+      .Parity(Parity)
   ) u_reader (
       .clk_i,
       .rst_i,
@@ -261,7 +309,15 @@ module weft_mmu_shared
       .ended_walker_o  (ended_walker),
       .ended_walk_o    (ended_walk),
       .ended_status_o  (ended_status),
-      .ended_target_o  (ended_target)
+      .ended_target_o  (ended_target),
+      .read_line_o,
+      .reply_last_i,
+      .sweep_i         (sweep_lines_i),
+      .sweep_place_i,
+      .line_write_o,
+      .open_lines_o    (open_lines),
+      .broken_i,
+      .corrupt_o       (corrupt[2])
   );
 
   // Results.
@@ -281,7 +337,8 @@ module weft_mmu_shared
   end
 
   weft_mmu_results #(
-      .Stations(Stations)
+      .Stations(Stations),
+      .Parity  (Parity)
   ) u_results (
       .clk_i,
       .rst_i,
@@ -292,20 +349,21 @@ module weft_mmu_shared
       .result_i      (result_q),
       .stations_i    (finished_q ? wanted : stations_q),
       .valid_o       (result_valid_o),
-      .result_o
+      .result_o,
+      .corrupt_o     (corrupt[3])
   );
 
-  assign settled_o = rejects || hits || joins || finishes;
+  level_t later_reads;
+
+  assign later_reads = ended_walk.first_level - ended_walk.level;
+  assign corrupt_o = corrupt != '0;
+  assign any_line_open_o = open_lines != '0;
+  assign settled_o = rejects || hits || skips || joins || finishes;
   assign busy_o = !results_empty;
   assign events_o = '{
           l2_hit: hits && demand,
           l2_merge: joins && demand,
-          walk_of_reads:
-          5'(
-          finishes && ended_walk.demand
-          ) << (
-          ended_walk.first_level - ended_walk.level
-          ),
+          walk_of_reads: 5'(finishes && ended_walk.demand) << later_reads,
           prefetch: prefetch_granted_i,
           warm_walk: finishes && !ended_walk.demand
       };

@@ -13,6 +13,7 @@ module weft_mmu_walk_caches
     parameter  int unsigned Level4Entries = 2,
     parameter  int unsigned Walkers       = 2,
     parameter  int unsigned Contexts      = 4,
+    parameter  int unsigned Parity        = 0,
     localparam int unsigned WalkerBits    = weft_pkg::index_bits(Walkers)
 ) (
     input logic clk_i,
@@ -40,29 +41,32 @@ module weft_mmu_walk_caches
     input level_t                    first_level_i,
     input level_t                    last_level_i
 );
+  // A pointer keeps one parity bit from its reply to its use.
+  typedef logic [$bits(frame_t)+Parity-1:0] word_t;
+
   logic [4:1] hits, deepest, deepest_q;
-  logic   [1:0] deepest_index;
-  frame_t [4:1] tables;
+  logic  [1:0] deepest_index;
+  word_t [4:1] tables;
 
   for (genvar level = 1; level <= 4; level++) begin : g_level
     localparam int unsigned Entries = level == 1 ? Level1Entries :
         level == 2 ? Level2Entries : level == 3 ? Level3Entries : Level4Entries;
     localparam size_e Size = level_size(level);
 
-    frame_t pointer;
+    word_t pointer;
     logic was_read_q, stores;
 
     always_ff @(posedge clk_i) was_read_q <= last_level_i < level && first_level_i >= level;
     assign stores = store_i && was_read_q;
 
     weft_lutram #(
-        .Width($bits(frame_t)),
+        .Width($bits(word_t)),
         .Depth(Walkers)
     ) u_pointers (
         .clk_i,
         .write_i      (pointer_valid_i && pointer_level_i == level),
         .write_index_i(pointer_walker_i),
-        .write_data_i (pointer_i),
+        .write_data_i (word_t'({^pointer_i, pointer_i})),
         .read_index_i (store_walker_i),
         .read_data_o  (pointer)
     );
@@ -70,7 +74,8 @@ module weft_mmu_walk_caches
     weft_mmu_cache #(
         .Entries (Entries),
         .Contexts(Contexts),
-        .DataBits($bits(frame_t))
+        .DataBits($bits(word_t)),
+        .Parity  (Parity)
     ) u_cache (
         .clk_i,
         .rst_i,
@@ -104,7 +109,7 @@ module weft_mmu_walk_caches
   always_comb begin
     table_o = '0;
     for (int unsigned level = 1; level <= 4; level++) begin
-      if (deepest_q[level]) table_o |= tables[level];
+      if (deepest_q[level]) table_o |= frame_t'(tables[level]);
     end
   end
 endmodule

@@ -10,6 +10,7 @@ module weft_mmu_walker_pool
     parameter  int unsigned Walkers    = 2,
     parameter  int unsigned Stations   = 2,
     parameter  int unsigned Contexts   = 4,
+    parameter int unsigned Parity = 0,
     localparam int unsigned WalkerBits = weft_pkg::index_bits(Walkers)
 ) (
     input logic clk_i,
@@ -18,6 +19,7 @@ module weft_mmu_walker_pool
     input logic   probe_valid_i,
     input block_t probe_i,
 
+    input  logic [   Walkers-1:0] open_lines_i,
     output logic                  match_o,
     output logic                  any_free_o,
     input  logic                  start_i,
@@ -29,11 +31,14 @@ module weft_mmu_walker_pool
     input  page_t                     page_i,
     input  logic     [  Stations-1:0] stations_i,
     output logic     [WalkerBits-1:0] walker_o,
-    output logic     [  Stations-1:0] wanted_o
+    output logic     [  Stations-1:0] wanted_o,
+    output logic                      corrupt_o
 );
   logic [Walkers-1:0] busy_q, overlaps, unused_match, unused_free;
   logic [WalkerBits-1:0] lowest_match, lowest_free;
   logic start_q, join_q, finish_q;
+  logic [Stations-1:0] to_want;
+  logic [Stations+Parity-1:0] wanted_word;
 
   weft_mmu_cam #(
       .Entries (Walkers),
@@ -60,25 +65,28 @@ module weft_mmu_walker_pool
   weft_lowest #(
       .Width(Walkers)
   ) u_free (
-      .bits_i   (~busy_q),
+      .bits_i   (~(busy_q | open_lines_i)),
       .one_hot_o(unused_free),
       .index_o  (lowest_free)
   );
 
   weft_lutram #(
-      .Width(Stations),
+      .Width(Stations + Parity),
       .Depth(Walkers)
   ) u_wanted (
       .clk_i,
       .write_i      (start_q || join_q),
       .write_index_i(walker_o),
-      .write_data_i (start_q ? stations_i : stations_i | wanted_o),
+      .write_data_i ((Stations + Parity)'({^to_want, to_want})),
       .read_index_i (walker_o),
-      .read_data_o  (wanted_o)
+      .read_data_o  (wanted_word)
   );
 
   assign match_o    = overlaps != '0;
-  assign any_free_o = busy_q != '1;
+  assign any_free_o = (busy_q | open_lines_i) != '1;
+  assign to_want = start_q ? stations_i : stations_i | wanted_o;
+  assign wanted_o = Stations'(wanted_word);
+  assign corrupt_o = Parity != 0 && (join_q || finish_q) && ^wanted_word;
 
   // busy_q follows a cycle late, which the restart after a start or a finish hides.
   always_ff @(posedge clk_i) begin
