@@ -23,7 +23,8 @@ class Family:
 
 FAMILIES = {
     "ecp5": Family(
-        command="synth_ecp5",
+        # Yosys allows 300 ps for a wire between LUTs. Routed, one takes twice that.
+        command="scratchpad -set synth_lattice.abc9.W 600; synth_ecp5",
         luts={"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6},
         ffs={"TRELLIS_FF": 1},
         brams={"DP16KD": 1, "PDPW16KD": 1},
