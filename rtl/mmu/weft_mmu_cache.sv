@@ -10,10 +10,11 @@
 module weft_mmu_cache
   import weft_mmu_pkg::*;
 #(
-    parameter int unsigned Entries  = 4,
+    parameter int unsigned Entries = 4,
     parameter int unsigned Contexts = 4,
+    parameter size_e Smallest = Size4KiB,
     parameter int unsigned DataBits = 8,
-    parameter int unsigned Parity   = 0
+    parameter int unsigned Parity = 0
 ) (
     input  logic                  clk_i,
     input  logic                  rst_i,
@@ -45,7 +46,8 @@ module weft_mmu_cache
 
   weft_mmu_cam #(
       .Entries (Entries),
-      .Contexts(Contexts)
+      .Contexts(Contexts),
+      .Smallest(Smallest)
   ) u_blocks (
       .clk_i,
       .write_i      (write_q),

@@ -227,6 +227,7 @@ module weft_mmu_station
   logic [$bits(size_e)+$bits(target_t)-1:0] filled, other_q, used;
   l1_word_t l1_word;
   logic [2:0] corrupt;
+  logic unused_parity;
   request_t drain_request;
   translation_t drain_translation;
   status_e lookup_status;
@@ -318,6 +319,7 @@ module weft_mmu_station
   );
 
   assign lookup_status = lookup_mapped_q && !l1_hit && !line_hit ? StatusWarming : lookup_request_q.verdict;
+  assign unused_parity = ^l1_word;
   assign used = answered_by_l1_q ? $bits(used)'(l1_word) : other_q;
 
   always_ff @(posedge clk_i) begin

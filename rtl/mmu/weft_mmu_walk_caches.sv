@@ -74,6 +74,7 @@ module weft_mmu_walk_caches
     weft_mmu_cache #(
         .Entries (Entries),
         .Contexts(Contexts),
+        .Smallest(Size),
         .DataBits($bits(word_t)),
         .Parity  (Parity)
     ) u_cache (
