@@ -10,7 +10,7 @@ from tools import ROOT, FlowError, home_of, run_yosys
 
 @dataclass(frozen=True)
 class Family:
-    """A Yosys command, and what each of its cells counts as."""
+    """Yosys commands, and what each of its cells counts as."""
 
     command: str
     luts: dict[str, int]
@@ -23,7 +23,8 @@ class Family:
 
 FAMILIES = {
     "ecp5": Family(
-        command="synth_ecp5",
+        # Its own step map_luts allows 300 ps for a wire between LUTs. Routed, one takes twice that.
+        command="synth_ecp5 -run :map_luts; abc9 -W 600; clean; synth_ecp5 -run map_cells:",
         luts={"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6},
         ffs={"TRELLIS_FF": 1},
         brams={"DP16KD": 1, "PDPW16KD": 1},
@@ -83,7 +84,7 @@ def synthesize(block: str, config: Path, family_name: str, folder: Path) -> Row:
         [
             *read,
             "select -assert-none t:$*latch*",
-            f"{family.command} -top weft_{block}",
+            family.command,
             "delete t:$scopeinfo",
             "check -assert",
             "tee -q -o cells.json stat -json",

@@ -251,17 +251,20 @@ module weft_nic_cubic
       .product_o(step_52)
   );
 
-  logic at_peak_33;
+  logic at_peak_33, in_epoch_53;
 
   always_ff @(posedge clk_i) begin
     if (at_i[32]) at_peak_33 <= state_32.estimate >= state_32.peak;
     if (at_i[33]) gain_34 <= at_peak_33 ? 13'(UnitFactor) : constants_i.friendly;
     if (at_i[37]) estimate_38 <= 38'(estimate_37) + 38'(growth_37);
     if (at_i[38]) estimate_39 <= estimate_38[37:36] != '0 ? '1 : estimate_38[35:0];
-    if (at_i[52]) curve_53 <= 37'(window_52) + (in_epoch_52 ? 37'(step_52) : '0);
+    if (at_i[52]) begin
+      curve_53    <= 37'(window_52) + (in_epoch_52 ? 37'(step_52) : '0);
+      in_epoch_53 <= in_epoch_52;
+    end
     if (at_i[53]) begin
       curve_54    <= curve_53[36] ? '1 : curve_53[35:0];
-      friendly_54 <= in_epoch_52 && 37'(estimate_53) > curve_53;
+      friendly_54 <= in_epoch_53 && 37'(estimate_53) > curve_53;
     end
     if (at_i[54]) raised_o <= friendly_54 ? estimate_53 : curve_54;
   end

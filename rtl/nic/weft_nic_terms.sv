@@ -222,9 +222,10 @@ module weft_nic_terms
   );
 
   always_ff @(posedge clk_i) begin
-    if (at_i[61])
+    if (at_i[61]) begin
       paced_62 <= (uses[Dcqcn] && outcome_61.level[35:4] < line_rate_i) ||
         (outcome_61.paced && outcome_61.level < OnePacket);
+    end
     if (at_i[65]) begin
       // R_C stands 4 bits up in the level.
       if (dcqcn_65) exponent_66 <= exponent_t'(50 * 1024) - exponent_t'(log_level_65);

@@ -165,9 +165,10 @@ module weft_nic_window
           above_one: above_one_26
       };
     end
-    if (at_i[29])
+    if (at_i[29]) begin
       limited_30 <= nearly_29 > 33'(allowed_29) ||
         (plan_29.slow_start && {flight_29, 1'b0} > 33'(allowed_29));
+    end
     if (at_i[31]) grows_32 <= plan_29.may_grow && limited_30;
   end
 
