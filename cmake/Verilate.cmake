@@ -35,8 +35,8 @@ endif()
 # Standard output belongs to the result, so a failed assertion prints to standard error.
 target_compile_options(weft_verilator PRIVATE -O1 -w "-DVL_PRINTF(...)=fprintf(stderr,__VA_ARGS__)")
 
-# weft_verilate(TARGET BLOCK PREFIX Parameter=value...) makes the class PREFIX from weft_BLOCK. A
-# BLOCK such as nic_gate lives in the folder of its first word.
+# weft_verilate(TARGET BLOCK PREFIX Parameter=value... [SETTINGS file.vlt...]) makes the class PREFIX
+# from weft_BLOCK. A BLOCK such as nic_gate lives in the folder of its first word.
 #
 # If the folder WEFT_RTL_VARIANT has a file PREFIX.f, Verilator reads that in place of the RTL. So
 # every bench also runs on a netlist, on mutants or with coverage: see scripts/variant.py.
@@ -47,9 +47,11 @@ function(weft_verilate target block prefix)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rtl}/weft_${block}.f)
   file(STRINGS ${rtl}/weft_${block}.f sources)
   list(TRANSFORM sources PREPEND ${rtl}/)
-  list(TRANSFORM ARGN PREPEND -G OUTPUT_VARIABLE parameters)
-  set(design ${parameters} tb/${home}.vlt -F rtl/${home}/weft_${block}.f)
-  list(APPEND sources ${PROJECT_SOURCE_DIR}/tb/${home}.vlt)
+  cmake_parse_arguments(arg "" "" SETTINGS ${ARGN})
+  list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND -G OUTPUT_VARIABLE parameters)
+  set(design ${parameters} ${arg_SETTINGS} tb/${home}.vlt -F rtl/${home}/weft_${block}.f)
+  list(TRANSFORM arg_SETTINGS PREPEND ${PROJECT_SOURCE_DIR}/)
+  list(APPEND sources ${arg_SETTINGS} ${PROJECT_SOURCE_DIR}/tb/${home}.vlt)
   if(prefix MATCHES "_tiny$")
     list(PREPEND design tb/counters.vlt)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/tb/counters.vlt)
