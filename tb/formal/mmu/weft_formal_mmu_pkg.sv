@@ -34,6 +34,23 @@ package weft_formal_mmu_pkg;
     return block.context_id <= 1 && block.size <= Size256TiB;
   endfunction
 
+  // What weft_mmu_cam keeps beside a block.
+  function automatic logic [4:0] counted_fields(block_t block);
+    return '1 << block.size;
+  endfunction
+
+  // A place of a line TLB of 8 pages and 2 contexts.
+  typedef struct packed {
+    target_t     target;
+    logic        in_use;
+    logic        context_id;
+    logic [41:0] line;
+  } line_entry_t;
+
+  function automatic block_t line_block(line_entry_t entry, int unsigned place);
+    return {context_t'(entry.context_id), Size4KiB, entry.line, 3'(place)};
+  endfunction
+
   // A search for a cover or a fault is quicker among few pages.
   function automatic page_t narrowed(page_t page, bit narrow);
     return narrow ? page & page_t'(1) : page;

@@ -20,7 +20,10 @@ module weft_formal_mmu_places #(
   logic [PlaceBits-1:0] taken_o;
   logic [2**PlaceBits-1:0] in_use_q;
 
-  weft_mmu_places #(Places) dut (.*);
+  weft_mmu_places #(Places) dut (
+      .corrupt_o(),
+      .*
+  );
 
   always_ff @(posedge clk_i) begin
     named_q    <= !rst_i && take_i;

@@ -1,5 +1,5 @@
 // The shared part with its arbiter and its maintenance, wired as in weft_mmu, for two stations that
-// ask anything and a memory that gives any entries, in any order, at any time.
+// ask anything and a memory that gives any entries, in any order, at any time, and lines of any length.
 //
 // The tables of a context, and the pages that they map, lie in its own half of memory. The solver
 // picks one command whose scope has the watched page. Every entry that is read before it is stale,
@@ -21,7 +21,9 @@ module weft_formal_mmu_shared
     read_ready_i,
     replies_i,
     reply_error_i,
+    reply_last_i,
     input logic [1:0] asks_i,
+    hint_streams_i,
     prefetch_stations_i,
     input logic [2:0] hints_i,
     input block_t any_question_i,
@@ -51,6 +53,10 @@ module weft_formal_mmu_shared
       acted,
       done,
       owed_q;
+  logic stream, sweep_lines, any_line_open_o, read_line_o;
+  logic [9:0] sweep_place;
+  line_write_t line_write_o;
+  logic [2**WalkerBits-1:0] asked_line_q, trailing_q;
   logic [1:0] stations, result_valid_o;
   logic [weft_pkg::index_bits(Sets)-1:0] sweep_set;
   logic [WalkerBits-1:0] read_walker_o;
@@ -73,6 +79,7 @@ module weft_formal_mmu_shared
       .hint_valid_i(open ? hints_i : '0),
       .hint_i('{3{asked}}),
       .hint_taken_o(),
+      .hint_streams_i,
       .prefetch_stations_i,
       .prefetch_granted_o(),
       .allowed_i(room && !holds_grants),
@@ -80,6 +87,7 @@ module weft_formal_mmu_shared
       .question_o(question),
       .stations_o(stations),
       .demand_o(demand),
+      .stream_o(stream),
       .settled_i(settled),
       .unloaded_o(unloaded)
   );
@@ -93,7 +101,8 @@ module weft_formal_mmu_shared
       .WalkCache2Entries(1),
       .WalkCache1Entries(2),
       .Walkers(Walkers),
-      .Contexts(2)
+      .Contexts(2),
+      .LinePages(8)
   ) dut (
       .*,
       .room_o(room),
@@ -101,6 +110,11 @@ module weft_formal_mmu_shared
       .question_i(question),
       .stations_i(stations),
       .demand_i(demand),
+      .stream_i(stream),
+      .sweep_lines_i(sweep_lines),
+      .sweep_place_i(sweep_place),
+      .broken_i(1'b0),
+      .corrupt_o(),
       .settled_o(settled),
       .maintenance_i(maintenance),
       .sweep_i(sweep),
@@ -109,7 +123,7 @@ module weft_formal_mmu_shared
       .prefetch_granted_i(1'b0),
       .events_o()
   );
-  weft_mmu_maintenance #(Sets) u_maintenance (
+  weft_mmu_maintenance #(Sets, 8) u_maintenance (
       .clk_i,
       .rst_i,
       .open_o(open),
@@ -120,7 +134,10 @@ module weft_formal_mmu_shared
       .command_o(maintenance),
       .busy_o(maintaining),
       .holds_grants_o(holds_grants),
-      .unloaded_i(unloaded),
+      .unloaded_i(unloaded && !any_line_open_o),
+      .sweep_lines_o(sweep_lines),
+      .sweep_place_o(sweep_place),
+      .arriving_o(),
       .sweep_o(sweep),
       .sweep_set_o(sweep_set),
       .fence_o(fence),
@@ -128,13 +145,11 @@ module weft_formal_mmu_shared
       .flushing_i
   );
 
-  weft_formal_stream #(WalkerBits + $bits(
-      system_address_t
-  )) u_reads (
+  weft_formal_stream #(1 + WalkerBits + 56) u_reads (
       .*,
       .valid_i(read_valid_o),
       .ready_i(read_ready_i),
-      .data_i ({read_walker_o, read_address_o})
+      .data_i ({read_line_o, read_walker_o, read_address_o})
   );
   weft_formal_mmu_fence u_fence (
       .*,
@@ -147,7 +162,7 @@ module weft_formal_mmu_shared
   // The neighbours.
 
   assign start = starts_i == '1 && open && !maintaining && !rst_i;
-  assign reply_valid_i = replies_i && in_flight_q[reply_walker_i];
+  assign reply_valid_i = replies_i && (in_flight_q[reply_walker_i] || trailing_q[reply_walker_i]);
 
   always_comb begin
     asked = any_question_i & block_bits(2);
@@ -165,15 +180,19 @@ module weft_formal_mmu_shared
   end
 
   always_ff @(posedge clk_i) begin
-    if (reply_valid_i && reply_ready_o) in_flight_q[reply_walker_i] <= 1'b0;
+    if (reply_valid_i && reply_ready_o) begin
+      in_flight_q[reply_walker_i] <= 1'b0;
+      trailing_q[reply_walker_i]  <= asked_line_q[reply_walker_i] && !reply_last_i;
+    end
     if (read_valid_o && read_ready_i) begin
       in_flight_q[read_walker_o] <= 1'b1;
+      asked_line_q[read_walker_o] <= read_line_o;
       labels_q[read_walker_o] <= read_address_o[12+StaleBit+:2] | 2'(!picked_q);
     end
     if (start && picks_i && contains(command.scope, watched_q)) picked_q <= 1'b1;
     if (fence && picked_q) fenced_q <= 1'b1;
     if (rst_i) begin
-      {in_flight_q, picked_q, fenced_q} <= '0;
+      {in_flight_q, trailing_q, picked_q, fenced_q} <= '0;
       watched_question_q <= asked;
     end
   end
@@ -181,10 +200,11 @@ module weft_formal_mmu_shared
   // The properties.
 
   translation_t translation;
-  logic translated, for_watched, was_stale_q, was_joined_q;
+  logic fills_line, translated, for_watched, was_stale_q, was_joined_q;
   logic [1:0][2:0] resting_q;
 
   assign translation = result_o.translation;
+  assign fills_line  = open && line_write_o.valid && line_write_o.in_use;
   assign translated  = result_valid_o != '0 && !result_o.fence && translation.status == StatusOk;
   assign for_watched = translated && contains(translation.block, watched_q);
 
@@ -203,11 +223,18 @@ module weft_formal_mmu_shared
   always_comb begin
     if (!rst_i) begin
       if (read_valid_o)
-        one_read_for_each_id : assert (read_walker_o < Walkers && !in_flight_q[read_walker_o]);
+        one_read_for_each_id :
+        assert (read_walker_o < Walkers && !in_flight_q[read_walker_o] && !trailing_q[read_walker_o]);
       if (owed_q) no_question_is_lost : assert (!unloaded || busy_o || result_valid_o[0]);
       if (translated)
         own_context : assert (translation.target.frame[ContextBit] == translation.block.context_id);
       if (for_watched && behind) never_stale : assert (!translation.target.frame[StaleBit]);
+      if (push && stream) stream_is_for_no_station : assert (stations == '0);
+      if (fills_line)
+        line_keeps_its_context :
+        assert (line_write_o.target.frame[ContextBit] == line_write_o.context_id);
+      if (fills_line && fenced_q && {line_write_o.context_id[0], line_write_o.page} == watched_q)
+        line_is_never_stale : assert (!line_write_o.target.frame[StaleBit]);
       if (picked_q && !maintaining) busy_until_done : assert (done);
 
       // What weft_formal_mmu_station assumes.
@@ -219,6 +246,7 @@ module weft_formal_mmu_shared
 
       stale_then_fresh : cover (was_stale_q && behind && for_watched);
       answers_a_question_that_joined : cover (was_joined_q && !owed_q && unloaded);
+      skips_a_line_that_is_there : cover (dut.skips);
       two_reads_in_flight : cover ($countones(in_flight_q) == 2);
     end
   end

@@ -19,6 +19,8 @@ module weft_formal_mmu_shared_lemmas
     done,
     owed_q,
     input logic [2**WalkerBits-1:0] in_flight_q,
+    asked_line_q,
+    trailing_q,
     input logic [2**WalkerBits-1:0][1:0] labels_q,
     input logic [1:0][2:0] resting_q,
     input watched_t watched_q,
@@ -98,6 +100,7 @@ module weft_formal_mmu_shared_lemmas
       assert ((!sweeping || count < u_maintenance.SweepCycles) && (!clearing || count < u_maintenance.ClearCycles));
       sweep_follows_the_count :
       assert ({sweeps, dut.sweep_i} == (clearing || sweeping ? 5'((((1 << Sets) - 1) << (count + 1)) >> Sets) : '0));
+      lines_follow_the_count : assert (dut.sweep_lines_i == ((clearing || sweeping) && count < 8));
       if (clearing)
         clears_everything :
         assert (maintenance.scope.size == SizeEverything && !picked_q && dut.modes_q == '0);
@@ -107,7 +110,8 @@ module weft_formal_mmu_shared_lemmas
               maintenance.root
           ) == {maintenance.scope.context_id[0], 1'b0});
       if (clearing || sweeping || fencing)
-        nothing_is_asked : assert (u_grant.unloaded_o && dut.u_walkers.busy_q == '0);
+        nothing_is_asked :
+        assert (u_grant.unloaded_o && dut.u_walkers.busy_q == '0 && {trailing_q, dut.u_reader.open, dut.open_lines, dut.u_reader.beat_q} == '0);
       steps_are_in_order :
       assert ((!done || acted) && u_fence.since_q inside {3'b000, 3'b001, 3'b011, 3'b111} && (!behind || fenced_q) && (!fenced_q || picked_q));
       if (picked_q && !done) begin
@@ -147,11 +151,11 @@ module weft_formal_mmu_shared_lemmas
   for (genvar i = 0; i < QueuePlaces; i++) begin : g_queued
     block_t block;
     logic [1:0] stations;
-    logic held;
-    assign {block, stations} = dut.u_lookup.u_queue.u_words.words[i] >> 1;
+    logic held, stream;
+    assign {stream, block, stations} = dut.u_lookup.u_queue.u_words.words[i] >> 1;
     assign held = $clog2(QueuePlaces)'(i - dut.u_lookup.u_queue.oldest_q) < queued;
     assign owed_in_queue[i] = held && stations[0] && block == watched_question_q;
-    always_comb if (!rst_i && held) asks_for_a_page : assert (is_page(block));
+    always_comb if (!rst_i && held) asks_for_a_page : assert (is_page(block) && !(stream && stations != '0));
   end
 
   // The stages that no lookup can be in, n cycles after a restart.
@@ -227,6 +231,24 @@ module weft_formal_mmu_shared_lemmas
     end
   end
 
+  for (genvar place = 0; place < 8; place++) begin : g_line
+    line_entry_t entry;
+    logic swept, fresh;
+
+    assign entry = dut.u_lookup.u_lines.g_places.u_entries.words[place];
+    assign swept = count >= place + 3;
+    assign fresh = fenced_q || (picked_q && (fencing || (sweeping && swept)));
+
+    always_comb begin
+      if (!rst_i && entry.in_use) begin
+        is_emptied : assert (!fencing && !((clearing || sweeping) && swept));
+        if (!clearing)
+          line_is_right :
+          assert (is_right(line_block(entry, place), labels_of(entry.target.frame), fresh));
+      end
+    end
+  end
+
   for (genvar level = 1; level <= 4; level++) begin : g_level
     localparam int unsigned Entries = level == 1 ? 2 : 1;
 
@@ -236,6 +258,10 @@ module weft_formal_mmu_shared_lemmas
 
       always_comb begin
         if (!rst_i && dut.u_walk_caches.g_level[level].u_cache.in_use_q[i]) begin
+          knows_its_size :
+          assert (dut.u_walk_caches.g_level[level].u_cache.u_blocks.counts[i] == counted_fields(
+              block
+          ));
           pointer_is_right :
           assert (block.size == level_size(
               level
@@ -278,13 +304,15 @@ module weft_formal_mmu_shared_lemmas
 
   for (genvar w = 0; w < Walkers; w++) begin : g_walker
     logic [ReadDepth-1:0] in_ram;
-    logic first, offered, fetched, decoded, ending, frees;
+    logic first, offered, fetched, decoded, ending, frees, asks_line, has_beat;
     labels_t labels;  // of its table, or of the entry that it read there
-    walk_t   walk;
-    block_t  address;
+    walk_t walk, stored;
+    block_t address;
 
     assign address = dut.u_walkers.u_addresses.blocks[w];
     assign first = since_start[3:2] != '0 && dut.u_reader.first_walker_q == w;
+    assign stored = dut.u_reader.u_walks.words[w];
+    assign has_beat = dut.u_reader.beat_q && dut.u_reader.walker_q == w;
     assign offered = dut.read_valid_o && dut.read_walker_o == w;
     assign fetched = dut.u_reader.fetch_q && dut.u_reader.walker_q == w;
     assign decoded = !dut.reply_ready_o && !dut.u_reader.fetch_q && dut.u_reader.walker_q == w;
@@ -293,13 +321,14 @@ module weft_formal_mmu_shared_lemmas
     assign walk = first ? dut.u_reader.first_walk_q : decoded ? dut.u_reader.walk_q : ending || frees ? dut.ended_walk : dut.u_reader.u_walks.words[w];
 
     always_comb begin
-      labels = labels_q[w];
+      {labels, asks_line} = {labels_q[w], asked_line_q[w]};
       for (int unsigned i = 0; i < ReadDepth; i++) begin
+        automatic logic line;
         automatic logic [WalkerBits-1:0] walker;
         automatic system_address_t entry;
-        {walker, entry} = dut.u_reader.u_reads.u_words.words[i];
+        {line, walker, entry} = dut.u_reader.u_reads.u_words.words[i];
         in_ram[i] = WalkerBits'(i - dut.u_reader.u_reads.read_q) < reads_in_ram && walker == w;
-        if (in_ram[i]) labels = labels_at(entry);
+        if (in_ram[i]) {labels, asks_line} = {labels_at(entry), line};
       end
       if (first)
         labels = since_start[2] ? labels_of(
@@ -307,7 +336,7 @@ module weft_formal_mmu_shared_lemmas
         ) : labels_at(
           dut.u_reader.first_address_q
         );
-      if (offered) labels = labels_at(dut.read_address_o);
+      if (offered) {labels, asks_line} = {labels_at(dut.read_address_o), dut.read_line_o};
       if (fetched || decoded) labels = labels_of(dut.pointer);
       if (ending || frees) labels = labels_of(dut.ended_target.frame);
     end
@@ -330,6 +359,19 @@ module weft_formal_mmu_shared_lemmas
           assert (is_right(
               {walk.context_id, level_size(walk.level + 1'b1), walk.page}, labels, fenced_q
           ));
+        end
+        if (dut.u_walkers.busy_q[w])
+          knows_its_size : assert (dut.u_walkers.u_addresses.counts[w] == '1);
+        if (in_ram != '0 || offered || in_flight_q[w])
+          reads_a_line_at_level_0 : assert (asks_line == (walk.level == 0));
+        line_is_open :
+        assert (trailing_q[w] == (has_beat ? stored.level == 0 && !dut.u_reader.last_q : dut.u_reader.open[w]));
+        if (trailing_q[w] || dut.u_reader.open[w]) begin
+          line_is_alone :
+          assert (asked_line_q[w] && stored.level == 0 && !(first || in_ram != '0 || offered || in_flight_q[w]) && !(dut.started_q && dut.walker == w) && !(decoded && dut.u_reader.walk_q.level != 0) && !(decoded && dut.u_reader.follow_q));
+          line_is_known : assert (dut.u_walkers.busy_q[w] || dut.open_lines[w]);
+          line_has_the_right_table :
+          assert (is_right({stored.context_id, Size2MiB, stored.page}, labels_q[w], fenced_q));
         end
         if (first) has_read_nothing : assert (walk.level == walk.first_level);
         if (decoded && dut.u_reader.end_q)

@@ -21,7 +21,7 @@ module weft_formal_mmu_station_lemmas
   typedef logic [2**$bits(place_t)-1:0] places_t;
 
   function automatic logic is_tagged(request_t request);
-    return request.tag[1] == (request.page == watched_q.page);
+    return request.tag[1] == (request.page == watched_q.page) && request.offset[1:0] == {request.tag[0], request.translate_only};
   endfunction
 
   function automatic logic is_labelled(block_t block, target_t target);
@@ -82,6 +82,33 @@ module weft_formal_mmu_station_lemmas
     end
   end
 
+  // The line TLB.
+
+  for (genvar place = 0; place < 8; place++) begin : g_line
+    line_entry_t entry;
+    assign entry = dut.u_lines.g_places.u_entries.words[place];
+
+    always_comb begin
+      if (!rst_i && entry.in_use)
+        is_right :
+        assert (is_labelled(
+            line_block(entry, place), entry.target
+        ) && !(behind && entry.target.frame[StaleBit]));
+    end
+  end
+
+  block_t looked_up;
+  assign looked_up = {dut.lookup_context_q, Size4KiB, dut.lookup_request_q.page};
+
+  always_comb begin
+    if (!rst_i && dut.lookup && dut.line_hit) begin
+      line_hit_is_right :
+      assert (is_labelled(
+          looked_up, dut.line_target
+      ) && !(behind && dut.line_target.frame[StaleBit]));
+    end
+  end
+
   // The L1.
 
   for (genvar i = 0; i < L1Entries; i++) begin : g_l1
@@ -94,7 +121,9 @@ module weft_formal_mmu_station_lemmas
     always_comb begin
       if (!rst_i && dut.u_l1.in_use_q[i])
         is_right :
-        assert (size == block.size && is_labelled(
+        assert (size == block.size && dut.u_l1.u_blocks.counts[i] == counted_fields(
+            block
+        ) && is_labelled(
             block, target
         ) && !(acted && target.frame[StaleBit]));
     end
@@ -164,6 +193,7 @@ module weft_formal_mmu_station_lemmas
 
     always_comb begin
       if (!rst_i && in_use[m]) begin
+        knows_its_size : assert (dut.u_mshrs.u_blocks.counts[m] == counted_fields(block));
         list_ends : assert (ends);
         holds_a_page :
         assert (is_page(
@@ -258,7 +288,9 @@ module weft_formal_mmu_station_lemmas
   always_comb begin
     if (!rst_i && drain_stages != '0) begin
       drain_is_set_up :
-      assert (dut.u_parking.end_q == dut.u_parking.tails[dut.draining] && dut.u_parking.u_covered.blocks[0] == dut.drain_translation.block);
+      assert (dut.u_parking.end_q == dut.u_parking.tails[dut.draining] && dut.u_parking.u_covered.blocks[0] == dut.drain_translation.block && dut.u_parking.u_covered.counts[0] == counted_fields(
+          dut.drain_translation.block
+      ));
       if (dut.drain_due && dut.u_parking.covered_q && dut.drain_request.tag[1]) begin
         due_is_covered : assert (dut.drain_translation.target.frame[WatchedBit]);
       end
