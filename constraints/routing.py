@@ -56,6 +56,7 @@ def route(block: str, folder: Path, seed: int) -> float:
             "synth_ecp5 -top top",
             f"setattr -mod -unset blackbox =weft_{block}",
             "flatten",
+            "opt_clean",
             "delete t:$scopeinfo",
             "write_json top.json",
         ],
