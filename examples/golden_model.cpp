@@ -1,6 +1,7 @@
 // A testbench around the golden model, from the stable headers alone. It programs the block through
 // the driver, and translates one address cold and then warm.
 #include <cstdint>
+#include <deque>
 #include <exception>
 #include <iostream>
 #include <map>
@@ -24,6 +25,7 @@ class Testbench final : public weft::RegisterBus, public driver::TableMemory {
  public:
   explicit Testbench(const mmu::Config& config) : block_(mmu::make_model(config)) {
     in_.response_ready = ~mmu::StationMask{0};
+    in_.table_read_ready = true;
     in_.registers.bready = true;
     in_.registers.rready = true;
   }
@@ -65,8 +67,7 @@ class Testbench final : public weft::RegisterBus, public driver::TableMemory {
     mmu::Outputs out;
     do {
       out = block_->outputs();  // Compare these with your design's outputs,
-      in_.table_read_ready = !in_.table_reply_valid;
-      block_->inputs() = in_;  // and give your design these inputs.
+      block_->inputs() = in_;   // and give your design these inputs.
       block_->step(now_);
       now_ += Cycles(1);
       take_transfers(out);
@@ -79,10 +80,20 @@ class Testbench final : public weft::RegisterBus, public driver::TableMemory {
     in_.registers.awvalid &= !out.registers.awready;
     in_.registers.wvalid &= !out.registers.wready;
     in_.registers.arvalid &= !out.registers.arready;
-    in_.table_reply_valid &= !out.table_reply_ready;
-    if (out.table_read_valid && in_.table_read_ready) {
-      in_.table_reply_valid = true;
-      in_.table_reply = {.data = read_word(out.table_read.address), .id = out.table_read.id};
+    if (in_.table_reply_valid && out.table_reply_ready) {
+      beats_.pop_front();
+    }
+    if (out.table_read_valid) {
+      const mmu::TableRead& read = out.table_read;
+      for (unsigned beat = 0; beat < read.beats; ++beat) {
+        beats_.push_back({.data = read_word(read.beat_address(beat)),
+                          .id = read.id,
+                          .last = beat + 1 == read.beats});
+      }
+    }
+    in_.table_reply_valid = !beats_.empty();
+    if (in_.table_reply_valid) {
+      in_.table_reply = beats_.front();
     }
   }
 
@@ -90,6 +101,7 @@ class Testbench final : public weft::RegisterBus, public driver::TableMemory {
   mmu::Inputs in_;
   Cycle now_;
   std::map<SystemAddress, std::uint64_t> words_;
+  std::deque<mmu::TableReply> beats_;
 };
 
 void run() {

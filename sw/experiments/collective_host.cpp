@@ -2,18 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "model/core/errors.hpp"
 #include "model/core/hash.hpp"
+#include "sw/experiments/collective_memory.hpp"
 
 namespace weft::experiments {
 namespace {
 
-constexpr SystemAddress kTables{std::uint64_t{1} << 44U};
-constexpr Bytes kTablesSize{std::uint64_t{1} << 40U};
-constexpr SystemAddress kPages{std::uint64_t{1} << 55U};
-constexpr Bytes kPagesSize{std::uint64_t{1} << 55U};
+/// The tables start this far up and may take as much again. The pages have the upper half.
+Bytes room_for_tables(const mmu::Config& config) {
+  return Bytes(std::uint64_t{1} << std::min(44U, config.spa_bits - 2));
+}
 
 }  // namespace
 
@@ -30,15 +32,19 @@ CollectiveHost::CollectiveHost(unsigned gpu, Bytes extent, const CollectiveSetti
                 return found->address;
               }),
       tables_(memory_.physical()),
-      table_(tables_, settings.table_mode, kTables, kTablesSize) {
+      table_(tables_, settings.table_mode, SystemAddress() + room_for_tables(settings.mmu),
+             room_for_tables(settings.mmu)) {
+  check_address_widths(settings.mmu, extent);
+  const Bytes half(std::uint64_t{1} << (settings.mmu.spa_bits - 1));
   // An odd step visits every frame once, because their number is a power of two.
   const Bytes page = mmu::page_bytes(page_size_);
-  const std::uint64_t frames = kPagesSize / page;
+  const std::uint64_t frames = half / page;
   const std::uint64_t stream = split_mix(~settings.seed, gpu);
   const std::uint64_t step = split_mix(stream, 0) | 1U;
   std::uint64_t frame = split_mix(stream, 1);
   for (Bytes offset; offset < extent; offset += page, frame += step) {
-    table_.map(collective::Layout::kBase + offset, kPages + page * (frame % frames), page_size_);
+    table_.map(collective::Layout::kBase + offset, SystemAddress() + half + page * (frame % frames),
+               page_size_);
   }
 }
 

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
+#include "model/collective/layout.hpp"
 #include "model/core/too_large.hpp"
 #include "model/topology/torus_routes.hpp"
 
@@ -23,6 +25,8 @@ Bytes memory_for(const Config& config, const mmu::Parameter& size) {
     each = Bytes(64);
   } else if (is(&Config::mshrs, &Config::walkers)) {
     each = Bytes(256);
+  } else if (is(&Config::stream_lines, &Config::npa_bits, &Config::spa_bits, &Config::parity)) {
+    each = Bytes(0);
   } else if (is(&Config::stations)) {
     each = Bytes(4096);
   }
@@ -65,6 +69,21 @@ void check_buffers(std::string_view name, Bytes extent, std::uint64_t pages) {
                     "tables.page_size",
                     name, pages, kMaxPages));
   }
+}
+
+void check_address_widths(const Config& config, Bytes extent) {
+  if (extent == Bytes(0)) {
+    return;
+  }
+  const auto check = [&](std::string_view setting, unsigned bits, std::uint64_t end) {
+    const auto needed = static_cast<unsigned>(std::bit_width(end - 1));
+    if (bits < needed) {
+      throw BadInput(fmt::format("mmu.{} is {}; allowed for buffers of {} bytes: at least {}",
+                                 setting, bits, extent.value(), needed));
+    }
+  };
+  check("npa_bits", config.npa_bits, (collective::Layout::kBase + extent).value());
+  check("spa_bits", config.spa_bits, 2 * extent.value());
 }
 
 Bytes block_memory(const Config& config) {

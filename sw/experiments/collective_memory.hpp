@@ -12,6 +12,10 @@ inline constexpr std::uint64_t kFootprintsInLimit = 8;
 /// of all GPUs take too many pages.
 void check_buffers(std::string_view name, Bytes extent, std::uint64_t pages);
 
+/// Throws `BadInput` unless a GPU's buffers fit the block's addresses. Their NPAs start at the
+/// layout's base, and their pages lie in the upper half of the SPAs.
+void check_address_widths(const mmu::Config& config, Bytes extent);
+
 /// A generous estimate for one block's model and RTL together, so it serves every engine.
 Bytes block_memory(const mmu::Config& config);
 

@@ -1,5 +1,6 @@
 #include "sw/experiments/flow_terms.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -28,10 +29,17 @@ constexpr std::array<flow::Protocol::Losses, 7> kLosses{{
 
 flow::TranslationCost measure_translation(const CollectiveSettings& settings,
                                           const Platform& platform) {
-  const Bytes page = page_bytes(settings.page_size);
-  const Bytes brief = settings.pod.burst_size * settings.mmu.stations;
+  // Where a walk fetches a line, the line counts as the page.
+  const mmu::Config& block = settings.mmu;
+  const bool lines = block.line_pages != 0 && settings.page_size == mmu::PageSize::k4KiB;
+  const unsigned in_a_walk = lines ? mmu::kPagesInLine : 1;
+  const unsigned entries =
+      std::max(block.l2_entries + block.l1_entries, lines ? block.line_pages : 0);
+  const Bytes page = page_bytes(settings.page_size) * in_a_walk;
+  const Bytes brief = settings.pod.burst_size * block.stations;
   const Bytes lasting = settings.pod.store_size * kStoresInLongTransfer;
-  const Bytes apart = round_up(brief, page);
+  // A page is fresh only beyond those that are fetched ahead of a stream.
+  const Bytes apart = round_up(brief, page) + page * (lines ? block.stream_lines : 0);
   // Cold, then to a fresh page, then to that again, and then long: each as its offset and size.
   const std::array<Receiver::Landing, 4> transfers{
       {{Bytes(0), brief}, {apart, brief}, {apart, brief}, {apart * 2, lasting}}};
@@ -52,7 +60,7 @@ flow::TranslationCost measure_translation(const CollectiveSettings& settings,
                              .fresh = paid[1] - free[1],
                              .warm = paid[2] - free[2],
                              .page = page,
-                             .pages_held = settings.mmu.l2_entries + settings.mmu.l1_entries};
+                             .pages_held = entries / in_a_walk};
   const double sending = real(free[3]) - real(free[1]);
   const double held_up = real(paid[3]) - real(paid[1]);
   if (sending > 0 && held_up > sending * (1 + kKeepsUp)) {

@@ -50,18 +50,6 @@ periodic::Plan checked_plan(const MlccSettings& settings) {
                              settings.nic.flows);
 }
 
-Picoseconds longest_communication(const periodic::Settings& jobs) {
-  Picoseconds longest;
-  for (std::uint32_t job = 0; job < jobs.jobs; ++job) {
-    const auto own = [job](const auto& list, auto usual) {
-      return list.empty() ? usual : list[job % list.size()];
-    };
-    longest = std::max(longest, share_of(own(jobs.job_iteration, jobs.iteration.peek()),
-                                         own(jobs.job_duty, jobs.duty.peek())));
-  }
-  return longest;
-}
-
 /// Other traffic, which comes at random for as long as the jobs run.
 class Background {
  public:

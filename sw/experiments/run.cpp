@@ -1,5 +1,6 @@
 #include "sw/experiments/run.hpp"
 
+#include "sw/experiments/collective_memory.hpp"
 #include "sw/experiments/collective_warm_up.hpp"
 #include "sw/experiments/flow_terms.hpp"
 #include "sw/experiments/simulation.hpp"
@@ -121,6 +122,11 @@ ClusterResult run_flows(const ClusterSetup& setup, Plan& plan, const Platform& p
   const double share = zoomed ? 0.5 : 1;
   Meter meter(setup, plan, ideal, part_of(progress, 0, share));
   const bool proved = prove(plan, meter);
+  for (const cluster::Job& job : plan.jobs) {
+    for (const Bytes extent : job.workload.extents) {
+      check_address_widths(setup.racks.mmu, extent);
+    }
+  }
   const flow::TranslationCost cost = measure_translation(setup.racks, platform);
   const ClusterResult free = ideal ? run_ideal(setup, plan, platform, meter) : ClusterResult();
   plan.translation = cost;

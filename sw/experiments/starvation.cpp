@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "model/nic/pace.hpp"
 #include "sw/formats/quantity.hpp"
 
 namespace weft::experiments {
@@ -15,8 +16,7 @@ using nic::Protocol;
 /// A flow starves if it takes this much longer than its link would.
 constexpr double kStarved = 1.15;
 constexpr double kLongestRampInRoundTrips = 100;
-/// Between two packets of one flow; and from a doorbell, which waits behind an ACK, to its grant.
-constexpr double kCyclesPerPacket = 5.5;
+/// From a doorbell, which waits behind an ACK, to its grant.
 constexpr double kCyclesPerMessage = 130;
 
 /// Holds the settings against the defaults for their network.
@@ -32,7 +32,7 @@ class Review {
   }
 
   void check_clock() {
-    const double needed = kCyclesPerPacket / packet_time_ * 1e6;  // In MHz.
+    const double needed = nic::kCyclesPerPacket / packet_time_ * 1e6;  // In MHz.
     if (needed * 1e6 > kStarved * real(given_.clock)) {
       warn("nic.clock", given_.clock, "the block grants one flow two packets in 11 cycles at most",
            Hertz(1'000'000) * std::llround(std::ceil(needed)));

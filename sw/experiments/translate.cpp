@@ -12,16 +12,44 @@
 namespace weft::experiments {
 namespace {
 
-/// What a walk in software says: each response, and the usual page size.
+struct Walked {
+  std::optional<driver::Translation> page;
+  bool access_fault = false;
+};
+
+/// A walk in software, within the block's address widths.
+Walked walk(NetworkAddress address, const store::SparseMemory& memory,
+            const TranslateSettings& settings) {
+  Walked walked;
+  if (address.value() >> settings.mmu.npa_bits != 0) {
+    return walked;
+  }
+  const auto reach = [&](std::uint64_t spa) {
+    walked.access_fault = spa >> settings.mmu.spa_bits != 0;
+    return !walked.access_fault;
+  };
+  const auto page = driver::look_up(
+      [&](SystemAddress entry) { return reach(entry.value()) ? memory.read_word(entry) : 0; },
+      settings.root, settings.mode, address);
+  if (page && reach(page->address.value() | (mmu::page_bytes(page->page_size).value() - 1))) {
+    walked.page = page;
+  }
+  return walked;
+}
+
+/// What walks in software say: each response, and the usual page size.
 TranslateResult predict(std::span<const mmu::Request> requests, const store::SparseMemory& memory,
                         const TranslateSettings& settings) {
-  const driver::ReadWord read = [&](SystemAddress address) { return memory.read_word(address); };
   TranslateResult result;
   result.responses.reserve(requests.size());
   std::array<std::size_t, mmu::kPageSizes.size()> landings{};
   for (const mmu::Request& request : requests) {
     std::optional<SystemAddress>& response = result.responses.emplace_back();
-    if (const auto page = driver::look_up(read, settings.root, settings.mode, request.address)) {
+    const auto [page, access_fault] = walk(request.address, memory, settings);
+    if (access_fault) {
+      result.access_faults.push_back(result.responses.size() - 1);
+    }
+    if (page) {
       ++landings.at(static_cast<std::size_t>(page->page_size));
       if (!request.write || page->permission == driver::Permission::kReadWrite) {
         response = page->address;
@@ -34,8 +62,12 @@ TranslateResult predict(std::span<const mmu::Request> requests, const store::Spa
 }
 
 void check_response(std::size_t index, const mmu::Request& request, const mmu::Response& response,
-                    const std::optional<SystemAddress>& expected) {
-  const mmu::Status status = expected ? mmu::Status::kOk : mmu::Status::kPageFault;
+                    const TranslateResult& predicted) {
+  const std::optional<SystemAddress>& expected = predicted.responses[index];
+  const mmu::Status fault = std::ranges::binary_search(predicted.access_faults, index)
+                                ? mmu::Status::kAccessFault
+                                : mmu::Status::kPageFault;
+  const mmu::Status status = expected ? mmu::Status::kOk : fault;
   const SystemAddress address = expected.value_or(SystemAddress(0));
   if (response.status != status || response.address != address) {
     throw CheckFailed(fmt::format(
@@ -71,7 +103,7 @@ TranslateResult run_translate(std::span<const mmu::Request> requests,
 
   const store::Bench::Batch batch = bench.translate(requests, 0, progress);
   for (std::size_t i = 0; i < requests.size(); ++i) {
-    check_response(i, requests[i], batch.responses[i], result.responses[i]);
+    check_response(i, requests[i], batch.responses[i], result);
   }
   result.cycles = batch.cycles;
   result.counters = driver.capture_counters();

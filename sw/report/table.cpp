@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "sw/report/collective_table.hpp"
 #include "sw/report/rows.hpp"
 

@@ -115,9 +115,7 @@ class TableReader {
                                     [this, id](Cycle next) { queue_reply(id, next); });
       Payload& payload = read.courier->payload();
       payload.set_read();
-      payload.set_data_ptr(read.entry.data());
-      payload.set_data_length(kEntryBytes);
-      payload.set_streaming_width(kEntryBytes);
+      payload.set_data_ptr(read.bytes.data());
     }
   }
 
@@ -137,8 +135,8 @@ class TableReader {
     if (out.table_read_valid) {
       Read& read = reads_[out.table_read.id];
       read.issued = now;
-      read.courier->payload().set_address(out.table_read.address.value());
-      read.courier->send();
+      read.asked = out.table_read;
+      send(read);
     }
   }
 
@@ -147,25 +145,48 @@ class TableReader {
 
   struct Read {
     std::unique_ptr<Courier> courier;
-    std::array<unsigned char, kEntryBytes> entry{};
+    std::array<unsigned char, std::size_t{kEntryBytes} * mmu::kPagesInLine> bytes{};
+    mmu::TableRead asked;
     Cycle issued;
   };
+
+  /// TLM has no wrapping burst, so a line is read from its start.
+  static void send(const Read& read) {
+    const unsigned length = kEntryBytes * read.asked.beats;
+    Payload& payload = read.courier->payload();
+    payload.set_address(read.asked.address.value() / length * length);
+    payload.set_data_length(length);
+    payload.set_streaming_width(length);
+    read.courier->send();
+  }
 
   [[nodiscard]] Cycle first_reply() const {
     return replies_.empty() ? kNever : replies_.begin()->first.first;
   }
 
   void queue_reply(std::uint16_t id, Cycle first) {
-    const Read& read = reads_[id];
-    replies_[{first, read.issued}] = {.data = std::bit_cast<std::uint64_t>(read.entry),
-                                      .id = id,
-                                      .error = read.courier->payload().is_response_error()};
+    Read& read = reads_[id];
+    const bool error = read.courier->payload().is_response_error();
+    const unsigned beats = read.asked.beats;
+    if (error && beats > 1) {
+      // The error may be a neighbour's, or the length's. The walk needs only its own entry.
+      read.asked.beats = 1;
+      send(read);
+      return;
+    }
+    const auto entries = std::bit_cast<std::array<std::uint64_t, mmu::kPagesInLine>>(read.bytes);
+    for (unsigned beat = 0; beat < beats; ++beat) {
+      const std::uint64_t entry =
+          entries.at(read.asked.beat_address(beat).value() / kEntryBytes % beats);
+      replies_.emplace(std::pair(first, read.issued),
+                       mmu::TableReply{entry, id, error, beat + 1 == beats});
+    }
   }
 
   NoBackwardPath backward_;
   std::vector<Read> reads_;
   /// By the cycle from which each is offered, and then by the cycle of its read.
-  std::map<std::pair<Cycle, Cycle>, mmu::TableReply> replies_;
+  std::multimap<std::pair<Cycle, Cycle>, mmu::TableReply> replies_;
 };
 
 }  // namespace

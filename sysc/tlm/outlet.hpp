@@ -38,16 +38,20 @@ class Courier final : public sc_core::sc_module {
 
   [[nodiscard]] tlm::tlm_generic_payload& payload() { return payload_; }
 
+  /// It may be called from `returned`.
   void send() {
     payload_.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
     payload_.set_dmi_allowed(false);
+    loaded_ = true;
     sent_.notify();
   }
 
  private:
   void deliver() {
     while (true) {
-      wait(sent_);
+      while (!std::exchange(loaded_, false)) {
+        wait(sent_);
+      }
       sc_core::sc_time delay;
       socket_->b_transport(payload_, delay);
       returned_(clock_.cycle_from(sc_core::sc_time_stamp() + delay));
@@ -58,6 +62,7 @@ class Courier final : public sc_core::sc_module {
   Socket& socket_;
   Clocked& clock_;
   Returned returned_;
+  bool loaded_ = false;
   tlm::tlm_generic_payload payload_;
   sc_core::sc_event sent_;
 };

@@ -43,8 +43,10 @@ void CounterAudit::check() const {
          seen_.demand_in_doubt);
   expect("pretranslations", counted_[kPretranslations], seen_.translate_only);
   expect("prefetches", counted_[kPrefetches], seen_.prefetches);
+  // So no hint of any kind raises a fault.
   expect("faults", counted_[kFaults], seen_.faults);
-  expect("warm_walks", counted_[kWarmWalks], 0, seen_.warming + seen_.prefetches);
+  expect("warm_walks", counted_[kWarmWalks], 0,
+         streams_ ? seen_.table_reads : seen_.warming + seen_.prefetches);
 
   // A warm walk makes one to five reads.
   const std::uint64_t least_reads = counted_[kWalksOf1Read] + 2 * counted_[kWalksOf2Reads] +

@@ -9,6 +9,9 @@ namespace weft::tb {
 
 class CounterAudit {
  public:
+  /// With `streams`, the block starts warm walks that nobody asked for.
+  explicit CounterAudit(bool streams) : streams_(streams) {}
+
   /// Events since the last audit.
   struct Seen {
     std::uint64_t demand_with_context = 0;
@@ -35,6 +38,7 @@ class CounterAudit {
  private:
   void check() const;
 
+  bool streams_;
   Seen seen_;
   mmu::Counters counted_;
   mmu::Counters totals_;

@@ -23,9 +23,11 @@ enum Operation : std::uint8_t { kInvalidateAll, kInvalidateContext, kInvalidateR
 std::vector<std::uint32_t> stray_offsets() {
   std::vector<std::uint32_t> offsets;
   for (std::uint32_t offset = 0; offset < kWindowBytes; offset += 4) {
-    offsets.insert(offsets.end(),
-                   {offset, reg::status::kOffset,
-                    offset % 8 == 0 ? reg::fault::kOffset : reg::counter_low::kOffset});
+    offsets.insert(
+        offsets.end(),
+        {offset, reg::status::kOffset,
+         offset % 8 == 0 ? reg::fault::kOffset : reg::counter_low::kOffset,
+         offset % 8 == 0 ? reg::quiesce::kOffset : reg::inspected::kOffset + offset % 12});
   }
   return offsets;
 }
@@ -70,6 +72,13 @@ Word source_map_word(Rng& rng, unsigned source, unsigned context, bool enable) {
       .with(reg::source_map::kStart, 1);
 }
 
+Word inspect_word(Rng& rng, unsigned source, unsigned context) {
+  return Word(rng)
+      .with(reg::inspect::kSource, source)
+      .with(reg::inspect::kContextId, context)
+      .with(reg::inspect::kStart, 1);
+}
+
 PageSize random_size(Rng& rng) {
   return mmu::kPageSizes[rng.below(rng.percent(50) ? 3 : mmu::kPageSizes.size())];
 }
@@ -84,7 +93,8 @@ RandomMmuHost::RandomMmuHost(std::uint64_t seed, const mmu::Config& config,
       working_set_(working_set),
       tables_(tables),
       scoreboard_(scoreboard),
-      bus_(rng_.next(), stray_offsets(), ~(kWindowBytes - 4)) {}
+      bus_(rng_.next(), stray_offsets(), ~(kWindowBytes - 4)),
+      contexts_set_(config.contexts) {}
 
 void RandomMmuHost::new_phase() {
   pause_bits_ = rng_.one_of({3U, 7U, 10U, 10U, 13U, 13U});
@@ -110,7 +120,11 @@ void RandomMmuHost::drive(Cycle now, const mmu::Outputs& block, mmu::Inputs& inp
 }
 
 void RandomMmuHost::start_something() {
-  if (pause_bits_ != 0 && sources_mapped_ < working_set_.sources().size()) {
+  if (resume_at_ != kNever && (now_ >= resume_at_ || pause_bits_ == 0)) {
+    resume();
+  } else if (resume_at_ != kNever && rng_.percent(quiet_poll_percent_)) {
+    poll_quiet();
+  } else if (pause_bits_ != 0 && sources_mapped_ < working_set_.sources().size()) {
     const unsigned context = rng_.below(config_.contexts);
     map(working_set_.sources()[sources_mapped_++], context);
   } else if (pause_bits_ != 0 && now_ >= next_action_) {
@@ -122,6 +136,8 @@ void RandomMmuHost::start_something() {
                                   &RandomMmuHost::set_control,
                                   &RandomMmuHost::service_fault,
                                   &RandomMmuHost::control_counters,
+                                  &RandomMmuHost::inspect,
+                                  &RandomMmuHost::quiesce,
                                   &RandomMmuHost::write_stray};
     (this->*(rng_.percent(40) ? favourite_ : rng_.among(kActions)))();
     bus_.then([this] { next_action_ = now_ + Cycles(rng_.bits(pause_bits_)); });
@@ -180,8 +196,9 @@ unsigned RandomMmuHost::context_for(const mmu::Request& request) {
 
 void RandomMmuHost::map(unsigned source, std::optional<unsigned> context) {
   scoreboard_.mapping_source(source, context);
-  command(reg::source_map::kOffset,
-          source_map_word(rng_, source, context.value_or(0), context.has_value()).value(),
+  const SourceSet& set =
+      sources_set_[source] = {context.value_or(rng_.below(config_.contexts)), context.has_value()};
+  command(reg::source_map::kOffset, source_map_word(rng_, source, set.context, set.enable).value(),
           Verdict::kAccepted, [this, source] { scoreboard_.mapped_source(now_, source); });
 }
 
@@ -197,6 +214,8 @@ void RandomMmuHost::maintain(std::uint32_t value, const Invalidation& invalidati
           [this, invalidation] {
             note_status(0);  // It would have been refused if the last one were not done.
             invalidation_ = invalidation;
+            invalidation_->address = NetworkAddress(invalidation.address.value() %
+                                                    (std::uint64_t{1} << config_.npa_bits));
           });
 }
 
@@ -207,11 +226,12 @@ void RandomMmuHost::set_context() {
   const unsigned context = context_for(working_set_.draw(rng_));
   const auto mode = static_cast<TableMode>(rng_.percent(5) ? 0 : rng_.one_of({1, 2, 3, 3}));
   const PageSize usual = random_size(rng_);
-  const TableRoot root = RandomTables::random_root(rng_, mode, usual);
+  const TableRoot root = tables_.random_root(rng_, mode, usual);
   const PageSize merge = rng_.percent(60) ? usual : random_size(rng_);
   const std::uint64_t ignored_bits = rng_.next() & 0x100'0000'0000'3fff;
 
   scoreboard_.setting_context(now_, context, root);
+  contexts_set_[context] = {root, merge};
   maintain(
       maintain_word(rng_, kSetContext, context, merge).with(reg::maintain::kMode, mode).value(),
       {now_, context, std::nullopt, NetworkAddress(root.address.value() | ignored_bits)});
@@ -252,8 +272,18 @@ void RandomMmuHost::give_bad_command() {
   const unsigned context =
       bad_context ? rng_.one_of({config_.contexts, rng_.between(config_.contexts, 255)}) : 0;
   const auto size = static_cast<PageSize>(bad_context ? 0 : rng_.between(6, 7));
-  const unsigned kind = rng_.below(4);
-  if (kind == 0) {
+  const unsigned kind = rng_.below(6);
+  if (kind == 4 && config_.spa_bits < mmu::kSystemAddressBits) {
+    const unsigned bit = rng_.one_of(
+        {config_.spa_bits, rng_.between(config_.spa_bits, mmu::kSystemAddressBits - 1)});
+    write_address(reg::maintain_address_low::kOffset,
+                  std::uint64_t{1} << bit | rng_.bits(config_.spa_bits));
+    command(reg::maintain::kOffset, maintain_word(rng_, kSetContext, 0, PageSize::k4KiB).value(),
+            Verdict::kRefused);
+  } else if (kind == 5 && bad_context) {
+    command(reg::inspect::kOffset, inspect_word(rng_, rng_.below(mmu::kSources), context).value(),
+            Verdict::kRefused);
+  } else if (kind == 0) {
     command(reg::prefetch::kOffset, prefetch_word(rng_, 0, 0, PageSize::k4KiB).value(),
             Verdict::kRefused);
   } else if (kind == 1) {
@@ -318,14 +348,62 @@ void RandomMmuHost::audit() {
   bus_.then([this] { scoreboard_.counters().audit(); });
 }
 
-/// Writes anything that gives no command and leaves `control` alone.
+void RandomMmuHost::expect_read(std::uint32_t offset, std::uint32_t expected) {
+  bus_.read(offset, [=, this](std::uint32_t value) {
+    if (value != expected) {
+      throw CheckFailed(
+          fmt::format("cycle {}: the register at {:#x} shows {:#x}, but {:#x} was set",
+                      now_.value(), offset, value, expected));
+    }
+  });
+}
+
+void RandomMmuHost::inspect() {
+  const unsigned source =
+      rng_.percent(85) ? working_set_.draw(rng_).source : rng_.below(mmu::kSources);
+  const unsigned context = rng_.below(config_.contexts);
+  command(reg::inspect::kOffset, inspect_word(rng_, source, context).value(), Verdict::kAccepted);
+  const auto& [root, merge_size] = contexts_set_[context];
+  expect_read(reg::inspected::kOffset,
+              reg::inspected::kContextId.put(sources_set_[source].context) |
+                  reg::inspected::kEnable.put(sources_set_[source].enable ? 1 : 0) |
+                  reg::inspected::kMode.put(static_cast<unsigned>(root.mode)) |
+                  reg::inspected::kMergeSize.put(static_cast<unsigned>(merge_size)));
+  expect_read(reg::inspected_root_low::kOffset, static_cast<std::uint32_t>(root.address.value()));
+  expect_read(reg::inspected_root_high::kOffset,
+              static_cast<std::uint32_t>(root.address.value() >> 32U));
+}
+
+/// The other actions go on meanwhile. With no polls, the block can also go idle.
+void RandomMmuHost::quiesce() {
+  bus_.write(reg::quiesce::kOffset, Word(rng_).with(reg::quiesce::kRequested, 1).value());
+  resume_at_ = now_ + Cycles(rng_.bits(rng_.one_of({4U, 8U, 9U, 10U})));
+  quiet_poll_percent_ = rng_.one_of({0U, 2U, 60U, 90U});
+}
+
+void RandomMmuHost::poll_quiet() {
+  bus_.read(reg::quiesce::kOffset, [this](std::uint32_t value) {
+    if (reg::quiesce::kQuiet.get(value) != 0) {
+      scoreboard_.quiet(now_);
+    }
+  });
+}
+
+void RandomMmuHost::resume() {
+  resume_at_ = kNever;
+  scoreboard_.resuming();
+  bus_.write(reg::quiesce::kOffset, Word(rng_).with(reg::quiesce::kRequested, 0).value());
+}
+
+/// Writes anything that gives no command and leaves `control` and `quiesce` alone.
 void RandomMmuHost::write_stray() {
-  const std::uint32_t offset = 4 * rng_.below((rng_.percent(50) ? 0xa0 : kWindowBytes) / 4);
-  if (offset == reg::control::kOffset || offset == reg::counter_control::kOffset) {
+  const std::uint32_t offset = 4 * rng_.below((rng_.percent(50) ? 0xb0 : kWindowBytes) / 4);
+  if (offset == reg::control::kOffset || offset == reg::counter_control::kOffset ||
+      offset == reg::quiesce::kOffset) {
     return;
   }
   const bool has_start = offset == reg::source_map::kOffset || offset == reg::maintain::kOffset ||
-                         offset == reg::prefetch::kOffset;
+                         offset == reg::prefetch::kOffset || offset == reg::inspect::kOffset;
   bus_.write(offset, rng_.word() & ~(has_start ? reg::maintain::kStart.mask() : 0));
   bus_.read(offset, [](std::uint32_t /*value*/) {});
 }

@@ -12,7 +12,7 @@
 namespace weft::tb {
 
 /// It tells the scoreboard what it does, and throws `CheckFailed` if a command is refused or
-/// accepted against the register map.
+/// accepted against the register map, or if an inspection shows anything but what it set.
 class RandomMmuHost {
  public:
   RandomMmuHost(std::uint64_t seed, const mmu::Config& config, const WorkingSet& working_set,
@@ -24,7 +24,7 @@ class RandomMmuHost {
   /// Reads and checks all counters. The block is idle.
   void audit();
 
-  [[nodiscard]] bool done() const { return bus_.done() && !invalidation_; }
+  [[nodiscard]] bool done() const { return bus_.done() && !invalidation_ && resume_at_ == kNever; }
   [[nodiscard]] std::uint64_t invalidations() const { return invalidations_; }
 
   void drive(Cycle now, const mmu::Outputs& block, mmu::Inputs& inputs);
@@ -33,10 +33,22 @@ class RandomMmuHost {
   enum class Verdict : std::uint8_t { kAccepted, kRefused, kEither };
   using Action = void (RandomMmuHost::*)();
 
+  struct ContextSet {
+    TableRoot root;
+    mmu::PageSize merge_size = mmu::PageSize::k4KiB;
+  };
+  struct SourceSet {
+    unsigned context = 0;
+    bool enable = false;
+  };
+
   void start_something();
   void command(std::uint32_t offset, std::uint32_t value, Verdict expected,
                const std::function<void()>& on_accepted = nullptr);
   void poll();
+  void poll_quiet();
+  void resume();
+  void expect_read(std::uint32_t offset, std::uint32_t expected);
   void note_status(std::uint32_t status);
   void write_address(std::uint32_t low_offset, std::uint64_t address);
   void maintain(std::uint32_t value, const Invalidation& invalidation);
@@ -52,6 +64,8 @@ class RandomMmuHost {
   void set_control();
   void service_fault();
   void control_counters();
+  void inspect();
+  void quiesce();
   void write_stray();
 
   Rng rng_;
@@ -72,6 +86,11 @@ class RandomMmuHost {
   std::uint64_t invalidations_ = 0;
   std::size_t sources_mapped_ = 0;
   mmu::Counters captured_;
+  std::vector<ContextSet> contexts_set_;
+  std::vector<SourceSet> sources_set_{mmu::kSources};
+
+  Cycle resume_at_ = kNever;  ///< `kNever` unless the block is asked to quiesce.
+  unsigned quiet_poll_percent_ = 0;
 };
 
 }  // namespace weft::tb

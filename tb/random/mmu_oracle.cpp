@@ -17,6 +17,9 @@ struct Walk {
   std::vector<Outcome>& outcomes;
 
   void from(std::uint64_t table, unsigned level, unsigned index_bits) const {
+    if (table >> tables.spa_bits() != 0) {
+      return outcomes.push_back({Status::kAccessFault});
+    }
     const SystemAddress entry(table + 8 * field(npa, 12 + 9 * level, index_bits));
     tables.for_each_value(entry, since, [&](TableWord word) { follow(word, level); });
   }
@@ -37,10 +40,16 @@ struct Walk {
     if (!r && !x) {
       return level == 0 || a || d || u ? fail(Status::kPageFault) : from(ppn << 12U, level - 1, 9);
     }
-    if (!u || !a || field(ppn, 0, 9 * level) != 0 || (write ? !w || !d : !r)) {
+    if (!u || !a || field(ppn, 0, 9 * level) != 0 || !r) {
       return fail(Status::kPageFault);
     }
     const unsigned kept = n ? 16 : 12 + 9 * level;
+    if (kept > tables.spa_bits() || ppn << 12U >> tables.spa_bits() != 0) {
+      return fail(Status::kAccessFault);
+    }
+    if (write && !(w && d)) {
+      return fail(Status::kPageFault);
+    }
     const SystemAddress spa((ppn << 12U >> kept << kept) | field(npa, 0, kept));
     outcomes.push_back({Status::kOk, spa});
   }

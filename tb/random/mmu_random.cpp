@@ -18,11 +18,11 @@ class RandomRun {
         rng_(seed),
         phase_unit_(config.l1_latency_cycles + config.l2_latency_cycles + 100),
         cycles_to_fill_walkers_(45 * config.walkers),
-        tables_(rng_.next()),
+        tables_(rng_.next(), config.spa_bits),
         scoreboard_(config, tables_),
         working_set_(rng_, config),
         stations_(rng_.next(), config, working_set_, scoreboard_),
-        memory_(rng_.next(), tables_, scoreboard_.counters()),
+        memory_(rng_.next(), tables_, scoreboard_),
         host_(rng_.next(), config, working_set_, tables_, scoreboard_) {}
 
   RandomSummary run(const std::function<bool(std::uint64_t)>& enough) {

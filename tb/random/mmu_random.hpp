@@ -25,7 +25,8 @@ struct RandomSummary {
 /// only on the seed, the sizes and the block's outputs.
 ///
 /// Throws `CheckFailed` on a wrong, stale, repeated, missing or misordered response, on counters
-/// that do not add up, on a command that is wrongly refused or accepted, and on lack of progress.
+/// that do not add up, on a command that is wrongly refused or accepted, on a wrong inspection, on
+/// a block that is not as quiet as it reports, and on lack of progress.
 RandomSummary run_random(mmu::Port& port, const mmu::Config& config, std::uint64_t seed,
                          const std::function<bool(std::uint64_t)>& enough);
 

@@ -45,11 +45,16 @@ void for_each_since(const Versions& versions, Cycle since, Visit visit) {
 
 MmuScoreboard::MmuScoreboard(const mmu::Config& config, const RandomTables& tables)
     : tables_(tables),
+      npa_bits_(config.npa_bits),
       stations_(config.stations),
       sources_(mmu::kSources, {Version<std::optional<unsigned>>{}}),
-      contexts_(config.contexts) {}
+      contexts_(config.contexts),
+      counters_(config.stream_lines != 0) {}
 
 void MmuScoreboard::accepted(Cycle now, unsigned station, const mmu::Request& request) {
+  if (quiet_) {
+    fail(now, station, describe(request) + " was taken by a block that reports quiet");
+  }
   Station& state = stations_[station];
   if (state.pending.empty()) {
     state.last_progress = now;
@@ -76,6 +81,27 @@ void MmuScoreboard::answered(Cycle now, unsigned station, const mmu::Response& r
   count(*found, response);
   pending.erase(found);
   stations_[station].last_progress = now;
+}
+
+void MmuScoreboard::table_read(Cycle now, const mmu::TableRead& read) {
+  if (quiet_ || !reading_.insert(read.id).second) {
+    throw CheckFailed(
+        fmt::format("cycle {}: a table read with ID {} comes {}", now.value(), read.id,
+                    quiet_ ? "from a block that reports quiet" : "before the last one has ended"));
+  }
+  ++counters_.seen().table_reads;
+}
+
+void MmuScoreboard::quiet(Cycle now) {
+  const auto owing = std::ranges::count_if(
+      stations_, [](const Station& station) { return !station.pending.empty(); });
+  if (owing != 0 || !reading_.empty()) {
+    throw CheckFailed(
+        fmt::format("cycle {}: the block reports quiet, but {} stations owe responses and {} table "
+                    "reads are in flight",
+                    now.value(), owing, reading_.size()));
+  }
+  quiet_ = true;
 }
 
 void MmuScoreboard::check_order(Cycle now, unsigned station, std::size_t position) const {
@@ -113,8 +139,8 @@ void MmuScoreboard::list_outcomes(const Pending& pending, bool honour_invalidati
   const mmu::Request& request = pending.request;
   outcomes_.clear();
   for_each_since(sources_[request.source], pending.accepted, [&](std::optional<unsigned> id) {
-    if (!id) {
-      outcomes_.push_back({Status::kRefused});
+    if (!id || too_wide(request.address)) {
+      outcomes_.push_back({id ? Status::kPageFault : Status::kRefused});
       return;
     }
     const Context& context = contexts_[*id];
@@ -155,6 +181,9 @@ void MmuScoreboard::count(const Pending& pending, const mmu::Response& response)
     return;
   }
   seen.faults += response.status != Status::kOk ? 1 : 0;
+  if (too_wide(pending.request.address)) {
+    return;
+  }
   if (response.status == Status::kRefused &&
       remapped_since(pending.request.source, pending.accepted)) {
     ++seen.demand_in_doubt;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "model/mmu/config.hpp"
@@ -33,6 +34,14 @@ class MmuScoreboard {
   /// No two unanswered requests of a station have the same tag.
   void accepted(Cycle now, unsigned station, const mmu::Request& request);
   void answered(Cycle now, unsigned station, const mmu::Response& response);
+
+  /// A table read is transferred, and the beat that ends it is.
+  void table_read(Cycle now, const mmu::TableRead& read);
+  void table_read_ended(std::uint16_t id) { reading_.erase(id); }
+
+  /// The block has reported quiet, and must stay so until the host is `resuming`.
+  void quiet(Cycle now);
+  void resuming() { quiet_ = false; }
 
   /// The host calls these two before and after its write.
   void mapping_source(unsigned source, std::optional<unsigned> context);
@@ -76,6 +85,9 @@ class MmuScoreboard {
     bool ordered = false;
   };
 
+  [[nodiscard]] bool too_wide(NetworkAddress address) const {
+    return address.value() >> npa_bits_ != 0;
+  }
   [[nodiscard]] bool remapped_since(unsigned source, Cycle cycle) const;
   [[nodiscard]] static Cycle fresh_since(const Context& context, NetworkAddress address);
   void check_order(Cycle now, unsigned station, std::size_t position) const;
@@ -86,10 +98,13 @@ class MmuScoreboard {
   void count(const Pending& pending, const mmu::Response& response);
 
   const RandomTables& tables_;
+  unsigned npa_bits_;
   std::vector<Station> stations_;
   std::vector<std::vector<Version<std::optional<unsigned>>>> sources_;
   std::vector<Context> contexts_;
   bool ordered_ = false;
+  bool quiet_ = false;
+  std::set<std::uint16_t> reading_;  ///< The IDs of the table reads in flight.
   CounterAudit counters_;
   std::vector<Outcome> outcomes_;
 };

@@ -19,9 +19,9 @@ struct Style {
             mmu::kPageSizes[(address >> 17U) % 8 % 6], (address >> 20U) % 2 != 0};
   }
 
-  [[nodiscard]] std::uint64_t random_table(Rng& rng) const {
+  [[nodiscard]] std::uint64_t random_table(Rng& rng, unsigned spa_bits) const {
     const std::uint64_t style = level + 8 * static_cast<unsigned>(usual) + (hostile ? 64 : 0);
-    return (rng.bits(mmu::kSystemAddressBits) & ~std::uint64_t{0x1f'cfff}) | style << 14U;
+    return (rng.bits(spa_bits) & ~std::uint64_t{0x1f'cfff}) | style << 14U;
   }
 
   [[nodiscard]] unsigned leaf_percent() const {
@@ -41,17 +41,17 @@ std::uint64_t pointer_to(Rng& rng, std::uint64_t table) {
   return (table >> 12U << 10U) | ignored_bits | 1U;
 }
 
-std::uint64_t good_leaf(Rng& rng, unsigned offset_bits) {
-  const std::uint64_t page = rng.bits(mmu::kSystemAddressBits) >> offset_bits << offset_bits;
+std::uint64_t good_leaf(Rng& rng, unsigned offset_bits, unsigned spa_bits) {
+  const std::uint64_t page = rng.bits(spa_bits) >> offset_bits << offset_bits;
   const std::uint64_t write_and_dirty = rng.percent(85) ? 0x84 : rng.next() & 0x84;
   return page >> 2U | write_and_dirty | (rng.next() & 0x328) | 0x53;
 }
 
-TableWord spoil(Rng& rng, std::uint64_t good, std::uint64_t address) {
+TableWord spoil(Rng& rng, std::uint64_t good, std::uint64_t address, unsigned spa_bits) {
   const auto flip = [&](unsigned low, unsigned high) {
     return TableWord{good ^ std::uint64_t{1} << rng.between(low, high)};
   };
-  switch (rng.below(10)) {
+  switch (rng.below(spa_bits < mmu::kSystemAddressBits ? 13 : 10)) {
     case 0:
       return {0};
     case 1:
@@ -68,16 +68,19 @@ TableWord spoil(Rng& rng, std::uint64_t good, std::uint64_t address) {
       return flip(10, rng.one_of({13U, 18U, 45U}));
     case 7:
       return {good ^ kNapot};
-    default:
+    case 8:
+    case 9:
       return flip(0, 7);
+    default:  // It points beyond the SPAs.
+      return flip(spa_bits - 2, rng.one_of({spa_bits - 2, 53U}));
   }
 }
 
 }  // namespace
 
-TableRoot RandomTables::random_root(Rng& rng, mmu::TableMode mode, PageSize usual) {
+TableRoot RandomTables::random_root(Rng& rng, mmu::TableMode mode, PageSize usual) const {
   const Style style{mmu::root_level(mode), usual, rng.percent(20)};
-  return {mode, SystemAddress(style.random_table(rng) & ~std::uint64_t{0x3fff})};
+  return {mode, SystemAddress(style.random_table(rng, spa_bits_) & ~std::uint64_t{0x3fff})};
 }
 
 const std::vector<Cycle>& RandomTables::changes_at(SystemAddress address) const {
@@ -115,16 +118,19 @@ TableWord RandomTables::word(SystemAddress address, std::size_t version) const {
   Rng group(Rng(seed_ ^ address.value() / kGroupBytes).next() + version);
 
   if (style.level == 0 && group.percent(style.usual == PageSize::k64KiB ? 85 : 8)) {
-    const std::uint64_t good = good_leaf(group, 16) | kNapot | 8U << 10U;
-    return group.percent(bad_percent) ? spoil(group, good, address.value()) : TableWord{good};
+    const std::uint64_t good = good_leaf(group, 16, spa_bits_) | kNapot | 8U << 10U;
+    return group.percent(bad_percent) ? spoil(group, good, address.value(), spa_bits_)
+                                      : TableWord{good};
   }
 
   Rng rng(group.next() + address.value());
   const std::uint64_t good =
       rng.percent(style.leaf_percent())
-          ? good_leaf(rng, 12 + 9 * style.level)
-          : pointer_to(rng, Style{style.level - 1, style.usual, style.hostile}.random_table(rng));
-  TableWord word = rng.percent(bad_percent) ? spoil(rng, good, address.value()) : TableWord{good};
+          ? good_leaf(rng, 12 + 9 * style.level, spa_bits_)
+          : pointer_to(rng, Style{style.level - 1, style.usual, style.hostile}.random_table(
+                                rng, spa_bits_));
+  TableWord word =
+      rng.percent(bad_percent) ? spoil(rng, good, address.value(), spa_bits_) : TableWord{good};
   // A Svnapot leaf on its own would translate its neighbours differently cold and warm.
   if ((word.data & kNapot) != 0 && (word.data >> 10U) % 16 == 8) {
     word.data ^= 1U << 10U;

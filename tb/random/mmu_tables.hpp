@@ -27,10 +27,14 @@ struct TableRoot {
 /// The 16 words of a Svnapot group are always alike and change together, as the format demands.
 class RandomTables {
  public:
-  explicit RandomTables(std::uint64_t seed) : seed_(Rng(seed).next()) {}
+  /// All but a few entries point below 2^`spa_bits`.
+  explicit RandomTables(std::uint64_t seed, unsigned spa_bits = mmu::kSystemAddressBits)
+      : seed_(Rng(seed).next()), spa_bits_(spa_bits) {}
+
+  [[nodiscard]] unsigned spa_bits() const { return spa_bits_; }
 
   /// A table in which most pages have the size `usual`, if the mode has pages so large.
-  static TableRoot random_root(Rng& rng, mmu::TableMode mode, mmu::PageSize usual);
+  TableRoot random_root(Rng& rng, mmu::TableMode mode, mmu::PageSize usual) const;
 
   [[nodiscard]] TableWord read(SystemAddress address) const;
 
@@ -57,6 +61,7 @@ class RandomTables {
   [[nodiscard]] TableWord word(SystemAddress address, std::size_t version) const;
 
   std::uint64_t seed_;
+  unsigned spa_bits_;
   std::unordered_map<std::uint64_t, std::vector<Cycle>> changes_;  ///< By group.
 };
 

@@ -31,6 +31,7 @@ class WorkingSet {
     std::uint16_t source;
   };
 
+  unsigned npa_bits_;
   std::vector<std::uint16_t> sources_;
   std::vector<Spot> spots_;
   unsigned spread_bits_ = 0;
@@ -69,17 +70,19 @@ class StationTraffic {
   unsigned request_sparseness_ = 0;
   unsigned ready_sparseness_ = 0;
   unsigned repeat_percent_ = 0;
+  unsigned stream_step_ = 0;  ///< What a repeated request adds to its address.
   unsigned translate_only_percent_ = 0;
   unsigned stall_bits_ = 0;
   mmu::StationMask stalled_ = 0;
   Cycle stall_ends_;
 };
 
-/// The memory behind the table port. It answers late and in any order.
+/// The memory behind the table port. It answers late and in any order. The beats of its bursts
+/// interleave, end early and fail.
 class TableResponder {
  public:
-  TableResponder(std::uint64_t seed, const RandomTables& tables, CounterAudit& counters)
-      : rng_(seed), tables_(tables), counters_(counters) {}
+  TableResponder(std::uint64_t seed, const RandomTables& tables, MmuScoreboard& scoreboard)
+      : rng_(seed), tables_(tables), scoreboard_(scoreboard) {}
 
   void new_phase();
   /// Until the next phase, replies are held back and released together every `cycles` cycles. That
@@ -96,23 +99,30 @@ class TableResponder {
   struct Reply {
     Cycle due;
     mmu::TableReply reply;
+    bool ends_read;
 
     friend bool operator<(const Reply& a, const Reply& b) {
       return a.due != b.due ? a.due > b.due : a.reply.id > b.reply.id;
     }
   };
 
+  void queue_beats(Cycle due, const mmu::TableRead& read);
+
   Rng rng_;
   const RandomTables& tables_;
-  CounterAudit& counters_;
+  MmuScoreboard& scoreboard_;
   std::priority_queue<Reply> replies_;
   bool offered_ = false;
+  bool offer_ends_read_ = false;
   std::uint64_t reads_ = 0;
 
   unsigned ready_percent_ = 100;
   unsigned least_latency_ = 1;
   unsigned latency_spread_ = 1;
   unsigned batch_cycles_ = 1;
+  unsigned beat_spread_ = 1;
+  unsigned early_end_percent_ = 0;
+  unsigned later_error_percent_ = 0;
 };
 
 }  // namespace weft::tb

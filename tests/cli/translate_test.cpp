@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <boost/json/parse.hpp>
 #include <sstream>
 
@@ -79,6 +80,82 @@ TEST_F(Translate, ReadsAPipeAndKeepsAnOddFileNameAsText) {
   EXPECT_EQ(json.at("result").at("responses"), array{"0x90001000"});
   EXPECT_THAT(json.at("settings").at("tables.memory").as_string().c_str(),
               testing::EndsWith("/home/a\"\\\tb.csv"));
+}
+
+TEST_F(Translate, PredictsTheFaultsOfNarrowAddresses) {
+  // Two pages of 1 GiB, the second above 2^32; a pointer above that; and one more such page.
+  write("m.csv", "0,0x100000d7\n8,0x400000d7\n16,0x40000001\n32,0x100000d7\n");
+  write("r.csv", "4,read\n0x40000004,read\n0x80000004,read\n0x100000004,read\n");
+  const std::string command = "weft translate r.csv --memory m.csv --root 0 --mode sv39x4";
+  const std::string narrow = command + " --set mmu.npa_bits=32 --set mmu.spa_bits=32";
+  EXPECT_EQ(run_json(command).at("result").at("responses"),
+            (array{"0x40000004", "0x100000004", "page_fault", "0x40000004"}));
+  EXPECT_EQ(run_json(narrow).at("result").at("responses"),
+            (array{"0x40000004", "access_fault", "access_fault", "page_fault"}));
+  EXPECT_THAT(run(narrow).out, testing::ContainsRegex("page faults +1\n +access faults +2\n"));
+}
+
+TEST_F(Translate, EveryCommandSaysWhichAddressWidthIsTooNarrow) {
+  const auto refuses = [&](const std::string& command, const char* message) {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.status, 2) << command;
+    EXPECT_THAT(outcome.err, HasSubstr(message)) << command;
+  };
+  refuses(
+      "weft translate examples/requests.csv --memory examples/memory.csv --root 0x100000000 --mode "
+      "sv39x4 --set mmu.spa_bits=32",
+      "below 2^32");
+  for (const char* command :
+       {"weft collective alltoall", "weft replay examples/trace", "weft run examples/pod.toml",
+        "weft decode examples/tiny_model.json --gpus 2 --batch 1"}) {
+    refuses(fmt::format("{} --set mmu.npa_bits=40", command), "mmu.npa_bits is 40; allowed");
+  }
+  for (const char* fidelity : {"packet", "flow"}) {
+    refuses(fmt::format("weft collective alltoall --size 2GiB --set mmu.spa_bits=32 --fidelity {}",
+                        fidelity),
+            "at least 33");
+  }
+  EXPECT_EQ(
+      run_json("weft collective alltoall --set mmu.npa_bits=41 --set mmu.spa_bits=32").at("result"),
+      run_json("weft collective alltoall").at("result"));
+}
+
+/// Cycles on `fpga`, over pages of 4 KiB that examples/scattered_pages.sh maps.
+class ColdPages : public Shell {
+ protected:
+  static constexpr std::string_view kNoStreams = "--set mmu.stream_lines=0";
+  static constexpr std::string_view kNoLines = "--set mmu.stream_lines=0 --set mmu.line_pages=0";
+
+  void make(unsigned pages, std::string_view pattern = "") const {
+    ASSERT_EQ(run(fmt::format("sh examples/scattered_pages.sh {} {}", pages, pattern)).status, 0);
+  }
+  [[nodiscard]] std::int64_t cycles(std::string_view flags = "") const {
+    return run_json(fmt::format("weft translate requests.csv --memory memory.csv --root 0 --mode "
+                                "sv57x4 --config fpga {}",
+                                flags))
+        .at("result")
+        .at("cycles")
+        .as_int64();
+  }
+};
+
+TEST_F(ColdPages, AStreamTakesLittleMoreThanACycleARequest) {
+  for (const auto& [pages, with_both, with_lines, with_neither] :
+       {std::array{256, 1, 1, 1}, {1024, 2, 2, 2}, {4096, 3, 3, 3}}) {
+    make(pages);
+    EXPECT_EQ(cycles(), with_both);
+    EXPECT_EQ(cycles(kNoStreams), with_lines);
+    EXPECT_EQ(cycles(kNoLines), with_neither);
+  }
+}
+
+TEST_F(ColdPages, RandomTrafficIsNoSlowerThanWithoutLines) {
+  for (const auto& [pages, in_a_row, with_both, with_neither] :
+       {std::array{1024, 1, 4, 4}, {1024, 16, 5, 5}, {65536, 1, 6, 6}, {65536, 16, 7, 7}}) {
+    make(pages, std::to_string(in_a_row));
+    EXPECT_EQ(cycles(), with_both);
+    EXPECT_EQ(cycles(kNoLines), with_neither);
+  }
 }
 
 TEST(TranslateCheck, CatchesAResponseThatTheTableDoesNotGive) {

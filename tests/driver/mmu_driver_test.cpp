@@ -126,7 +126,7 @@ TEST_F(Driver, InvalidatesARangeOfAnyLength) {
     table.map(kBase, kNew + kPage * bits, PageSize::k4KiB);
     const Cycle start = bench.now();
     driver.invalidate_range(kContext, kBase - Bytes(random() % length.value()), length);
-    EXPECT_LT((bench.now() - start).value(), 16 * 320) << "more than 16 sweeps of 256 sets";
+    EXPECT_LT((bench.now() - start).value(), 16 * 576) << "more than 16 sweeps of 512 places";
     ASSERT_EQ(ask(request(0)).address, kNew + kPage * bits) << length.value();
   }
 }
@@ -172,14 +172,14 @@ TEST_F(Driver, SplitsAPrefetchThatIsTooLongForItsRegister) {
 TEST_F(Driver, OrderedModeKeepsAHitBehindAMiss) {
   const auto first_answer = [&](unsigned cold_page) {
     bench.offer(request(cold_page));
-    bench.offer(request(0));
+    bench.offer({.address = kBase + Bytes(256), .source = request(0).source});
     return bench.drain().at(0).response.address;
   };
   ask(request(0));
-  EXPECT_EQ(first_answer(1), kOld);
+  EXPECT_EQ(first_answer(8), kOld + Bytes(256));
   driver.set_ordered(true);
   driver.enable_interrupt(true);
-  EXPECT_EQ(first_answer(2), kOld + kPage * 2);
+  EXPECT_EQ(first_answer(16), kOld + kPage * 16);
 }
 
 TEST_F(Driver, ReadsAndClearsTheFirstFault) {
@@ -194,6 +194,16 @@ TEST_F(Driver, ReadsAndClearsTheFirstFault) {
   EXPECT_EQ(driver.latched_fault(), std::nullopt);
 }
 
+TEST_F(Driver, TakesTheOneFaultThatIsLatched) {
+  ask(request(kPages));
+  ask(request(kPages + 1));
+  const Faults faults = driver.take_faults();
+  EXPECT_THAT(faults.records,
+              testing::ElementsAre(Fault{request(kPages).address, Status::kPageFault, kSource}));
+  EXPECT_FALSE(faults.lost);
+  EXPECT_THAT(driver.take_faults().records, testing::IsEmpty());
+}
+
 TEST_F(Driver, CapturesAndClearsCounters) {
   ask(request(0));
   EXPECT_EQ(driver.capture_counters()[Counter::kWalksOf5Reads], 1);
@@ -203,6 +213,7 @@ TEST_F(Driver, CapturesAndClearsCounters) {
 
 TEST_F(Driver, ASecondDriverCanResetTheBlock) {
   ask(request(kPages));
+  driver.quiesce();
   MmuDriver second(bench.registers());
   second.reset();
   EXPECT_EQ(second.latched_fault(), std::nullopt);
@@ -259,6 +270,32 @@ TEST(DriverOnAFrozenBus, GivesUpAWaitAndSaysWhatFor) {
   bus.words[reg::status::kOffset] = reg::status::kMaintainBusy.mask();
   EXPECT_THAT(refusal<CheckFailed>([&] { MmuDriver(bus, 100).invalidate_all(); }),
               HasSubstr("after 100 polls the Link MMU's driver still waits for an invalidation"));
+}
+
+TEST(DriverOnAFrozenBus, EndsAWaitAtOnceIfTheBlockHasStopped) {
+  FrozenBus bus;
+  bus.words[reg::line_size::kOffset] = reg::line_size::kParity.mask();
+  MmuDriver driver(bus, 100);
+  EXPECT_FALSE(driver.has_ram_error());
+  EXPECT_THAT(refusal<CheckFailed>([&] { driver.quiesce(); }), HasSubstr("still waits for quiet"));
+  bus.words[reg::errors::kOffset] = reg::errors::kRam.mask();
+  EXPECT_TRUE(driver.has_ram_error());
+  EXPECT_THAT(refusal<CheckFailed>([&] { driver.quiesce(); }), HasSubstr("wrong parity"));
+}
+
+TEST(DriverOnAFrozenBus, TakesTheFullWidthsForABlockThatShowsNone) {
+  FrozenBus bus;
+  const mmu::Config config = MmuDriver(bus).config();
+  EXPECT_EQ(std::pair(config.npa_bits, config.spa_bits), std::pair(57U, 56U));
+}
+
+TEST(DriverOnAFrozenBus, TakesNoMoreFaultsThanAskedAndTellsOfLostOnes) {
+  FrozenBus bus;
+  bus.words[reg::fault::kOffset] = reg::fault::kValid.mask() | reg::fault::kStatus.put(6);
+  bus.words[reg::errors::kOffset] = reg::errors::kRecordsLost.mask();
+  const Faults faults = MmuDriver(bus).take_faults(3);
+  EXPECT_EQ(faults.records, std::vector(3, Fault{.status = Status::kBarred}));
+  EXPECT_TRUE(faults.lost);
 }
 
 TEST(DriverOnAFrozenBus, JoinsTheHalvesOfACounter) {

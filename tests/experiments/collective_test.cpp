@@ -262,6 +262,7 @@ TEST(PodMemory, IsEstimatedAboveWhatTheModelTakesAtEachLargestSize) {
   for (const mmu::Parameter& size : mmu::parameters()) {
     mmu::Config config = mmu::named_config("paper");
     config.parked_requests = 1;  // The model takes their memory only as they are used.
+    config.line_pages = mmu::kPagesInLine;
     config.*size.member = size.max;
     const std::size_t before = in_use();
     const auto model = mmu::make_model(config);

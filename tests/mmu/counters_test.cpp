@@ -13,11 +13,11 @@ constexpr std::array kSizes{PageSize::k4KiB, PageSize::k2MiB, PageSize::k1GiB, P
 
 void cause_every_event(Rig& rig, driver::MmuDriver& driver) {
   driver.invalidate_all();
-  rig.send(load(0));
-  rig.send(load(0), 1);
-  rig.ask(load(4 * kKiB));
-  rig.ask(load(4 * kKiB), 1);
-  rig.ask(load(0));
+  rig.send(load(0x100));
+  rig.send(load(0x100), 1);
+  rig.ask(load(kNapot));
+  rig.ask(load(kNapot), 1);
+  rig.ask(load(0x100));
   for (std::size_t page = 1; page < kSizes.size(); ++page) {
     rig.ask(load(page * kRootEntry));
   }
@@ -39,7 +39,7 @@ TEST(MmuCounters, EachCountsTo48BitsAndWraps) {
   for (std::size_t page = 0; page < kSizes.size(); ++page) {
     table.map(NetworkAddress(page * kRootEntry), SystemAddress(0), kSizes[page]);
   }
-  table.map(NetworkAddress(4 * kKiB), SystemAddress(0), PageSize::k4KiB);
+  table.map(NetworkAddress(kNapot), SystemAddress(0), PageSize::k64KiB);
   driver.set_context(kContext, {table.root(), TableMode::kSv57x4, PageSize::k2MiB});
   driver.map_source(driver::SourceId{kSource}, kContext);
 

@@ -23,7 +23,7 @@ bool all_translated(const Trips& trips) {
 WEFT_MMU_SUITE(Latency);
 
 TEST_P(Latency, HitsTakeTheConfiguredCycles) {
-  map_pages(1);
+  map_napot_pages(1);
   rig().ask(load(0));
   EXPECT_EQ(rig().ask(load(0), 0).latency(), config().l1_latency_cycles);
   EXPECT_EQ(rig().ask(load(0), 1).latency(),
@@ -62,13 +62,13 @@ WEFT_MMU_SUITE(Throughput);
 TEST_P(Throughput, AStationTranslatesOneRequestInEveryCycle) {
   const unsigned requests = GetParam().config == "fpga" ? 100'000 : 3000;
   const unsigned pages = config().l1_entries;
-  map_pages(pages);
+  map_napot_pages(pages);
   for (unsigned page = 0; page < pages; ++page) {
-    rig().ask(load(4 * kKiB * page));
+    rig().ask(load(kNapot * page));
   }
   Trips trips;
   for (unsigned i = 0; i < requests; ++i) {
-    trips.push_back(&rig().send(store(4 * kKiB * (i * 7 % pages))));
+    trips.push_back(&rig().send(store(kNapot * (i * 7 % pages))));
   }
   rig().settle();
   EXPECT_EQ(trips.back()->answered - trips.front()->accepted,
@@ -77,12 +77,12 @@ TEST_P(Throughput, AStationTranslatesOneRequestInEveryCycle) {
 }
 
 TEST_P(Throughput, HitsFlowAtFullRateWhileEveryMshrWaits) {
-  map_pages(config().mshrs + 1);
+  map_napot_pages(config().mshrs + 1);
   rig().ask(load(0));
   rig().knobs().hold_replies = true;
   Trips misses;
   for (unsigned page = 1; page <= config().mshrs; ++page) {
-    misses.push_back(&rig().send(load(4 * kKiB * page)));
+    misses.push_back(&rig().send(load(kNapot * page)));
   }
   Trips hits;
   for (unsigned i = 0; i < 1000; ++i) {
@@ -138,11 +138,11 @@ TEST_P(Throughput, AStationWhoseResponsesAreNotTakenHoldsUpNoOther) {
 
 TEST_P(Throughput, NeitherAStationNorThePrefetcherStarvesWhenAllMiss) {
   constexpr unsigned kEach = 80;
-  map_pages(kEach * config().stations);
+  map_napot_pages(kEach * config().stations);
   std::vector<Trips> trips(config().stations);
   for (unsigned page = 0; page < kEach * config().stations; ++page) {
     const unsigned station = page / kEach;
-    trips[station].push_back(&rig().send(load(4 * kKiB * page), station));
+    trips[station].push_back(&rig().send(load(kNapot * page), station));
   }
   rig().wait_for(*trips[0][0]);
   driver().prefetch({kContext, NetworkAddress(kGiB), Bytes(4 * kKiB), 3, 0});
@@ -213,10 +213,10 @@ TEST_P(Merging, MissesAtManyOffsetsOfOneHugePageAllFinish) {
 TEST_P(Merging, TableRepliesMayComeInAnyOrder) {
   map_pages(2);
   rig().knobs().hold_replies = true;
+  rig().knobs().newest_reply_first = true;
   const Trips trips{&rig().send(load(0)), &rig().send(load(4 * kKiB))};
   rig().run(300);
   ASSERT_EQ(rig().table_reads().size(), 2);
-  rig().knobs().newest_reply_first = true;
   rig().knobs().hold_replies = false;
   rig().settle();
   EXPECT_TRUE(all_translated(trips));
@@ -241,13 +241,13 @@ TEST_P(Order, AHitNeverPassesAParkedMissToItsRegion) {
 }
 
 TEST_P(Order, TheOrderedBitKeepsHitsAndRefusalsBehindMisses) {
-  map_pages(5);
+  map_napot_pages(5);
   rig().ask(load(0));
   for (const bool ordered : {false, true}) {
     driver().set_ordered(ordered);
-    const std::uint64_t cold = ordered ? 12 * kKiB : 4 * kKiB;
+    const std::uint64_t cold = ordered ? 3 * kNapot : kNapot;
     const Trips trips{&rig().send(load(cold)), &rig().send(load(0)), &rig().send(load(0, 9)),
-                      &rig().send(load(cold + 4 * kKiB)), &rig().send(pretranslate(kGiB))};
+                      &rig().send(load(cold + kNapot)), &rig().send(pretranslate(kGiB))};
     rig().settle();
     EXPECT_EQ(answered_in_order(trips), ordered);
   }

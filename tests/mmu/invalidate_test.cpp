@@ -101,17 +101,17 @@ TEST_P(Invalidate, DropsAPrefetchInFlightInEveryCycle) {
 }
 
 TEST_P(Invalidate, WaitsForALateReplyAndGivesItToNoOtherWalk) {
-  map_pages(2);
-  rig().ask(load(4 * kKiB), 1);
+  map_pages(9);
+  rig().ask(load(32 * kKiB), 1);
   rig().knobs().hold_replies = true;
   const Trip& early = rig().send(load(0));
   rig().run(300);
   ASSERT_EQ(rig().table_reads().back(), entry(0, 0).value());
 
   remap(0, kMiB);
-  map(8 * kKiB, 2 * kMiB);
+  map(64 * kKiB, 2 * kMiB);
   start_invalidating_all(rig());
-  const Trip& late = rig().send(load(8 * kKiB));
+  const Trip& late = rig().send(load(64 * kKiB));
   rig().run(2000);
   EXPECT_TRUE(is_busy(rig()));
 
@@ -160,11 +160,11 @@ TEST_P(Invalidate, FinishesUnderAStreamOfHitsThatItBarelyDelays) {
 }
 
 TEST_P(Invalidate, KeepsWhatIsOutsideItsScope) {
-  map_pages(2);
+  map_napot_pages(2);
   use_new_table(TableMode::kSv39x4, PageSize::k4KiB, driver::ContextId{1});
-  map_pages(1);
+  map_napot_pages(1);
   driver().map_source(driver::SourceId{9}, driver::ContextId{1});
-  const std::array requests{load(0), load(4 * kKiB), load(0, 9)};
+  const std::array requests{load(0), load(kNapot), load(0, 9)};
   const auto cached = [&] {
     std::vector<bool> hits;
     hits.reserve(requests.size());

@@ -35,6 +35,9 @@ TEST_P(Model, HasNoEventWhileOnlyItsSurroundingsCanAct) {
   }
   EXPECT_TRUE(is_stuck()) << "every walker waits for a reply";
   rig().knobs().hold_replies = false;
+  rig().knobs().hold_later_beats = true;
+  EXPECT_TRUE(is_stuck()) << "every line is open";
+  rig().knobs().hold_later_beats = false;
   EXPECT_TRUE(is_stuck()) << "every response queue is full";
   rig().write(mmu::reg::maintain::kOffset, mmu::reg::maintain::kStart.mask());
   EXPECT_TRUE(is_stuck()) << "maintenance waits for the responses";
@@ -55,7 +58,15 @@ TEST(MmuModel, RefusesACallerThatBreaksThePortsContract) {
   EXPECT_THROW(model->step(Cycle(6)), CheckFailed);
 }
 
-TEST(MmuModel, RefusesSizesThatCannotBeBuilt) { EXPECT_THROW(mmu::make_model({}), BadInput); }
+TEST(MmuModel, RefusesSizesThatCannotBeBuilt) {
+  EXPECT_THROW(mmu::make_model({}), BadInput);
+  for (const auto& [pages, lines] : {std::pair(4U, 0U), {24U, 0U}, {0U, 1U}, {16U, 3U}}) {
+    mmu::Config config = mmu::named_config("tiny");
+    config.line_pages = pages;
+    config.stream_lines = lines;
+    EXPECT_THROW(mmu::make_model(config), BadInput) << pages << ", " << lines;
+  }
+}
 
 mmu::Config random_config(tb::Rng& rng) {
   mmu::Config config;
@@ -64,6 +75,8 @@ mmu::Config random_config(tb::Rng& rng) {
     config.*parameter.member = std::min(parameter.max, parameter.min + above_least);
   }
   config.l2_entries = config.l2_ways << rng.below(12);
+  config.line_pages = rng.percent(30) ? 0 : mmu::kPagesInLine << rng.below(8);
+  config.stream_lines = config.line_pages == 0 ? 0 : rng.one_of({0U, 1U, 2U, 4U, 8U});
   return config;
 }
 

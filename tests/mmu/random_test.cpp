@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <utility>
 
 #include "model/core/errors.hpp"
 #include "model/mmu/model.hpp"
@@ -156,6 +157,70 @@ TEST(MmuScoreboard, CatchesAnInvalidationThatIsTooNarrow) {
                                        }
                                      }),
               HasSubstr("right only before an invalidation"));
+}
+
+TEST(MmuScoreboard, CatchesANeighbourThatIsStoredDespiteItsError) {
+  // A beat that follows one of its own ID with no `last` is never a walk's reply.
+  mmu::TableReply previous;
+  mmu::TableReply current;
+  EXPECT_THAT(complaint_about({[&](mmu::Inputs& inputs) {
+                if (inputs.table_reply.data != current.data) {
+                  previous = std::exchange(current, inputs.table_reply);
+                }
+                inputs.table_reply.error &=
+                    previous.last || current.last || previous.id != current.id;
+              }}),
+              HasSubstr("the oracle gives OK"));
+}
+
+TEST(MmuScoreboard, CatchesAWalkerThatIsFreeBeforeItsLineEnds) {
+  const tb::RandomTables tables(1);
+  tb::MmuScoreboard scoreboard(mmu::named_config("tiny"), tables);
+  const auto read = [&] { scoreboard.table_read(Cycle(1), {.id = 2}); };
+  read();
+  scoreboard.table_read_ended(2);
+  EXPECT_EQ(complaint_of(read), "no complaint");
+  EXPECT_THAT(complaint_of(read), HasSubstr("before the last one has ended"));
+}
+
+TEST(MmuScoreboard, CatchesABlockThatIsNotAsQuietAsItReports) {
+  constexpr std::uint32_t kQuiet = reg::quiesce::kQuiet.mask();
+  EXPECT_THAT(complaint_about_reads(reg::quiesce::kOffset, [](std::uint32_t& v) { v |= kQuiet; }),
+              HasSubstr("reports quiet"));
+
+  const tb::RandomTables tables(1);
+  tb::MmuScoreboard scoreboard(mmu::named_config("tiny"), tables);
+  const auto read = [&] { scoreboard.table_read(Cycle(1), {}); };
+  const auto quiet = [&] { scoreboard.quiet(Cycle(2)); };
+  read();
+  EXPECT_THAT(complaint_of(quiet), HasSubstr("1 table reads are in flight"));
+  scoreboard.table_read_ended(0);
+  quiet();
+  EXPECT_THAT(complaint_of(read), HasSubstr("reports quiet"));
+  EXPECT_THAT(complaint_of([&] { scoreboard.accepted(Cycle(3), 0, {}); }),
+              HasSubstr("reports quiet"));
+}
+
+TEST(MmuScoreboard, CatchesAWrongInspection) {
+  for (const std::uint32_t offset : {reg::inspected::kOffset, reg::inspected_root_low::kOffset,
+                                     reg::inspected_root_high::kOffset}) {
+    EXPECT_THAT(complaint_about_reads(offset, [](std::uint32_t& v) { v &= ~(1U << 16U); }),
+                HasSubstr("was set"));
+  }
+}
+
+TEST(MmuScoreboard, CatchesABlockThatIgnoresAnAddressWidth) {
+  for (const auto width : {&mmu::Config::npa_bits, &mmu::Config::spa_bits}) {
+    mmu::Config promised = mmu::named_config("tiny");
+    promised.*width = 40;
+    mmu::Config built = promised;
+    ++(built.*width);
+    EXPECT_THAT(complaint_of([&] {
+                  tb::run_random(*mmu::make_model(built), promised, 1,
+                                 [](std::uint64_t stepped) { return stepped >= 500'000; });
+                }),
+                ::testing::AnyOf(HasSubstr("the oracle gives"), HasSubstr("wrongly accepted")));
+  }
 }
 
 TEST(MmuScoreboard, CatchesAnIgnoredOrderedBit) {

@@ -31,11 +31,11 @@ TEST_P(Registers, OnlyTheListedBitsCanBeWritten) {
   const std::map<std::uint32_t, std::uint32_t> writable{
       {0x40, 0x3},         {0x48, 0x01ff'03ff}, {0x50, 0xffff'f000}, {0x54, 0x01ff'ffff},
       {0x58, 0x00ff'0373}, {0x60, 0xffff'f000}, {0x64, 0x01ff'ffff}, {0x68, 0xffff'ffff},
-      {0x6c, 0xffff'ffff}, {0x70, 0x07ff'ffff}};
+      {0x6c, 0xffff'ffff}, {0x70, 0x07ff'ffff}, {0x94, 0x1},         {0xa0, 0x00ff'03ff}};
   Rig fresh(make_port(GetParam()));
   for (std::uint32_t offset = 0; offset < 512; offset += 4) {
     const std::uint32_t before = fresh.read(offset);
-    EXPECT_TRUE(offset < 0x20 || before == 0) << "offset " << offset << " after reset";
+    EXPECT_TRUE(offset < 0x28 || before == 0) << "offset " << offset << " after reset";
     fresh.write(offset, ~0U);
     EXPECT_EQ(fresh.read(offset), writable.contains(offset) ? writable.at(offset) : before)
         << "offset " << offset;
@@ -65,6 +65,8 @@ TEST_P(Registers, ACommandForAContextOrSizeThatDoesNotExistIsRefusedAndDoesNothi
   EXPECT_TRUE(is_refused(rig(), reg::prefetch::kOffset, context | 1U));
   EXPECT_TRUE(is_refused(rig(), reg::prefetch::kOffset, reg::prefetch::kSize.put(7) | 1U));
   EXPECT_TRUE(is_refused(rig(), reg::prefetch::kOffset, 0));
+  EXPECT_TRUE(is_refused(rig(), reg::inspect::kOffset, context | kSource));
+  EXPECT_EQ(rig().read(reg::inspected::kOffset), 0);
   rig().settle();
   EXPECT_TRUE(hits_l1(load(0)));
   EXPECT_EQ(count(Counter::kPrefetches), 0);
@@ -88,6 +90,48 @@ TEST_P(Registers, ACommandIsRefusedWhileItsUnitHasNoRoom) {
   rig().settle();
   EXPECT_EQ(rig().read(reg::status::kOffset), 0);
   EXPECT_EQ(count(Counter::kPrefetches), 10);
+}
+
+TEST_P(Registers, ContextsAndSourcesReadBackAsTheyWereSet) {
+  const auto id = [&](unsigned n) { return static_cast<driver::ContextId>(n % config().contexts); };
+  const auto context_of = [](unsigned n) {
+    return driver::Context{SystemAddress(std::uint64_t{1} << (14 + n)),
+                           static_cast<TableMode>(n % 4), mmu::kPageSizes[n % 6]};
+  };
+  EXPECT_EQ(driver().context(id(1)), driver::Context{});
+  for (unsigned n = 0; n < mmu::kSystemAddressBits - 14; ++n) {
+    driver().set_context(id(n), context_of(n));
+    EXPECT_EQ(driver().context(id(n)), context_of(n));
+    EXPECT_TRUE(n == 0 || driver().context(id(n - 1)) == context_of(n - 1));
+  }
+  for (unsigned bit = 0; bit < 10; ++bit) {
+    const auto source = static_cast<driver::SourceId>(1U << bit);
+    EXPECT_EQ(driver().source(source), std::nullopt);
+    driver().map_source(source, id(5 * bit + 1));
+    EXPECT_EQ(driver().source(source), id(5 * bit + 1));
+  }
+  driver().unmap_source(driver::SourceId{kSource});
+  EXPECT_EQ(driver().source(driver::SourceId{kSource}), std::nullopt);
+}
+
+TEST_P(Registers, AnInspectionHoldsAndShowsAContextThatIsStillBeingSet) {
+  constexpr std::uint32_t kSetContext = reg::maintain::kOperation.put(3);
+  rig().knobs().hold_replies = true;
+  rig().send(load(0));
+  rig().run(300);
+  const driver::Context before = driver().context(kContext);
+  const std::uint32_t shown = rig().read(reg::inspected::kOffset);
+  EXPECT_EQ(before.root, table().root());
+
+  rig().write(reg::maintain_address_low::kOffset, 0x7000);
+  rig().write(reg::maintain_address_high::kOffset, 1U << 24U);
+  EXPECT_FALSE(
+      is_refused(rig(), reg::maintain::kOffset, kSetContext | reg::maintain::kMode.put(1)));
+  EXPECT_TRUE(is_refused(rig(), reg::maintain::kOffset, kSetContext | reg::maintain::kMode.put(2)));
+  rig().write(reg::inspect::kOffset, kSource);
+  EXPECT_EQ(rig().read(reg::inspected::kOffset), shown);
+  EXPECT_EQ(driver().context(kContext),
+            (driver::Context{SystemAddress(0x4000), TableMode::kSv39x4}));
 }
 
 TEST_P(Registers, CapturingAndClearingUnderTrafficLosesNoEvent) {

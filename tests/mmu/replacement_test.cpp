@@ -66,12 +66,12 @@ WEFT_MMU_SUITE(Replacement);
 
 TEST_P(Replacement, TheL1FollowsThePseudoLruTree) {
   const unsigned pages = config().l1_entries * 3 / 2 + 1;
-  map_pages(pages);
+  map_napot_pages(pages);
   ReferenceCache reference(config().l1_entries);
   tb::Rng rng(1);
   for (unsigned i = 0; i < 400; ++i) {
     const unsigned page = rng.below(pages);
-    ASSERT_EQ(hits_l1(load(4 * kKiB * page)), reference.access(page)) << "access " << i;
+    ASSERT_EQ(hits_l1(load(kNapot * page)), reference.access(page)) << "access " << i;
   }
 }
 
@@ -89,15 +89,15 @@ TEST_P(Replacement, AWalkCacheFollowsThePseudoLruTree) {
 
 TEST_P(Replacement, TheL1EvictsNothingWhileAnEntryIsEmpty) {
   const unsigned entries = config().l1_entries;
-  map_pages(entries + 1);
+  map_napot_pages(entries + 1);
   for (unsigned page = 0; page < entries; ++page) {
-    rig().ask(load(4 * kKiB * page));
+    rig().ask(load(kNapot * page));
   }
   // The hole is where the tree does not point.
-  driver().invalidate_range(kContext, NetworkAddress(4 * kKiB * (entries - 1)), Bytes(4 * kKiB));
-  rig().ask(load(4 * kKiB * entries));
+  driver().invalidate_range(kContext, NetworkAddress(kNapot * (entries - 1)), Bytes(4 * kKiB));
+  rig().ask(load(kNapot * entries));
   for (unsigned page = 0; page <= entries; ++page) {
-    EXPECT_TRUE(page == entries - 1 || hits_l1(load(4 * kKiB * page))) << "page " << page;
+    EXPECT_TRUE(page == entries - 1 || hits_l1(load(kNapot * page))) << "page " << page;
   }
 }
 
@@ -129,12 +129,14 @@ TEST_P(Replacement, ALookupInAnyCycleOfAStoreToItsSetGetsItsOwnPage) {
     map(page, kGiB + page);
   }
   rig().knobs().table_latency = 1;
+  rig().knobs().most_beats = 1;
   for (unsigned delay = 0; delay < 40; ++delay) {
     // One station's walk evicts page 0 while the other asks for that, or for the new page.
     for (const std::uint64_t page : {pages[0], pages[2]}) {
       driver().invalidate_all();
       rig().ask(load(pages[0]));
       rig().ask(load(pages[1]));
+      driver().invalidate_context(driver::ContextId{1});  // It empties only the line TLB.
       const Trip& walked = rig().send(load(pages[2]));
       const Trip& racing = rig().send(load(page), 1, delay);
       rig().settle();
@@ -146,12 +148,12 @@ TEST_P(Replacement, ALookupInAnyCycleOfAStoreToItsSetGetsItsOwnPage) {
 
 TEST_P(Replacement, AHitInAnyCycleOfItsEntrysEvictionGetsItsOwnPage) {
   const unsigned entries = config().l1_entries;
-  map_pages(entries + 1);
+  map_napot_pages(entries + 1);
   // A stream over every entry meets the fill, whichever entry that takes.
   std::vector<const Trip*> trips;
   trips.reserve(10'000);
   for (unsigned i = 0; i < 10'000; ++i) {
-    trips.push_back(&rig().send(load(4 * kKiB * (i % (entries + 1)))));
+    trips.push_back(&rig().send(load(kNapot * (i % (entries + 1)))));
   }
   rig().settle();
   for (const Trip* trip : trips) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "model/core/errors.hpp"
 #include "model/mmu/model.hpp"
 #include "tb/mmu_lockstep.hpp"
@@ -146,23 +148,46 @@ void Rig::drive_station(unsigned index, Station& station) {
 void Rig::drive_tables() {
   mmu::Inputs& inputs = port_->inputs();
   const mmu::Outputs& outputs = port_->outputs();
-  if (!reply_waits_ && !knobs_.hold_replies && !replies_.empty()) {
-    const auto next = knobs_.newest_reply_first ? replies_.end() - 1 : replies_.begin();
-    if (next->due <= now_) {
-      inputs.table_reply = next->reply;
-      replies_.erase(next);
-      reply_waits_ = true;
-    }
+  if (!reply_waits_ && !knobs_.hold_replies) {
+    offer_a_beat();
   }
   inputs.table_reply_valid = reply_waits_;
-  reply_waits_ = reply_waits_ && !outputs.table_reply_ready;
+  if (reply_waits_ && outputs.table_reply_ready) {
+    reply_waits_ = false;
+    beat_cycles_.push_back(now_);
+    reads_ended_ += inputs.table_reply.last ? 1 : 0;
+  }
 
   inputs.table_read_ready = true;
   if (outputs.table_read_valid) {
-    const auto [address, id, beats] = outputs.table_read;
-    table_reads_.push_back(address.value());
-    replies_.push_back({now_ + knobs_.table_latency,
-                        {read_word(address), id, knobs_.bus_errors.contains(address.value())}});
+    const mmu::TableRead& read = outputs.table_read;
+    table_reads_.push_back(read.address.value());
+    Reply reply{now_ + knobs_.table_latency};
+    const unsigned beats = std::min<unsigned>(read.beats, knobs_.most_beats);
+    for (unsigned beat = 0; beat < beats; ++beat) {
+      const SystemAddress address = read.beat_address(beat);
+      reply.beats.push_back({read_word(address), read.id,
+                             knobs_.bus_errors.contains(address.value()), beat + 1 == beats});
+    }
+    replies_.insert(knobs_.newest_reply_first ? replies_.begin() : replies_.end(),
+                    std::move(reply));
+  }
+}
+
+void Rig::offer_a_beat() {
+  const auto next = std::ranges::find_if(replies_, [this](const Reply& reply) {
+    return reply.due <= now_ && !(reply.begun && knobs_.hold_later_beats);
+  });
+  if (next == replies_.end()) {
+    return;
+  }
+  port_->inputs().table_reply = next->beats.front();
+  reply_waits_ = true;
+  next->beats.pop_front();
+  next->begun = true;
+  next->due = now_ + knobs_.beat_gap;
+  if (next->beats.empty()) {
+    replies_.erase(next);
   }
 }
 
@@ -209,6 +234,12 @@ void MmuTest::map(std::uint64_t from, std::uint64_t to, PageSize size) {
 void MmuTest::map_pages(unsigned count) {
   for (std::uint64_t address = 0; address < 4 * kKiB * count; address += 4 * kKiB) {
     map(address, kGiB + address);
+  }
+}
+
+void MmuTest::map_napot_pages(unsigned count) {
+  for (std::uint64_t address = 0; address < kNapot * count; address += kNapot) {
+    map(address, kGiB + address, PageSize::k64KiB);
   }
 }
 

@@ -27,6 +27,7 @@ using mmu::TableMode;
 inline constexpr std::uint64_t kKiB = 1024;
 inline constexpr std::uint64_t kMiB = 1024 * kKiB;
 inline constexpr std::uint64_t kGiB = 1024 * kMiB;
+inline constexpr std::uint64_t kNapot = 64 * kKiB;
 
 /// The fixture maps this source to this context.
 inline constexpr std::uint16_t kSource = 7;
@@ -57,6 +58,9 @@ class Rig final : public RegisterBus, public driver::TableMemory {
     unsigned table_latency = 4;
     bool hold_replies = false;
     bool newest_reply_first = false;
+    unsigned most_beats = mmu::kPagesInLine;  ///< A burst ends after so many.
+    unsigned beat_gap = 1;
+    bool hold_later_beats = false;
     std::set<std::uint64_t> bus_errors;
   };
 
@@ -68,6 +72,9 @@ class Rig final : public RegisterBus, public driver::TableMemory {
   [[nodiscard]] std::uint64_t now() const { return now_; }
   /// The address of every table read so far.
   [[nodiscard]] const std::vector<std::uint64_t>& table_reads() const { return table_reads_; }
+  /// The cycle of every beat that has been transferred.
+  [[nodiscard]] const std::vector<std::uint64_t>& beat_cycles() const { return beat_cycles_; }
+  [[nodiscard]] std::size_t reads_in_flight() const { return table_reads_.size() - reads_ended_; }
 
   /// Queues a request, to be offered after `delay` cycles. The trip is filled in as time passes.
   const Trip& send(const mmu::Request& request, unsigned station = 0, unsigned delay = 0);
@@ -94,7 +101,8 @@ class Rig final : public RegisterBus, public driver::TableMemory {
   };
   struct Reply {
     std::uint64_t due;
-    mmu::TableReply reply;
+    std::deque<mmu::TableReply> beats;
+    bool begun = false;
   };
 
   template <typename Condition>
@@ -102,6 +110,7 @@ class Rig final : public RegisterBus, public driver::TableMemory {
   void step();
   void drive_station(unsigned index, Station& station);
   void drive_tables();
+  void offer_a_beat();
 
   std::unique_ptr<mmu::Port> port_;
   Knobs knobs_;
@@ -113,6 +122,8 @@ class Rig final : public RegisterBus, public driver::TableMemory {
   std::deque<Reply> replies_;
   bool reply_waits_ = false;
   std::vector<std::uint64_t> table_reads_;
+  std::size_t reads_ended_ = 0;
+  std::vector<std::uint64_t> beat_cycles_;
 };
 
 struct Engine {
@@ -143,6 +154,8 @@ class MmuTest : public ::testing::TestWithParam<Engine> {
   void map(std::uint64_t from, std::uint64_t to, PageSize size = PageSize::k4KiB);
   /// Maps `count` pages of 4 KiB from address 0, each to its own address plus `kGiB`.
   void map_pages(unsigned count);
+  /// The same with pages of 64 KiB, which the line TLB never holds.
+  void map_napot_pages(unsigned count);
   /// Moves a mapped page, and invalidates nothing.
   void remap(std::uint64_t from, std::uint64_t to);
   /// Where the table's entry for `address` is at `level`. Pointers lead there.

@@ -162,9 +162,9 @@ TEST_P(Isolation, AContextIsOffAfterResetAndRefusesWithoutAWalk) {
 
 TEST_P(Isolation, ContextsShareNoEntryNoMshrAndNoWalk) {
   const auto last = static_cast<driver::ContextId>(config().contexts - 1);
-  map(0, kMiB);
+  map(0, kMiB, PageSize::k64KiB);
   use_new_table(TableMode::kSv57x4, PageSize::k4KiB, last);
-  map(0, kGiB);
+  map(0, kGiB, PageSize::k64KiB);
   driver().map_source(driver::SourceId{9}, last);
   for (const unsigned station : {0U, 0U, 1U}) {
     const Trip& mine = rig().send(load(0), station);
@@ -208,7 +208,7 @@ TEST_P(Faults, TheInterruptFollowsTheLatchWhileEnabled) {
 WEFT_MMU_SUITE(WarmUp);
 
 TEST_P(WarmUp, APretranslationIsAnsweredAtOnceAndFillsItsStation) {
-  map_pages(1);
+  map_napot_pages(1);
   const Trip& cold = rig().ask(pretranslate(0));
   EXPECT_EQ(cold.status, Status::kWarming);
   EXPECT_EQ(cold.latency(), config().l1_latency_cycles);
@@ -220,20 +220,20 @@ TEST_P(WarmUp, APretranslationIsAnsweredAtOnceAndFillsItsStation) {
 }
 
 TEST_P(WarmUp, APrefetchFillsTheNamedStationsAtEachStride) {
-  map_pages(8);
-  driver().prefetch({kContext, NetworkAddress(4 * kKiB), Bytes(8 * kKiB), 3, 0b10});
+  map_napot_pages(8);
+  driver().prefetch({kContext, NetworkAddress(kNapot), Bytes(2 * kNapot), 3, 0b10});
   rig().settle();
   for (const unsigned page : {1U, 3U, 5U}) {
-    EXPECT_TRUE(hits_l1(load(4 * kKiB * page), 1));
+    EXPECT_TRUE(hits_l1(load(kNapot * page), 1));
   }
-  EXPECT_FALSE(hits_l1(load(4 * kKiB), 0));
-  EXPECT_EQ(reads_for(load(8 * kKiB)), 1);
-  EXPECT_EQ(reads_for(load(28 * kKiB)), 1);
+  EXPECT_FALSE(hits_l1(load(kNapot), 0));
+  EXPECT_EQ(reads_for(load(2 * kNapot)), 1);
+  EXPECT_EQ(reads_for(load(7 * kNapot)), 1);
   EXPECT_EQ(count(Counter::kPrefetches), 3);
 }
 
 TEST_P(WarmUp, APrefetchForNoStationFillsOnlyTheL2) {
-  map_pages(1);
+  map_napot_pages(1);
   driver().prefetch({kContext, NetworkAddress(0), Bytes(0), 1, 0});
   rig().settle();
   EXPECT_EQ(rig().ask(load(0)).latency(), config().l1_latency_cycles + config().l2_latency_cycles);
@@ -253,13 +253,13 @@ TEST_P(WarmUp, TheLongestPrefetchAsksForEveryAddress) {
 // The prefetch hits in the L2 faster than one station takes results, so their queue stays full.
 TEST_P(WarmUp, WalksEndWhileAPrefetchFillsTheQueueOfResults) {
   constexpr unsigned kPages = 40;
-  map_pages(kPages);
+  map_napot_pages(kPages);
   driver().prefetch({kContext, NetworkAddress(0), Bytes(0), 600, 0b01});
   for (unsigned page = 1; page < kPages; ++page) {
     rig().knobs().table_latency = page;
-    const Trip& trip = rig().send(load(4 * kKiB * page), 1);
+    const Trip& trip = rig().send(load(kNapot * page), 1);
     rig().wait_for(trip);
-    EXPECT_EQ(trip.address, kGiB + 4 * kKiB * page);
+    EXPECT_EQ(trip.address, kGiB + kNapot * page);
   }
   rig().settle();
   EXPECT_EQ(count(Counter::kPrefetches), 600);

@@ -113,6 +113,25 @@ TEST_F(TlmProtocol, EachStatusOfATranslationHasItsResponse) {
   });
 }
 
+TEST_F(TlmProtocol, ALineThatTheMemoryRefusesIsReadAsOneEntry) {
+  std::vector<unsigned> lengths;
+  rig.memory.on_call = [&, serve = rig.memory.on_call](Payload& read, sc_time& delay) {
+    lengths.push_back(read.get_data_length());
+    if (read.get_data_length() > 8) {
+      read.set_response_status(TLM_BURST_ERROR_RESPONSE);
+    } else {
+      serve(read, delay);
+    }
+  };
+  rig.run([&] {
+    rig.tables.install(rig.mmu_host.bus);
+    const Translation& translation = attach(payload, Translation{.source = kSource});
+    EXPECT_EQ(access(rig.link0, TLM_READ_COMMAND, 0x3100, 8), TLM_OK_RESPONSE);
+    EXPECT_EQ(translation.address.value(), Tables::kMapped + 0x3100);
+  });
+  EXPECT_THAT(lengths, ElementsAre(8, 8, 64, 8));
+}
+
 TEST_F(TlmProtocol, AnEventOrAMatrixThatDoesNotFitIsRefusedAtOnce) {
   rig.run([&] {
     EXPECT_EQ(rig.doorbells.send_message(nic::Feedback{}), TLM_GENERIC_ERROR_RESPONSE);

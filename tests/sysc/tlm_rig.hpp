@@ -137,9 +137,11 @@ struct Rig {
   }
 
   void read_table(Payload& read) const {
-    ASSERT_TRUE(read.is_read() && read.get_data_length() == 8);
-    const std::uint64_t word = tables.read_word(SystemAddress(read.get_address()));
-    std::memcpy(read.get_data_ptr(), &word, sizeof word);
+    ASSERT_TRUE(read.is_read() && (read.get_data_length() == 8 || read.get_data_length() == 64));
+    for (unsigned at = 0; at < read.get_data_length(); at += 8) {
+      const std::uint64_t word = tables.read_word(SystemAddress(read.get_address() + at));
+      std::memcpy(read.get_data_ptr() + at, &word, sizeof word);
+    }
   }
 
   /// Returns when `body` has finished and the kernel has no events left.

@@ -137,10 +137,16 @@ Log translate_on_the_bare_port() {
       }
     }
     if (out.table_read_valid) {
-      const SystemAddress address = out.table_read.address;
-      log.emplace(bare.now + 1, fmt::format("read {:#x}", address.value()));
-      replies.emplace(bare.now + 1 + memory_cycles(address.value()),
-                      mmu::TableReply{.data = tables.read_word(address), .id = out.table_read.id});
+      const mmu::TableRead& read = out.table_read;
+      const std::uint64_t start_of_read =
+          read.address.value() & ~(8 * std::uint64_t{read.beats} - 1);
+      log.emplace(bare.now + 1, fmt::format("read {:#x}", start_of_read));
+      for (unsigned beat = 0; beat < read.beats; ++beat) {
+        replies.emplace(bare.now + 1 + memory_cycles(start_of_read),
+                        mmu::TableReply{.data = tables.read_word(read.beat_address(beat)),
+                                        .id = read.id,
+                                        .last = beat + 1 == read.beats});
+      }
     }
     bare.step();
     if (bare.port->outputs().interrupt && !out.interrupt) {

@@ -95,6 +95,7 @@ TEST_F(Lockstep, ReportsAWrongBitOnEachOutputInTheCycleThatHasIt) {
       {"table_arvalid_o", [](Outputs& o) { return flip(o.table_read_valid); }},
       {"table_arid_o", [](Outputs& o) { return flip(o.table_read.id, o.table_read_valid); }},
       {"table_araddr_o", [](Outputs& o) { return flip(o.table_read.address, o.table_read_valid); }},
+      {"table_arlen_o", [](Outputs& o) { return flip(o.table_read.beats, o.table_read_valid); }},
       {"table_rready_o", [](Outputs& o) { return flip(o.table_reply_ready); }},
       {"csr_awready_o", [](Outputs& o) { return flip(o.registers.awready); }},
       {"csr_wready_o", [](Outputs& o) { return flip(o.registers.wready); }},

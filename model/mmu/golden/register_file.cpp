@@ -240,12 +240,12 @@ bool RegisterFile::start_maintain(Cycle now) {
           Block(Page(NetworkAddress(low_bits(address, npa_bits_)), context), size);
       break;
     case Operation::kSetContext:
-      if (address >> spa_bits_ != 0) {
+      if (low_bits(address, kSystemAddressBits) >> spa_bits_ != 0) {
         return false;
       }
       command.fence.merge = {context, size};
       command.root = {static_cast<TableMode>(reg::maintain::kMode.get(value)),
-                      SystemAddress(address & ~kInsideRoot)};
+                      SystemAddress(low_bits(address, kSystemAddressBits) & ~kInsideRoot)};
       contexts_set_[context] = {command.root, size};
       break;
   }

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/nic/pace.hpp"
+
 namespace weft::flow {
 namespace {
 
 // From docs/blocks/nic-timing.md.
 constexpr std::uint64_t kDoorbellCycles = 98;
-constexpr double kCyclesPerPacket = 5.5;
 
 /// All pairs of a group this small are quicker to route one by one than all links are to visit.
 constexpr std::size_t kMostRouted = 128;
@@ -61,7 +62,7 @@ Pipes::Path Network::path_of(std::vector<Use> uses, HostIndex source, bool to_st
       protocol_.window * packet /
       (real(round_trip(hops, packet)) + packet / payload_rate(settings_.link_rate));
   const Rate cap = std::min({sender.terms.cap * packet / (packet + real(settings_.overhead)),
-                             window, packet / (kCyclesPerPacket * real(protocol_.period))});
+                             window, packet / (nic::kCyclesPerPacket * real(protocol_.period))});
   double host_share = 0;
   for (const auto& [link, share] : uses) {
     host_share += topology_.link(link).from == source ? share : 0;

@@ -11,6 +11,16 @@
 #include "model/core/journal.hpp"
 
 namespace weft::store {
+namespace {
+
+const char* activity(mmu::Status status) {
+  if (status == mmu::Status::kOk) {
+    return "translated";
+  }
+  return status == mmu::Status::kAccessFault ? "access fault" : "page fault";
+}
+
+}  // namespace
 
 Bench::Bench(mmu::Port& port, Timeline& timeline, const SparseMemory& memory,
              BenchSettings settings)
@@ -51,8 +61,7 @@ Bench::Batch Bench::translate(std::span<const mmu::Request> requests, unsigned s
         throw CheckFailed(fmt::format("the Link MMU answered tag {}, which no request has", tag));
       }
       if (journal != nullptr) {
-        journal->add({"station", station},
-                     answer.response.status == mmu::Status::kOk ? "translated" : "page fault",
+        journal->add({"station", station}, activity(answer.response.status),
                      period_ * taken_.at(tag).value(), period_ * answer.cycle.value(),
                      fmt::format("request {}: {:#x}", *index, requests[*index].address.value()));
       }

@@ -211,6 +211,15 @@ std::uint32_t hosts_needed(const Settings& settings) {
   return (settings.jobs + (settings.background_load > 0 ? 1 : 0)) * settings.workers;
 }
 
+Picoseconds longest_communication(const Settings& settings) {
+  Picoseconds longest;
+  for (std::uint32_t job = 0; job < settings.jobs; ++job) {
+    longest = std::max(longest, share_of(dealt(settings.job_iteration, job, settings.iteration),
+                                         dealt(settings.job_duty, job, settings.duty)));
+  }
+  return longest;
+}
+
 Picoseconds shortest_computation(const Settings& settings) {
   Picoseconds shortest = kEndOfTime;
   for (std::uint32_t job = 0; job < settings.jobs; ++job) {

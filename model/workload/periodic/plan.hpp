@@ -53,6 +53,9 @@ std::uint32_t hosts_needed(const Settings& settings);
 /// The shortest time for which any job computes between two phases.
 Picoseconds shortest_computation(const Settings& settings);
 
+/// The longest time for which any job communicates in an iteration, if it is alone.
+Picoseconds longest_communication(const Settings& settings);
+
 /// The settings are valid, and `topology` has the hosts that they need. Throws `BadInput` if a host
 /// would have more than `flows_per_host`. Cassini's offsets take long, and are left to
 /// `plan_offsets`.

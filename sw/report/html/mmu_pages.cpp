@@ -133,10 +133,11 @@ Figure busiest_links(const std::vector<double>& bytes) {
 
 Page page(const experiments::TranslateResult& result, const Journal& journal) {
   const std::size_t requests = result.responses.size();
+  const char* const fault = result.access_faults.empty() ? "page fault" : "fault";
   Page page{fmt::format(
       "The Link MMU answered {} in {}, with {}.", counted(requests, "request"),
       counted(result.cycles.value(), "cycle"),
-      counted(std::ranges::count(result.responses, std::optional<SystemAddress>()), "page fault"))};
+      counted(std::ranges::count(result.responses, std::optional<SystemAddress>()), fault))};
   page.title = "Requests through one Link MMU";
   std::vector<double> latencies;
   for (const Journal::Span& span : journal.spans()) {
@@ -148,7 +149,7 @@ Page page(const experiments::TranslateResult& result, const Journal& journal) {
               .caption = "From its transfer to its response.",
               .x = {"response, in order of leaving"},
               .y = scale.axis("latency"),
-              .series = {{"translated"}, {"page fault"}}};
+              .series = {{"translated"}, {fault}}};
   each.y.from_zero = true;
   for (std::size_t i = 0; i < latencies.size(); i += stride_for(latencies.size())) {
     each.series[journal.spans()[i].activity == "translated" ? 0 : 1].marks.push_back(
