@@ -135,7 +135,7 @@ TEST_P(Invalidate, IsNotDoneWhileAnOldAnswerIsQueuedOrParked) {
     rig().run(500);
     start_invalidating_all(rig());
     while (old.answered == 0) {
-      rig().run(400);
+      rig().run(600);
       ASSERT_TRUE(is_busy(rig()));
       rig().knobs().response_ready = 0b10;
       rig().run(1);

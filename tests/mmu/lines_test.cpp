@@ -100,7 +100,7 @@ TEST_P(Lines, AMemoryThatAnswersEachReadOnceStillServesAStream) {
 
 TEST_P(Lines, ALookupSeesABeatEightCyclesLater) {
   map_pages(kPagesInLine);
-  const std::uint64_t walk = rig().ask(inside(0)).latency();
+  const auto walk = static_cast<unsigned>(rig().ask(inside(0)).latency());
   unsigned hits = 0;
   for (unsigned delay = walk - 24; delay < walk + 8; ++delay) {
     driver().invalidate_all();

@@ -144,7 +144,13 @@ TEST(MmuScoreboard, CatchesARepeatedOrLostResponse) {
               HasSubstr("no request waits"));
   EXPECT_THAT(complaint_about({[](mmu::Inputs& inputs) { inputs.response_ready |= 1U; }}),
               ::testing::AnyOf(HasSubstr("no progress"), HasSubstr("overtook")));
-  EXPECT_THAT(complaint_about_outputs([](mmu::Outputs& outputs) { outputs.response_valid = 0; }),
+  EXPECT_THAT(complaint_about({nullptr,
+                               [](mmu::Outputs& outputs, std::uint32_t offset) {
+                                 outputs.response_valid = 0;
+                                 // Its quiet would give the loss away sooner.
+                                 outputs.registers.rdata =
+                                     offset == reg::quiesce::kOffset ? 0 : outputs.registers.rdata;
+                               }}),
               HasSubstr("requests wait, and the oldest is"));
 }
 

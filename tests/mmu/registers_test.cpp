@@ -136,7 +136,7 @@ TEST_P(Registers, AnInspectionHoldsAndShowsAContextThatIsStillBeingSet) {
 
 TEST_P(Registers, CapturingAndClearingUnderTrafficLosesNoEvent) {
   constexpr unsigned kRequests = 1000;
-  map_pages(1);
+  map_napot_pages(1);
   for (unsigned station = 0; station < config().stations; ++station) {
     rig().ask(load(0), station);
   }
