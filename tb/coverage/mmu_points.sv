@@ -5,6 +5,26 @@ bind weft_mmu_station weft_cover_point hit_under_a_miss (
     .rst_i,
     .when_i(hits && any_in_use)
 );
+bind weft_mmu_station weft_cover_point line_is_hit (
+    .clk_i,
+    .rst_i,
+    .when_i(hits_line)
+);
+bind weft_mmu_station weft_cover_point line_hit_waits_its_turn (
+    .clk_i,
+    .rst_i,
+    .when_i(merges && line_hit)
+);
+bind weft_mmu_station weft_cover_point stream_is_followed (
+    .clk_i,
+    .rst_i,
+    .when_i(streams)
+);
+bind weft_mmu_lookup weft_cover_point stream_finds_its_line (
+    .clk_i,
+    .rst_i,
+    .when_i(skips_o)
+);
 bind weft_mmu_station weft_cover_point miss_merges (
     .clk_i,
     .rst_i,
