@@ -79,19 +79,9 @@ void check_root(SystemAddress root, const mmu::Config& config) {
   check_inside("the root", root.value(), kRootBytes, config.spa_bits);
 }
 
-/// Polls until `done`. A block with parity may have stopped, and then never would be.
 template <typename Done>
-void wait_for(MmuDriver& driver, std::uint64_t poll_limit, std::string_view awaited, Done done) {
-  const bool arrived = poll(poll_limit, [&] {
-    if (done()) {
-      return true;
-    }
-    if (driver.config().parity != 0 && driver.has_ram_error()) {
-      throw CheckFailed("the Link MMU has stopped at wrong parity in a RAM, and must be reset");
-    }
-    return false;
-  });
-  if (!arrived) {
+void wait_for(std::string_view awaited, std::uint64_t poll_limit, Done done) {
+  if (!poll(poll_limit, done)) {
     throw CheckFailed(fmt::format("after {} polls the Link MMU's driver still waits for {}",
                                   poll_limit, awaited));
   }
@@ -251,8 +241,7 @@ void MmuDriver::wait_for_prefetches() {
 
 void MmuDriver::quiesce() {
   bus_.write(reg::quiesce::kOffset, reg::quiesce::kRequested.mask());
-  wait_for(*this, poll_limit_,
-           "quiet, which needs every table read answered and every response taken",
+  wait_for("quiet, which needs every table read answered and every response taken", poll_limit_,
            [&] { return reg::quiesce::kQuiet.get(bus_.read(reg::quiesce::kOffset)) != 0; });
 }
 
@@ -360,7 +349,13 @@ std::uint32_t MmuDriver::read_status() {
 }
 
 void MmuDriver::wait_until_clear(RegisterField flag, std::string_view awaited) {
-  wait_for(*this, poll_limit_, awaited, [&] { return flag.get(read_status()) == 0; });
+  wait_for(awaited, poll_limit_, [&] {
+    const bool clear = flag.get(read_status()) == 0;
+    if (!clear && config_.parity != 0 && has_ram_error()) {
+      throw CheckFailed("the Link MMU has stopped at wrong parity in a RAM, and must be reset");
+    }
+    return clear;
+  });
 }
 
 void MmuDriver::set_control(RegisterField flag, bool value) {

@@ -119,8 +119,8 @@ class MmuDriver {
   /// Reads and clears faults until none is left, or it has `most`.
   [[nodiscard]] Faults take_faults(std::size_t most = kDefaultMostFaults);
 
-  /// Whether wrong parity in a RAM has stopped the block. Only its reset input ends that, and a
-  /// wait that finds it so throws at once.
+  /// Whether wrong parity in a RAM has stopped the block. Only its reset input ends that. A wait
+  /// that finds it so throws at once, but `quiesce` still works.
   [[nodiscard]] bool has_ram_error();
 
   /// All counters at one instant.

@@ -272,15 +272,16 @@ TEST(DriverOnAFrozenBus, GivesUpAWaitAndSaysWhatFor) {
               HasSubstr("after 100 polls the Link MMU's driver still waits for an invalidation"));
 }
 
-TEST(DriverOnAFrozenBus, EndsAWaitAtOnceIfTheBlockHasStopped) {
+TEST(DriverOnAFrozenBus, EndsEveryWaitButQuiesceIfTheBlockHasStopped) {
   FrozenBus bus;
   bus.words[reg::line_size::kOffset] = reg::line_size::kParity.mask();
   MmuDriver driver(bus, 100);
   EXPECT_FALSE(driver.has_ram_error());
-  EXPECT_THAT(refusal<CheckFailed>([&] { driver.quiesce(); }), HasSubstr("still waits for quiet"));
   bus.words[reg::errors::kOffset] = reg::errors::kRam.mask();
   EXPECT_TRUE(driver.has_ram_error());
-  EXPECT_THAT(refusal<CheckFailed>([&] { driver.quiesce(); }), HasSubstr("wrong parity"));
+  bus.words[reg::status::kOffset] = reg::status::kMaintainBusy.mask();
+  EXPECT_THAT(refusal<CheckFailed>([&] { driver.invalidate_all(); }), HasSubstr("wrong parity"));
+  EXPECT_THAT(refusal<CheckFailed>([&] { driver.quiesce(); }), HasSubstr("still waits for quiet"));
 }
 
 TEST(DriverOnAFrozenBus, TakesTheFullWidthsForABlockThatShowsNone) {
