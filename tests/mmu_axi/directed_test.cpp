@@ -17,6 +17,7 @@ using ::testing::IsEmpty;
 constexpr unsigned kGood = 5;
 constexpr unsigned kOther = 0x306;
 constexpr unsigned kStranger = 7;
+constexpr unsigned kTurnedOff = 8;
 constexpr unsigned kContext = 2;
 constexpr std::uint64_t kBase = 0x7000'0000;
 constexpr std::uint64_t kFrame = 0x9'0000'0000;
@@ -281,6 +282,7 @@ std::array<std::uint64_t, 2> cycles_beside(Direction direction, unsigned period,
   constexpr std::uint64_t kFar = std::uint64_t{1} << 50;
   WarmRig rig(kWide);
   rig.set_page(kContext, kFar, Target{kFrame});
+  rig.mmu().map_source(driver::SourceId{kTurnedOff}, driver::ContextId{Rig::kContexts});
   set_latency(rig.table_subordinate, 270);
   std::array<std::uint64_t, 2> cycles{};
   for (unsigned run = 0; run < runs; ++run) {
@@ -317,12 +319,17 @@ TEST(MmuAxiFaults, ASourceThatOnlyFaultsCostsTheOthersItsShare) {
   }
 }
 
-/// Such a source is not barred. This holds its cost to what the docs give as a limit.
-TEST(MmuAxiFaults, ASourceThatMixesGoodAndBadCostsItsWalks) {
+/// These are not barred. The test holds their cost to what the docs give as a limit.
+TEST(MmuAxiFaults, ASourceThatMixesGoodAndBadOrWhoseContextIsOffCostsMore) {
   for (const Direction direction : kDirections) {
-    const std::uint64_t cycles = cycles_beside(direction, 8, kOther, 50, 1)[0];
-    RecordProperty(direction == kRead ? "read" : "write", std::to_string(cycles));
-    EXPECT_LE(cycles, 256 * kWalkCycles / 4);
+    const std::uint64_t mixed = cycles_beside(direction, 8, kOther, 50, 1)[0];
+    const std::uint64_t off_2 = cycles_beside(direction, 2, kTurnedOff, 100, 1)[0];
+    const std::uint64_t off_8 = cycles_beside(direction, 8, kTurnedOff, 100, 1)[0];
+    RecordProperty(direction == kRead ? "read" : "write",
+                   fmt::format("{} {} {}", mixed, off_2, off_8));
+    EXPECT_LE(mixed, 57'000);
+    EXPECT_LE(off_2, 57'000);
+    EXPECT_LE(off_8, 16'600);
   }
 }
 
