@@ -328,7 +328,7 @@ TEST(MmuAxiFaults, ASourceThatMixesGoodAndBadOrWhoseContextIsOffCostsMore) {
     RecordProperty(direction == kRead ? "read" : "write",
                    fmt::format("{} {} {}", mixed, off_2, off_8));
     EXPECT_LE(mixed, 57'000);
-    EXPECT_LE(off_2, 57'000);
+    EXPECT_LE(off_2, 18'000);
     EXPECT_LE(off_8, 16'600);
   }
 }
