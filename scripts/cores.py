@@ -17,7 +17,7 @@ COMMON = RTL / "common"
 # Each top has a file list of its name, in the folder of its first word.
 DESCRIPTIONS = {
     "mmu": "Link MMU, which translates the addresses of remote requests",
-    "mmu_axi": "The Link MMU with its payload: AXI4 in and out for each station",
+    "mmu_axi": "The Link MMU with its payload, as AXI4 in and out for each station",
     "nic": "NIC rate limiter, with six congestion-control protocols and MLCC",
     "nic_corundum": "Transmit scheduler for Corundum, which gives each queue a rate",
     "nic_gate": "Gate that applies the NIC rate limiter's grants to an AXI4-Stream",

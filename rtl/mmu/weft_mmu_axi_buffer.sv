@@ -2,7 +2,7 @@
 //
 // Timing: one beat a cycle each way. A drain that starts in cycle n offers its first beat from n+3,
 //   and follows the one before with no gap.
-// Contract: a beat with wrong parity leaves with no strobe set, as does each once stopped_i is high.
+// Contract: a beat with wrong parity leaves with no strobe set, as does each after stopped_i.
 module weft_mmu_axi_buffer
   import weft_mmu_axi_pkg::*;
 #(

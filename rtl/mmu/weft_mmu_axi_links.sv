@@ -41,7 +41,7 @@ module weft_mmu_axi_links #(
   assign head_o   = head_is_only_q ? only_q : node_t'(links[0]);
   assign next_o   = node_t'(links[1]);
 
-  // If the chain has run out, the tail is in use. Its burst may go on, so it is linked all the same.
+  // The tail of a chain that ran out is in use. Its burst may go on, so it is linked all the same.
   for (genvar copy = 0; copy < 2; copy++) begin : g_copy
     weft_ram #(
         .Width(LinkBits),

@@ -5,7 +5,13 @@ package weft_mmu_axi_pkg;
   localparam logic [1:0] BurstFixed = 2'b00;
   localparam logic [1:0] BurstIncr = 2'b01;
   localparam logic [1:0] BurstWrap = 2'b10;
-  localparam logic [1:0] SlvErr = 2'b10;
+
+  typedef enum logic [1:0] {
+    Okay,
+    ExOkay,
+    SlvErr,
+    DecErr
+  } code_e;
 
   typedef struct packed {
     len_t       len;

@@ -40,7 +40,8 @@ module weft_mmu_axi_replies
 
   assign ready_o = !spare_valid_q && !erring_q;
   assign enters = !spare_valid_q && (erring_q || valid_i);
-  assign entering = erring_q ? {error_id_q, Width'(SlvErr), error_last_q} : {id_i, payload_i, last_i};
+  assign entering = erring_q ? {error_id_q, Width'(SlvErr), error_last_q} :
+      {id_i, payload_i, last_i};
   assign error_ends = erring_q && !spare_valid_q && error_last_q;
   assign can_fail_o = !error_q || error_ends;
   assign in_burst_d = valid_i && ready_o ? !last_i : in_burst_q;

@@ -138,7 +138,8 @@ module weft_mmu_axi_slots
   assign fails_o = faulted_q || stopped_i;
   // A burst that was picked for memory, and fails after all, must not pass those that went there.
   assign in_turn = faulted_q || oldest[fetched_slot_q];
-  assign leaves_o = fetched_valid_q && can_leave_i && (fails_o ? can_fail_i && in_turn : !memory_valid_o);
+  assign leaves_o = fetched_valid_q && can_leave_i &&
+      (fails_o ? can_fail_i && in_turn : !memory_valid_o);
   assign node_o = fetched_q.node;
   assign busy_o = valid_q || used != '0;
 

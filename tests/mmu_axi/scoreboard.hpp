@@ -91,7 +91,7 @@ class Scoreboard {
   [[nodiscard]] const std::vector<std::optional<Target>>& targets(const Burst& burst) const;
   [[nodiscard]] bool translates(const Open& open, Direction direction) const;
   void note_faults(Station& station, Open& open, Direction direction);
-  void accept(unsigned station, Direction direction, const Burst& burst, std::uint64_t now);
+  void accept(unsigned index, Direction direction, const Burst& burst, std::uint64_t now);
   void collect(Station& station, const Beat& beat) const;
   void send(Station& station, Direction direction, const Burst& sent);
   void drain(Station& station, const Beat& beat) const;

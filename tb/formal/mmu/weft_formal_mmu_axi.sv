@@ -235,7 +235,8 @@ module weft_formal_mmu_axi
     if (accepts && Write != 0) begin
       collecting_q[collecting_count_q-2'(stores&&stores_last)] <= {colour, len_i};
     end
-    collecting_count_q <= collecting_count_q + 2'(accepts && Write != 0) - 2'(stores && stores_last);
+    collecting_count_q <= collecting_count_q + 2'(accepts && Write != 0) - 2'(stores &&
+        stores_last);
     if (answer_valid[Write] && take_reply_i && answers_it) begin
       {answer_beat_q, answered_q} <= {1'b1, answer_last};
     end

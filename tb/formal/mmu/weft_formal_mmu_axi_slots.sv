@@ -42,7 +42,8 @@ module weft_formal_mmu_axi_slots
 
   assign admitted = dut.admitted;
   assign leaving = dut.fetched_slot_q;
-  assign decide_i = decides_i && 32'(decided_i) < Bursts && open_q[decided_i] && !decided_q[decided_i];
+  assign decide_i = decides_i && 32'(decided_i) < Bursts && open_q[decided_i] &&
+      !decided_q[decided_i];
   assign answered_i = answers_i && !answered_q && 32'(answered_slot_i) < Bursts &&
       left_q[answered_slot_i] && older_q[answered_slot_i] == '0;
 
@@ -95,7 +96,9 @@ module weft_formal_mmu_axi_slots
     if (leaves_o) {left_q[leaving], failed_q[leaving]} <= {1'b1, fails_o};
     for (int unsigned slot = 0; slot < Bursts; slot++) begin
       if (rst_i || (answered_i && answered_slot_i == SlotBits'(slot))) begin
-        {open_q[slot], decided_q[slot], good_q[slot], left_q[slot], failed_q[slot], old_q[slot]} <= '0;
+
+        {open_q[slot], decided_q[slot], good_q[slot]} <= '0;
+        {left_q[slot], failed_q[slot], old_q[slot]}   <= '0;
         for (int unsigned other = 0; other < Bursts; other++) older_q[other][slot] <= 1'b0;
       end
     end
@@ -148,7 +151,8 @@ module weft_formal_mmu_axi_slots
       waits_once_decided :
       assert (((picked | dut.u_order.waiting_q) & ~(open_q & ~undecided)) == '0);
       knows_what_left :
-      assert (left_q == (open_q & gone & ~picked & ~fetched) && (fetched & ~(open_q & gone & ~picked)) == '0);
+      assert (left_q == (open_q & gone & ~picked & ~fetched) &&
+          (fetched & ~(open_q & gone & ~picked)) == '0);
       knows_what_is_good :
       assert (good_q == (open_q & ~undecided & ~faulted) && (good_q & ~decided_q) == '0 &&
               (decided_q & ~(open_q & ~undecided)) == '0 &&
@@ -178,15 +182,18 @@ module weft_formal_mmu_axi_slots
         assert (dut.u_order.ids_q[slot] == ids_q[slot] &&
                 (!good_q[slot] || dut.u_addresses.words[slot] == frames_q[slot]));
         is_in_a_line :
-        assert ((earlier[slot] ^ later[slot]) == same[slot] && (earlier[slot] & later[slot]) == '0 &&
+        assert ((earlier[slot] ^ later[slot]) == same[slot] && (earlier[slot] & later[slot]) ==
+            '0 &&
                 (!open_q[slot] || (older_q[slot] & ~open_q) == '0));
         knows_its_place :
-        assert (dut.u_order.youngest_q[slot] == (later[slot] == '0) && dut.oldest[slot] == (earlier[slot] == '0));
+        assert (dut.u_order.youngest_q[slot] == (later[slot] == '0) && dut.oldest[slot] ==
+            (earlier[slot] == '0));
         if (earlier[slot] == '0) begin
           may_go_either_way : assert (dut.u_order.may_send_q[slot] && dut.u_order.may_fail_q[slot]);
         end else begin
           knows_its_predecessor :
-          assert (32'(previous) < Bursts && earlier[slot] == (earlier[previous] | slots_t'(1) << previous));
+          assert (32'(previous) < Bursts && earlier[slot] ==
+              (earlier[previous] | slots_t'(1) << previous));
           may_go_its_predecessors_way :
           assert ((!dut.u_order.may_send_q[slot] || (gone[previous] && !faulted[previous])) &&
                   (!dut.u_order.may_fail_q[slot] || (gone[previous] && faulted[previous])));
