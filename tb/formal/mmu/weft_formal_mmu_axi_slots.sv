@@ -96,7 +96,6 @@ module weft_formal_mmu_axi_slots
     if (leaves_o) {left_q[leaving], failed_q[leaving]} <= {1'b1, fails_o};
     for (int unsigned slot = 0; slot < Bursts; slot++) begin
       if (rst_i || (answered_i && answered_slot_i == SlotBits'(slot))) begin
-
         {open_q[slot], decided_q[slot], good_q[slot]} <= '0;
         {left_q[slot], failed_q[slot], old_q[slot]}   <= '0;
         for (int unsigned other = 0; other < Bursts; other++) older_q[other][slot] <= 1'b0;
