@@ -121,7 +121,7 @@ module weft_mmu_station
 
   always_ff @(posedge clk_i) begin
     if (sent_valid) map_request_q <= sent;
-    if (map_valid_q) begin
+    if (map_valid_q && !arrives_q) begin
       probe_request_q <= map_request_q;
       probe_mapped_q  <= map_mapped && map_request_q.verdict == StatusOk;
       if (!map_mapped && map_request_q.verdict <= StatusPageFault)
@@ -235,6 +235,7 @@ module weft_mmu_station
   assign l1_stores = fill_q && result_q.translation.status == StatusOk;
   assign filled = {result_q.translation.block.size, result_q.translation.target};
 
+  // A fill's probe stays until its store, so the two share their wires to every entry.
   weft_mmu_cache #(
       .Entries (L1Entries),
       .Contexts(Contexts),
@@ -250,7 +251,7 @@ module weft_mmu_station
       .drop_i       (l1_stores || fence_q),
       .store_i      (l1_stores),
       .data_o       (l1_word),
-      .store_block_i(result_q.translation.block),
+      .store_block_i(probe),
       .store_data_i (l1_word_t'({^filled, filled}))
   );
 
