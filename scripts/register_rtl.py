@@ -19,7 +19,9 @@ class Field:
 
     @property
     def name(self) -> str:
-        return self.node.get_path("_", "", "").split("_registers_")[1].replace("__", "_").rstrip("_")
+        return (
+            self.node.get_path("_", "", "").split("_registers_")[1].replace("__", "_").rstrip("_")
+        )
 
     @property
     def signal(self) -> str:
