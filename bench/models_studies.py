@@ -33,6 +33,18 @@ def buffers(weft: Weft) -> Table:
     yield ["`warm.kind=pretranslate`", *by_page(weft, "warm.kind=pretranslate")]
 
 
+def lines(weft: Weft) -> Table:
+    sizes = [(0, 0), (512, 0), (512, 4), (1024, 0), (1024, 4)]
+    yield ["`mmu.line_pages`, `mmu.stream_lines`", "`fpga`", "`paper`"]
+
+    def row(size: tuple[int, int]) -> list[str]:
+        settings = f"mmu.line_pages={size[0]} mmu.stream_lines={size[1]} tables.page_size=4KiB"
+        cells = [token(weft, f"config={config} {settings}") for config in ["fpga", "paper"]]
+        return [f"{size[0]:,}, {size[1]}", *cells]
+
+    yield from map(row, sizes)
+
+
 def trivance(weft: Weft) -> Table:
     sizes = ["4KiB", "256KiB", "4MiB", "64MiB", "1GiB"]
     yield ["racks", "fabric", *sizes]
@@ -51,7 +63,7 @@ def trivance(weft: Weft) -> Table:
             yield [str(racks), name, *(gain(racks, fabric, size) for size in sizes)]
 
 
-STUDIES = {"tlbs": tlbs, "buffers": buffers, "trivance": trivance}
+STUDIES = {"tlbs": tlbs, "buffers": buffers, "lines": lines, "trivance": trivance}
 
 if __name__ == "__main__":
     print_studies("./run studies models", __doc__, STUDIES, Weft)

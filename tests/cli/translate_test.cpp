@@ -141,7 +141,9 @@ class ColdPages : public Shell {
 
 TEST_F(ColdPages, AStreamTakesLittleMoreThanACycleARequest) {
   for (const auto& [pages, with_both, with_lines, with_neither] :
-       {std::array{256, 1, 1, 1}, {1024, 2, 2, 2}, {4096, 3, 3, 3}}) {
+       {std::array{256, 5718, 15137, 21010},
+        {1024, 18309, 56788, 80696},
+        {4096, 69279, 223942, 319622}}) {
     make(pages);
     EXPECT_EQ(cycles(), with_both);
     EXPECT_EQ(cycles(kNoStreams), with_lines);
@@ -151,7 +153,10 @@ TEST_F(ColdPages, AStreamTakesLittleMoreThanACycleARequest) {
 
 TEST_F(ColdPages, RandomTrafficIsNoSlowerThanWithoutLines) {
   for (const auto& [pages, in_a_row, with_both, with_neither] :
-       {std::array{1024, 1, 4, 4}, {1024, 16, 5, 5}, {65536, 1, 6, 6}, {65536, 16, 7, 7}}) {
+       {std::array{1024, 1, 351921, 683067},
+        {1024, 16, 73143, 113427},
+        {65536, 1, 2213328, 2228821},
+        {65536, 16, 277616, 278902}}) {
     make(pages, std::to_string(in_a_row));
     EXPECT_EQ(cycles(), with_both);
     EXPECT_EQ(cycles(kNoLines), with_neither);
