@@ -61,6 +61,7 @@ const std::string kOfProtocols =
 const Reason kAscii{"The files are ASCII, which reads the same.", {"encoding"}};
 const Reason kSeed{"It chooses only the data, and where pages lie.", {"seed"}};
 const Reason kOneContext{"The run has one page table.", {"mmu.contexts"}};
+const Reason kParity{"No bit of a RAM flips.", {"mmu.parity"}};
 const Reason kWalkCaches{"The walks share one pointer at each level.",
                          {"mmu.walk_cache1_entries", "mmu.walk_cache2_entries",
                           "mmu.walk_cache3_entries", "mmu.walk_cache4_entries"}};
@@ -101,13 +102,14 @@ const std::vector<Scene> kScenes{
      "tables.root=0x80000000 tables.mode=sv39x4",
      {kAscii,
       kOneContext,
+      kParity,
       kWalkCaches,
       kL1,
       kL2,
       {"All requests come to the first.", {"mmu.stations"}}}},
     {"Collective",
      "collective program=allreduce gpus=4 size=64KiB tables.page_size=4KiB",
-     {kSeed, kOneContext, kWalkCaches, kL1, kL2, kMshrs, kCheck},
+     {kSeed, kOneContext, kParity, kWalkCaches, kL1, kL2, kMshrs, kCheck},
      "(?!compare).*"},
     {"Warm",
      "collective program=allreduce gpus=4 size=64KiB tables.page_size=4KiB warm.kind=prefetch",
@@ -239,6 +241,7 @@ const std::vector<Scene> kScenes{
      "replay traces=examples/trace",
      {kSeed,
       kOneContext,
+      kParity,
       kWalkCaches,
       kL2,
       kMshrs,
