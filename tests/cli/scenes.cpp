@@ -204,6 +204,7 @@ const std::vector<Scene> kScenes{
     {"Pod",
      kSmallPod + " racks=3",
      {kOneContext,
+      kParity,
       kWalkCaches,
       kL1,
       kL2,
