@@ -79,6 +79,18 @@ class NicExtremes : public NicTest {
     settle();
   }
 
+  /// The least `mlcc_priority.reference` that gives flow 0 this rank or a higher one.
+  std::uint32_t least_reference(unsigned rank, std::uint32_t patience) {
+    std::uint32_t too_low = 0;
+    for (std::uint32_t step = 1U << 15U; step != 0; step /= 2) {
+      bus().write(reg::mlcc_priority::kOffset, reg::mlcc_priority::kReference.put(too_low + step) |
+                                                   reg::mlcc_priority::kPatience.put(patience));
+      command(nic::Operation::kApply, 0);
+      too_low += flow(0).priority < rank ? step : 0;
+    }
+    return too_low + 1;
+  }
+
  private:
   /// Each position is as likely as any other to hold the highest bit.
   std::uint64_t any_width(unsigned bits) { return rng_.bits(rng_.between(1, bits)); }
@@ -177,6 +189,56 @@ TEST_P(NicExtremes, AJobCountsHalfAGibibyteAndKeepsItWhenItIsSet) {
     driver().set_job(JobId{0}, {});
     EXPECT_EQ(job(0).bytes, Bytes(kBytes) * (id + 1));
   }
+}
+
+// The search ends on a rank's edge, where lockstep sees the lowest bit of each term.
+TEST_P(NicExtremes, RanksAreAnOctaveApartAtAnySizeAndAge) {
+  tb::Rng rng(2);
+  for (unsigned round = 0; round < 16; ++round) {
+    const unsigned size_bits = rng.between(18, 31);
+    driver().clear_job(JobId{0});
+    bus().write(reg::job_mode::kOffset,
+                reg::job_mode::kPriorities.mask() | reg::job_mode::kFixedBytes.mask());
+    bus().write(reg::job_bytes_low::kOffset, (rng.word() | 1U << 31U) >> (31 - size_bits));
+    command(nic::Operation::kSetJob, 0);
+    open(0, Protocol::kReno);
+    ring(0, kPlenty);
+    settle();
+    ack(0, rng.between(1, kPacket));
+    settle();
+    jump(kSecond + rng.bits(32));
+    // About the age, so that it counts in most rounds.
+    const std::uint32_t patience = (50 - size_bits) * 1024 + rng.below(3 * 1024);
+    const unsigned rank = rng.between(1, 6);
+    const std::uint32_t edge = least_reference(rank, patience);
+    EXPECT_NEAR(least_reference(rank + 1, patience) - edge, 1024, 2) << round;
+    driver().close_flow(FlowId{0});
+  }
+}
+
+TEST_P(NicExtremes, DctcpWeighsTheMarksInAWindowOfManyMegabytes) {
+  constexpr std::uint32_t kPackets = 15'000;
+  constexpr std::uint32_t kBytes = kPackets * 9216;
+  bus().write(reg::window_start::kOffset, kPackets << 16U | kPackets);
+  bus().write(reg::window_range::kOffset, kPackets << 16U | kPackets);
+  bus().write(reg::dctcp::kOffset, reg::dctcp::kGain.put(1U << 15U));
+  command(nic::Operation::kApply, 0);
+  open(0, Protocol::kDctcp, {}, 9216);
+  ring(0, kBytes);
+  while (grants().size() < kPackets) {
+    run(1000);
+  }
+  // The first ACK ends a window with no mark. The rest are the next, with a quarter marked.
+  ack(0, 1);
+  settle();
+  EXPECT_EQ(flow(0).alpha, 0.5);
+  constexpr std::uint32_t kAcks = 32;
+  for (std::uint32_t sent = 0; sent < kAcks; ++sent) {
+    EXPECT_EQ(flow(0).alpha, 0.5) << sent;
+    ack(0, kBytes / kAcks + (sent % 2 == 0 ? 12'345 : -12'345), sent % 4 == 0);
+    settle();
+  }
+  EXPECT_NEAR(flow(0).alpha, 0.25 + 0.125, 0.002);
 }
 
 TEST_P(NicExtremes, TheSlowestDcqcnTimerDoesNotDriftWithManyEvents) {
