@@ -19,8 +19,8 @@ string(JOIN "\n" platform_output
   "mmu: after 540 ns, 0x666000 gets TLM_ADDRESS_ERROR_RESPONSE"
   "mmu: interrupt, for 0x666000"
   "nic: after 980 ns, flow 1 sends 1000 bytes"
-  "nic: after 9450 ns, flow 1 sends 1000 bytes"
-  "nic: after 17640 ns, flow 1 sends 500 bytes"
+  "nic: after 9210 ns, flow 1 sends 1000 bytes"
+  "nic: after 17400 ns, flow 1 sends 500 bytes"
   "ocs: input 0 reaches output 1 for 700 ns"
   "ocs: input 0 reaches output 2 for 300 ns"
   "ocs: the makespan is 14 ticks\n$")
