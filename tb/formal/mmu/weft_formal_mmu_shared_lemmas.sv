@@ -155,7 +155,8 @@ module weft_formal_mmu_shared_lemmas
     assign {stream, block, stations} = dut.u_lookup.u_queue.u_words.words[i] >> 1;
     assign held = $clog2(QueuePlaces)'(i - dut.u_lookup.u_queue.oldest_q) < queued;
     assign owed_in_queue[i] = held && stations[0] && block == watched_question_q;
-    always_comb if (!rst_i && held) asks_for_a_page : assert (is_page(block) && !(stream && stations != '0));
+    always_comb
+      if (!rst_i && held) asks_for_a_page : assert (is_page(block) && !(stream && stations != '0));
   end
 
   // The stages that no lookup can be in, n cycles after a restart.
