@@ -17,6 +17,7 @@ COMMON = RTL / "common"
 # Each top has a file list of its name, in the folder of its first word.
 DESCRIPTIONS = {
     "mmu": "Link MMU, which translates the addresses of remote requests",
+    "mmu_axi": "The Link MMU with its payload, as AXI4 in and out for each station",
     "nic": "NIC rate limiter, with six congestion-control protocols and MLCC",
     "nic_corundum": "Transmit scheduler for Corundum, which gives each queue a rate",
     "nic_gate": "Gate that applies the NIC rate limiter's grants to an AXI4-Stream",
@@ -118,8 +119,10 @@ def lint_target(name: str, top: str, settings: list[str]) -> list[str]:
 def block_core(top: str) -> list[str]:
     defaults = parameters(top)
     named = configurations(top)
-    is_block = top == folder_of(top).name
-    if is_block and named["fpga"] != [f"{name}={value}" for name, value in defaults.items()]:
+    # A default of 0 leaves out what a design must ask for.
+    sized = {f"{name}={value}" for name, value in defaults.items()}
+    changed = [line.partition("=")[0] for line in named.get("fpga", []) if line not in sized]
+    if top == folder_of(top).name and any(defaults.get(name) != "0" for name in changed):
         sys.exit(f"rtl/{top}/configs/fpga.cfg differs from the defaults in weft_{top}.sv")
 
     lines = core_head(top, DESCRIPTIONS[top], own_files(top), [wrapped_block(top) or "common"])
