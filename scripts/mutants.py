@@ -100,17 +100,27 @@ def choose(module: Module, candidates: list[str], count: int) -> list[Mutant]:
 
 
 def rewire(original: Module, mutated: Module) -> None:
-    """Gives each cell's output a wire of its own, or else Verilator would see false loops."""
+    """Gives each cell's output a wire of its own, or else Verilator would see false loops.
+
+    A counter stays one wire, even if Yosys has split its register.
+    """
     counters = {
-        tuple(net["bits"]): re.sub(r"\W+", "_", name)
+        re.sub(r"\W+", "_", name): net["bits"]
         for name, net in original["netnames"].items()
         if COUNTERS.search(name)
     }
+    counted = {bit for bits in counters.values() for bit in bits}
+    renumbered: dict[int | str, int | str] = {}
     nets = {name: mutated["netnames"][name] for name in mutated["ports"]}
     for index, (name, cell) in enumerate(mutated["cells"].items()):
         before = pins(original["cells"][name], "output") if name in original["cells"] else []
-        if bits := pins(cell, "output"):
-            nets[counters.get(tuple(before), f"n{index}")] = {"bits": bits}
+        bits = pins(cell, "output")
+        if before and counted.issuperset(before):
+            renumbered.update(zip(before, bits, strict=True))
+        elif bits:
+            nets[f"n{index}"] = {"bits": bits}
+    for name, bits in counters.items():
+        nets[name] = {"bits": [renumbered.get(bit, bit) for bit in bits]}
     mutated["netnames"] = nets
 
 
