@@ -62,6 +62,10 @@ function(weft_verilate target block prefix)
     # Most of its stages, RAMs and registers rest in most cycles.
     set(optimization -O2)
     set(rare "__DOT__at(_q)?[[]|__Vdlyvset|__VdlySet|__VdfgExtracted|rst_i|write_i")
+    # `tiny` keeps the one clock that an FPGA has, so the tests cover both forms.
+    if(NOT prefix MATCHES "_tiny$")
+      list(PREPEND design -DWEFT_GATE_CLOCKS)
+    endif()
   endif()
   if(WEFT_RTL_VARIANT AND EXISTS ${WEFT_RTL_VARIANT}/${prefix}.f)
     set(design -f ${WEFT_RTL_VARIANT}/${prefix}.f)

@@ -1,5 +1,6 @@
 common/weft_pkg.sv
 common/weft_axi_lite_port.sv
+common/weft_clock_gate.sv
 common/weft_cooldown.sv
 common/weft_encoder.sv
 common/weft_event_counter.sv

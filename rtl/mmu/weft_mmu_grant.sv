@@ -45,8 +45,10 @@ module weft_mmu_grant
 
   assign any_miss = miss_valid_i != '0;
   assign any_hint = hint_valid_i != '0;
-  assign hint_is_next = 32'(streak_q) == MaxStreak || (!any_miss && load_q < LoadBits'(HintLoad));
-  assign grants_hint = allowed_i && !push_o && hint_is_next && any_hint;
+  // The hint that a streak passed over may be gone: quiescing withdraws the prefetcher's.
+  assign hint_is_next = any_hint &&
+      (32'(streak_q) == MaxStreak || (!any_miss && load_q < LoadBits'(HintLoad)));
+  assign grants_hint = allowed_i && !push_o && hint_is_next;
   assign grants_miss = allowed_i && !push_o && !hint_is_next && any_miss;
   assign grants = grants_hint || grants_miss;
 

@@ -86,6 +86,39 @@ module weft_nic #(
     end
   end
 
+  // The parts that rest in most cycles have clocks of their own. See weft_clock_gate.
+
+  logic port_busy, command_busy, sent_write;
+  logic registers_clk, front_clk, window_clk, dcqcn_clk, terms_clk;
+  stages_t at;
+  logic [60:22] window_at_q, dcqcn_at_q;
+
+  weft_clock_gate u_registers_gate (
+      .clk_i,
+      .needed_i(rst_i || csr_awvalid_i || csr_wvalid_i || csr_arvalid_i || port_busy || command_busy),
+      .clk_o(registers_clk)
+  );
+  weft_clock_gate u_front_gate (
+      .clk_i,
+      .needed_i(rst_i || clearing || sent_write || at[27:1] != '0),
+      .clk_o(front_clk)
+  );
+  weft_clock_gate u_window_gate (
+      .clk_i,
+      .needed_i(rst_i || window_at_q != '0),
+      .clk_o(window_clk)
+  );
+  weft_clock_gate u_dcqcn_gate (
+      .clk_i,
+      .needed_i(rst_i || dcqcn_at_q != '0),
+      .clk_o(dcqcn_clk)
+  );
+  weft_clock_gate u_terms_gate (
+      .clk_i,
+      .needed_i(rst_i || at[8] || at[28] || at[80:60] != '0),
+      .clk_o(terms_clk)
+  );
+
   // Time.
 
   time_t now, past;
@@ -104,8 +137,6 @@ module weft_nic #(
 
   // Registers.
 
-  logic port_busy, command_busy;
-  stages_t at;
   weft_pkg::register_bus_t bus;
   logic [31:0] read_data, shown_flight;
   logic [3:0] unused_address;
@@ -129,7 +160,7 @@ module weft_nic #(
   weft_axi_lite_port #(
       .AddressBits(9)
   ) u_port (
-      .clk_i,
+      .clk_i      (registers_clk),
       .rst_i,
       .open_i     (open),
       .awvalid_i  (csr_awvalid_i),
@@ -153,7 +184,7 @@ module weft_nic #(
   );
 
   weft_nic_control #(Flows, Jobs, Protocols) u_control (
-      .clk_i,
+      .clk_i(registers_clk),
       .rst_i,
       .bus_i(bus),
       .read_data_o(read_data),
@@ -192,7 +223,7 @@ module weft_nic #(
   // Events: from their start to their messages.
 
   arrival_t arrival;
-  logic intake_holding, sent_write;
+  logic intake_holding;
   logic [FlowBits-1:0] sent_flow, index_7, index_21;
   logic [JobBits-1:0] job;
   count_t sent;
@@ -228,7 +259,7 @@ module weft_nic #(
   );
 
   weft_nic_flows #(Flows, Jobs, Protocols) u_flows (
-      .clk_i,
+      .clk_i(front_clk),
       .rst_i,
       .at_i(at),
       .clearing_i(clearing),
@@ -257,7 +288,7 @@ module weft_nic #(
   urgency_t  urgency;
 
   weft_nic_phases #(JobBits) u_phases (
-      .clk_i,
+      .clk_i(front_clk),
       .rst_i,
       .at_i(at),
       .clearing_i(clearing),
@@ -272,7 +303,7 @@ module weft_nic #(
   );
 
   weft_nic_factor u_factor (
-      .clk_i,
+      .clk_i(front_clk),
       .rst_i,
       .at_i(at),
       .reads_i(job_event.reads),
@@ -287,7 +318,6 @@ module weft_nic #(
   localparam logic [7:0] Windowed = 8'(Protocols) & (8'b1 << Reno | 8'b1 << Cubic | 8'b1 << Dctcp | 8'b1 << Swift);
 
   logic [2:0] protocol_21;
-  logic [60:22] window_at_q, dcqcn_at_q;
   outcome_t window_outcome, dcqcn_outcome;
   exponent_t log_interval;
 
@@ -297,14 +327,14 @@ module weft_nic #(
   end
 
   weft_nic_carry #(logic [FlowBits+2:0], 8, 21) u_index (
-      .clk_i,
+      .clk_i (front_clk),
       .rst_i,
       .at_i  (at),
       .data_i({index_7, event_7.protocol}),
       .data_o({index_21, protocol_21})
   );
   weft_nic_carry #(event_t, 8, 25) u_event (
-      .clk_i,
+      .clk_i (front_clk),
       .rst_i,
       .at_i  (at),
       .data_i(event_7),
@@ -313,7 +343,7 @@ module weft_nic #(
 
   if (Windowed != '0) begin : g_window
     weft_nic_window #(FlowBits, Protocols) u_window (
-        .clk_i,
+        .clk_i(window_clk),
         .rst_i,
         .at_i(stages_t'({window_at_q, 22'b0})),
         .constants_i(constants.window),
@@ -329,13 +359,13 @@ module weft_nic #(
     );
   end else begin : g_no_window
     logic unused;
-    assign unused = ^{constants, index_21, event_25, factors};
+    assign unused = ^{constants, index_21, event_25, factors, window_clk};
     assign {window_outcome, log_interval} = '0;
   end
 
   if (Protocols[5'(Dcqcn)]) begin : g_dcqcn
     weft_nic_dcqcn #(FlowBits) u_dcqcn (
-        .clk_i,
+        .clk_i(dcqcn_clk),
         .rst_i,
         .at_i(stages_t'({dcqcn_at_q, 22'b0})),
         .constants_i(constants.dcqcn),
@@ -347,7 +377,7 @@ module weft_nic #(
     );
   end else begin : g_no_dcqcn
     logic unused;
-    assign unused = ^constants.dcqcn;
+    assign unused = ^{constants.dcqcn, dcqcn_clk};
     assign dcqcn_outcome = '0;
   end
 
@@ -357,7 +387,7 @@ module weft_nic #(
   logic [29:0] burst_time;
 
   weft_nic_terms #(FlowBits, Protocols) u_terms (
-      .clk_i,
+      .clk_i(terms_clk),
       .rst_i,
       .at_i(at),
       .constants_i(constants.terms),

@@ -2,7 +2,8 @@
 //
 // Timing: data_i is taken at stage From. data_o is valid at stage To, and at all four stages of
 //   that group, where the groups start at From + 1.
-// Contract: at_i has the same events at From as at To.
+// Contract: at_i has the same events at From as at To. With eight groups or more, the clock may rest
+//   between From and the last group.
 module weft_nic_carry
   import weft_nic_pkg::*;
 #(
@@ -23,7 +24,7 @@ module weft_nic_carry
   logic unused;
   assign unused = ^{rst_i, at_i};
 
-  if (Steps < 5 || Width < 8) begin : g_registers
+  if (Steps < 5 || Steps * Width < 8) begin : g_registers
     for (genvar step = 0; step < Steps; step++) begin : g_step
       data_t data_q;
       if (step == 0) begin : g_first

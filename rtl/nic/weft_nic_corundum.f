@@ -1,6 +1,7 @@
 ../common/weft_pkg.sv
 weft_nic_pkg.sv
 ../common/weft_axi_lite_port.sv
+../common/weft_clock_gate.sv
 ../common/weft_encoder.sv
 ../common/weft_fifo.sv
 ../common/weft_idle_timer.sv

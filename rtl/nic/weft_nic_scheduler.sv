@@ -51,8 +51,22 @@ module weft_nic_scheduler
   assign watched_o = waiting | ageing;
   assign working_o = pick || visited_move || woken_move;
 
-  weft_nic_waker #(FlowBits) u_waker (
+  // A visit's last write comes 12 cycles after its pick.
+  logic clk, stirred;
+  logic [12:0] stirred_q;
+
+  assign stirred = rst_i || clearing_i || backlogged_i || pick || visited_move || woken_move || expired_o || grant_valid_o;
+
+  always_ff @(posedge clk_i) stirred_q <= {stirred_q[11:0], stirred};
+
+  weft_clock_gate u_gate (
       .clk_i,
+      .needed_i(stirred || stirred_q != '0 || message_i || ticks_i != '0 || ready != '0),
+      .clk_o(clk)
+  );
+
+  weft_nic_waker #(FlowBits) u_waker (
+      .clk_i         (clk),
       .rst_i,
       .clearing_i,
       .clear_index_i,
@@ -74,7 +88,7 @@ module weft_nic_scheduler
   );
 
   weft_nic_wheel #(FlowBits) u_wheel (
-      .clk_i,
+      .clk_i          (clk),
       .rst_i,
       .ticks_i,
       .visited_i      (visited_move),
@@ -95,7 +109,7 @@ module weft_nic_scheduler
   );
 
   weft_nic_ready #(FlowBits) u_ready (
-      .clk_i,
+      .clk_i       (clk),
       .rst_i,
       .append_i    (append),
       .level_i     (append_level),
@@ -110,7 +124,7 @@ module weft_nic_scheduler
   );
 
   weft_nic_picker u_picker (
-      .clk_i,
+      .clk_i       (clk),
       .rst_i,
       .ticks_i,
       .ready_i     (ready),
@@ -123,7 +137,7 @@ module weft_nic_scheduler
   );
 
   weft_nic_pacer #(FlowBits) u_pacer (
-      .clk_i,
+      .clk_i        (clk),
       .rst_i,
       .clearing_i,
       .clear_index_i,
@@ -157,7 +171,7 @@ module weft_nic_scheduler
   );
 
   weft_nic_grants #(FlowBits) u_grants (
-      .clk_i,
+      .clk_i(clk),
       .rst_i,
       .may_pick_o(may_pick),
       .short_lead_o(short_lead),

@@ -70,6 +70,30 @@ TEST_P(Quiesce, ItWaitsForRepliesAndResponses) {
   }
 }
 
+TEST_P(Quiesce, AMissIsStillGrantedIfThePrefetchThatWasNextIsWithdrawn) {
+  constexpr unsigned kLongestStreak = 16;
+  constexpr std::uint16_t kOfContextOff = 9;
+  driver().map_source(driver::SourceId{kOfContextOff}, driver::ContextId{1});
+  for (unsigned delay = 0; delay < config().l1_latency_cycles + 8; ++delay) {
+    // Under the load of the held walks, only a streak of misses lets the last prefetch through.
+    rig().knobs().hold_replies = true;
+    driver().prefetch({kContext, NetworkAddress(0), Bytes(kGiB), config().walkers / 2 + 1, 0});
+    rig().run(8 * config().walkers);
+    for (unsigned miss = 1; miss < kLongestStreak; ++miss) {
+      rig().wait_for(rig().send(load(0, kOfContextOff)));
+    }
+    rig().send(load(0, kOfContextOff));
+    const Trip& last = rig().send(load(kGiB, kOfContextOff));
+    rig().run(delay);
+    request_quiet(rig());
+    rig().wait_for(last);
+    ASSERT_EQ(last.status, Status::kRefused) << delay;
+    rig().knobs().hold_replies = false;
+    driver().resume();
+    rig().settle();
+  }
+}
+
 TEST_P(Quiesce, NothingIsInFlightInWhicheverCycleItIsAskedFor) {
   map_pages(64);
   rig().knobs().beat_gap = 9;
