@@ -74,7 +74,7 @@ def read_command(block: str, config: Path, folder: Path) -> str:
 def synthesize(block: str, config: Path, family_name: str, folder: Path) -> Row:
     family = FAMILIES[family_name]
     read = [read_command(block, config, folder)]
-    if family.product_map and (folder / "weft_nic_product.sv").exists():
+    if family.product_map and "weft_nic_product.sv" in read[0].split():
         shutil.copy(ROOT / "constraints" / family.product_map, folder)
         read[0] += " --blackboxed-module weft_nic_product"
         read.append(f"techmap -map {family.product_map}")

@@ -15,6 +15,8 @@ from variant import ROOT, config_folder, rtl_files, sizes
 RTL = ROOT / "rtl"
 COMMON = RTL / "common"
 # Each top has a file list of its name, in the folder of its first word.
+# These are on in `fpga` and off by default, since they need a memory that takes bursts.
+OPT_IN = {"LinePages", "StreamLines"}
 DESCRIPTIONS = {
     "mmu": "Link MMU, which translates the addresses of remote requests",
     "mmu_axi": "The Link MMU with its payload, as AXI4 in and out for each station",
@@ -119,10 +121,8 @@ def lint_target(name: str, top: str, settings: list[str]) -> list[str]:
 def block_core(top: str) -> list[str]:
     defaults = parameters(top)
     named = configurations(top)
-    # A default of 0 leaves out what a design must ask for.
-    sized = {f"{name}={value}" for name, value in defaults.items()}
-    changed = [line.partition("=")[0] for line in named.get("fpga", []) if line not in sized]
-    if top == folder_of(top).name and any(defaults.get(name) != "0" for name in changed):
+    differing = {f"{name}={value}" for name, value in defaults.items()} ^ set(named.get("fpga", []))
+    if top == folder_of(top).name and {line.partition("=")[0] for line in differing} - OPT_IN:
         sys.exit(f"rtl/{top}/configs/fpga.cfg differs from the defaults in weft_{top}.sv")
 
     lines = core_head(top, DESCRIPTIONS[top], own_files(top), [wrapped_block(top) or "common"])

@@ -36,9 +36,10 @@ module weft_mmu_fault_queue
         .full_o (full)
     );
 
-    weft_fifo #($bits(
-        word_t
-    ), Places) u_records (
+    weft_fifo #(
+        .Width($bits(word_t)),
+        .Depth(Places)
+    ) u_records (
         .clk_i,
         .rst_i,
         .push_i (reported_i && !full),

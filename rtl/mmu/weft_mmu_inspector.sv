@@ -39,11 +39,10 @@ module weft_mmu_inspector
   assign setup = clearing_i ? '0 : {maintenance_i.mode, maintenance_i.merge_size, maintenance_i.root[43:2]};
   assign corrupt_o = Parity != 0 && started_q && (^source_word || ^setup_word);
 
-  weft_ram #($bits(
-      source_word_t
-  ), 2 ** $bits(
-      source_t
-  )) u_sources (
+  weft_ram #(
+      .Width($bits(source_word_t)),
+      .Depth(2 ** $bits(source_t))
+  ) u_sources (
       .clk_i,
       .write_i      (source_write_i.valid),
       .write_index_i(source_write_i.source),
@@ -53,9 +52,10 @@ module weft_mmu_inspector
       .read_data_o  (source_word)
   );
 
-  weft_ram #($bits(
-      setup_word_t
-  ), 2 ** ContextBits) u_contexts (
+  weft_ram #(
+      .Width($bits(setup_word_t)),
+      .Depth(2 ** ContextBits)
+  ) u_contexts (
       .clk_i,
       .write_i(clearing_i || sets),
       .write_index_i(clearing_i ? ContextBits'(source_write_i.source) : ContextBits'(maintenance_i.scope.context_id)),

@@ -50,9 +50,10 @@ module weft_mmu_lines
     assign place = PlaceBits'(line_place(read_page_i, LinePages));
     assign entry = entry_t'(word_q);
 
-    weft_ram #($bits(
-        word_t
-    ), LinePages) u_entries (
+    weft_ram #(
+        .Width($bits(word_t)),
+        .Depth(LinePages)
+    ) u_entries (
         .clk_i,
         .write_i      (write_i.valid),
         .write_index_i(PlaceBits'(write_i.place)),

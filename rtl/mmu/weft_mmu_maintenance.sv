@@ -36,6 +36,7 @@ module weft_mmu_maintenance
   localparam int unsigned ClearCycles = weft_pkg::larger(Sources, Sets) + 8;
   // From a sweep's first set until its last has left the lookup pipeline.
   localparam int unsigned SweepCycles = weft_pkg::larger(Sets, LinePages) + 4;
+  localparam int unsigned LastPlace = weft_pkg::larger(LinePages, 1) - 1;
   typedef logic [$clog2(ClearCycles)-1:0] count_t;
 
   typedef enum logic [2:0] {
@@ -97,9 +98,7 @@ module weft_mmu_maintenance
       busy_o <= start_i || (busy_o && !flushed);
       holds_grants_o <= start_i || (holds_grants_o && !fence_o);
       sweep_o <= sweep_o ? count_q != count_t'(Sets - 1) : begins_sweep;
-      sweep_lines_o <= sweep_lines_o ? count_q != count_t'(weft_pkg::larger(
-          LinePages, 1
-      ) - 1) : begins_sweep;
+      sweep_lines_o <= sweep_lines_o ? count_q != count_t'(LastPlace) : begins_sweep;
     end
   end
 endmodule

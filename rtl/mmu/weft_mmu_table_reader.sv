@@ -221,9 +221,10 @@ module weft_mmu_table_reader
           address: first_read_q ? first_address_q : next_address_q
       };
 
-  weft_lutram #($bits(
-      walk_word_t
-  ), Walkers) u_walks (
+  weft_lutram #(
+      .Width($bits(walk_word_t)),
+      .Depth(Walkers)
+  ) u_walks (
       .clk_i,
       .write_i      (queues),
       .write_index_i(queued.walker),
@@ -232,9 +233,10 @@ module weft_mmu_table_reader
       .read_data_o  (fetched_word)
   );
 
-  weft_fifo #($bits(
-      read_word_t
-  ), Walkers) u_reads (
+  weft_fifo #(
+      .Width($bits(read_word_t)),
+      .Depth(Walkers)
+  ) u_reads (
       .clk_i,
       .rst_i,
       .push_i (queues && !broken_i),
