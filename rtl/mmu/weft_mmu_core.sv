@@ -199,6 +199,7 @@ module weft_mmu_core
         .ordered_i(ordered),
         .source_write_i(source_write_o),
         .fence_sets_context_i(maintenance.sets_context),
+        .fence_turns_on_i(maintenance.mode != ModeOff),
         .fence_merge_size_i(maintenance.merge_size),
         .flushing_o(flushing[s]),
         .fault_valid_o(fault_reported[s]),

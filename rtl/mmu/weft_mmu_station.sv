@@ -44,6 +44,7 @@ module weft_mmu_station
     input  logic            ordered_i,
     input  source_write_t   source_write_i,
     input  logic            fence_sets_context_i,
+    input  logic            fence_turns_on_i,
     input  size_e           fence_merge_size_i,
     output logic            flushing_o,
     output logic            fault_valid_o,
@@ -74,6 +75,8 @@ module weft_mmu_station
   context_t probe_context_q, lookup_context_q;
   size_e probe_size_q, lookup_merge_size_q;
   size_e [2**ContextBits-1:0] merge_sizes_q;
+  logic [2**ContextBits-1:0] contexts_on_q;
+  logic lookup_on_q;
   block_t probe, lookup_block;
   result_t result_q;
 
@@ -139,6 +142,7 @@ module weft_mmu_station
       lookup_request_q    <= probe_request_q;
       lookup_mapped_q     <= probe_mapped_q;
       lookup_context_q    <= probe_context_q;
+      lookup_on_q         <= contexts_on_q[ContextBits'(probe_context_q)];
       lookup_merge_size_q <= merge_sizes_q[ContextBits'(probe_context_q)];
     end
 
@@ -151,8 +155,10 @@ module weft_mmu_station
     fence_sets_context_q <= !rst_i && arrives_q && result_q.fence && fence_sets_context_i;
     if (rst_i) begin
       merge_sizes_q <= '0;
+      contexts_on_q <= '0;
     end else if (fence_sets_context_q) begin
       merge_sizes_q[ContextBits'(result_q.translation.block.context_id)] <= fence_merge_size_i;
+      contexts_on_q[ContextBits'(result_q.translation.block.context_id)] <= fence_turns_on_i;
     end
   end
 
@@ -174,8 +180,8 @@ module weft_mmu_station
 
   logic l1_hit, open_match, closed_match, any_free, any_in_use, parking_room, response_room;
   logic drain_due, drain_answers, retry;
-  logic interrupted, lookup, demand, in_order, may_answer, may_park, may_warm, may_allocate;
-  logic refuses, hits, hits_line, merges, warms, streams, allocates, answers, parks;
+  logic interrupted, lookup, demand, in_order, may_answer, may_park, may_decline, may_allocate;
+  logic refuses, hits, hits_line, merges, declines, warms, streams, allocates, answers, parks;
 
   // What each case needs is known early. Which case it is comes late, from the probe.
   assign interrupted = arrives_q || source_write_i.valid;
@@ -184,17 +190,19 @@ module weft_mmu_station
   assign in_order = !(ordered_i && any_in_use);
   assign may_answer = lookup && response_room && !drain_due && in_order;
   assign may_park = lookup && lookup_mapped_q && parking_room;
-  assign may_warm = may_answer && lookup_mapped_q && !line_hit && !demand && !hint_valid_o;
-  assign may_allocate = may_park && !line_hit && demand && any_free && !retry && in_order;
+  // A miss that takes no MSHR is declined: as warming, or because its context is off.
+  assign may_decline = may_answer && lookup_mapped_q && !line_hit && (demand ? !lookup_on_q : !hint_valid_o);
+  assign may_allocate = may_park && !line_hit && demand && lookup_on_q && any_free && !retry && in_order;
 
   assign refuses = may_answer && !lookup_mapped_q;
   assign hits = !closed_match && l1_hit && may_answer && lookup_mapped_q;
   assign hits_line = !closed_match && !l1_hit && !open_match && line_hit && may_answer && lookup_mapped_q;
   assign merges = !closed_match && !l1_hit && open_match && may_park;
-  assign warms = !closed_match && !l1_hit && !open_match && may_warm;
+  assign declines = !closed_match && !l1_hit && !open_match && may_decline;
+  assign warms = declines && !demand;
   assign allocates = !closed_match && !l1_hit && !open_match && may_allocate;
 
-  assign answers = refuses || hits || hits_line || warms;
+  assign answers = refuses || hits || hits_line || declines;
   assign parks = merges || allocates;
   assign leaves = answers || parks;
   assign restart = interrupted || (lookup_valid_q && !answers && !merges);
@@ -230,7 +238,7 @@ module weft_mmu_station
   logic unused_parity;
   request_t drain_request;
   translation_t drain_translation;
-  status_e lookup_status;
+  status_e declined_status, lookup_status;
 
   assign l1_stores = fill_q && result_q.translation.status == StatusOk;
   assign filled = {result_q.translation.block.size, result_q.translation.target};
@@ -319,7 +327,8 @@ module weft_mmu_station
       .corrupt_o         (corrupt[1])
   );
 
-  assign lookup_status = lookup_mapped_q && !l1_hit && !line_hit ? StatusWarming : lookup_request_q.verdict;
+  assign declined_status = demand ? StatusRefused : StatusWarming;
+  assign lookup_status = lookup_mapped_q && !l1_hit && !line_hit ? declined_status : lookup_request_q.verdict;
   assign unused_parity = ^l1_word;
   assign used = answered_by_l1_q ? $bits(used)'(l1_word) : other_q;
 
@@ -355,7 +364,7 @@ module weft_mmu_station
   assign events_o = '{
           l1_hit: (hits || hits_line) && demand,
           l1_merge: merges && demand,
-          l1_miss: allocates,
+          l1_miss: allocates || (declines && demand),
           retry: retry,
           pretranslation: leaves && !demand,
           fault: fault_valid_o

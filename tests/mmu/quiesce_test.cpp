@@ -72,22 +72,22 @@ TEST_P(Quiesce, ItWaitsForRepliesAndResponses) {
 
 TEST_P(Quiesce, AMissIsStillGrantedIfThePrefetchThatWasNextIsWithdrawn) {
   constexpr unsigned kLongestStreak = 16;
-  constexpr std::uint16_t kOfContextOff = 9;
-  driver().map_source(driver::SourceId{kOfContextOff}, driver::ContextId{1});
+  constexpr std::uint64_t kBeyondTheMode = std::uint64_t{1} << 41U;  // It faults with no walk.
+  use_new_table(TableMode::kSv39x4);
   for (unsigned delay = 0; delay < config().l1_latency_cycles + 8; ++delay) {
     // Under the load of the held walks, only a streak of misses lets the last prefetch through.
     rig().knobs().hold_replies = true;
     driver().prefetch({kContext, NetworkAddress(0), Bytes(kGiB), config().walkers / 2 + 1, 0});
     rig().run(8 * config().walkers);
     for (unsigned miss = 1; miss < kLongestStreak; ++miss) {
-      rig().wait_for(rig().send(load(0, kOfContextOff)));
+      rig().wait_for(rig().send(load(kBeyondTheMode)));
     }
-    rig().send(load(0, kOfContextOff));
-    const Trip& last = rig().send(load(kGiB, kOfContextOff));
+    rig().send(load(kBeyondTheMode));
+    const Trip& last = rig().send(load(kBeyondTheMode + kGiB));
     rig().run(delay);
     request_quiet(rig());
     rig().wait_for(last);
-    ASSERT_EQ(last.status, Status::kRefused) << delay;
+    ASSERT_EQ(last.status, Status::kPageFault) << delay;
     rig().knobs().hold_replies = false;
     driver().resume();
     rig().settle();

@@ -154,9 +154,12 @@ TEST_P(Isolation, ASourceWithNoContextIsRefusedEvenIfItsPageIsCached) {
   EXPECT_EQ(trip.address, 0);
 }
 
-TEST_P(Isolation, AContextIsOffAfterResetAndRefusesWithoutAWalk) {
+TEST_P(Isolation, AContextIsOffAfterResetAndRefusesAsFastAsAHit) {
   driver().map_source(driver::SourceId{9}, driver::ContextId{1});
-  EXPECT_EQ(rig().ask(load(0, 9)).status, Status::kRefused);
+  const Trip& trip = rig().ask(load(0, 9));
+  EXPECT_EQ(trip.status, Status::kRefused);
+  EXPECT_EQ(trip.latency(), config().l1_latency_cycles);
+  EXPECT_EQ(count(Counter::kL1Misses), 1);
   EXPECT_TRUE(rig().table_reads().empty());
 }
 

@@ -310,26 +310,23 @@ TEST(MmuAxiFaults, ASourceThatOnlyFaultsCostsTheOthersItsShare) {
       const std::string name = (direction == kRead ? "read_" : "write_") + std::to_string(period);
       const std::uint64_t served = cycles_beside(direction, period, kOther, 0, 1)[0];
       const std::uint64_t unmapped = cycles_beside(direction, period, kStranger, 0, 1)[0];
+      const std::uint64_t off = cycles_beside(direction, period, kTurnedOff, 100, 1)[0];
       const auto [at_first, barred] = cycles_beside(direction, period, kOther, 100);
-      RecordProperty(name, fmt::format("{} {} {} {}", served, unmapped, at_first, barred));
+      RecordProperty(name, fmt::format("{} {} {} {} {}", served, unmapped, off, at_first, barred));
       EXPECT_LE(unmapped, served) << name;
+      EXPECT_LE(off, served) << name;
       EXPECT_LE(barred, served) << name;
       EXPECT_LE(at_first, served + kWide.fault_limit * kWalkCycles / 2) << name;
     }
   }
 }
 
-/// These are not barred. The test holds their cost to what the docs give as a limit.
-TEST(MmuAxiFaults, ASourceThatMixesGoodAndBadOrWhoseContextIsOffCostsMore) {
+/// It is not barred. The test holds its cost to what the docs give as a limit.
+TEST(MmuAxiFaults, ASourceThatMixesGoodAndBadCostsMore) {
   for (const Direction direction : kDirections) {
     const std::uint64_t mixed = cycles_beside(direction, 8, kOther, 50, 1)[0];
-    const std::uint64_t off_2 = cycles_beside(direction, 2, kTurnedOff, 100, 1)[0];
-    const std::uint64_t off_8 = cycles_beside(direction, 8, kTurnedOff, 100, 1)[0];
-    RecordProperty(direction == kRead ? "read" : "write",
-                   fmt::format("{} {} {}", mixed, off_2, off_8));
+    RecordProperty(direction == kRead ? "read" : "write", std::to_string(mixed));
     EXPECT_LE(mixed, 57'000);
-    EXPECT_LE(off_2, 18'000);
-    EXPECT_LE(off_8, 16'600);
   }
 }
 

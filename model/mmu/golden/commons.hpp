@@ -47,6 +47,7 @@ struct Commons {
   Counters counters;
   std::array<ContextId, kSources> context_of;
   std::array<PageSize, kMaxContexts> merge_size{};
+  std::array<bool, kMaxContexts> context_on{};
 
   QuestionRegisters misses;
   QuestionRegisters hints;

@@ -243,9 +243,9 @@ bool RegisterFile::start_maintain(Cycle now) {
       if (low_bits(address, kSystemAddressBits) >> spa_bits_ != 0) {
         return false;
       }
-      command.fence.merge = {context, size};
       command.root = {static_cast<TableMode>(reg::maintain::kMode.get(value)),
                       SystemAddress(low_bits(address, kSystemAddressBits) & ~kInsideRoot)};
+      command.fence.setting = {context, size, command.root.mode != TableMode::kOff};
       contexts_set_[context] = {command.root, size};
       break;
   }

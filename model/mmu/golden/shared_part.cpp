@@ -273,8 +273,8 @@ void SharedPart::invalidate(Cycle now) {
   if (command_.everything) {
     l2_.forget_sizes();
   }
-  if (fence.merge) {
-    roots_[fence.merge->context] = command_.root;
+  if (fence.setting) {
+    roots_[fence.setting->context] = command_.root;
   }
   results_.push(now, fence, all_stations(static_cast<unsigned>(stations_.size())));
 }

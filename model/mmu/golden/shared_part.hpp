@@ -16,7 +16,7 @@ namespace weft::mmu::golden {
 struct MaintainCommand {
   Fence fence;
   bool everything = false;
-  TableRoot root;  ///< For the context that the fence gives a merge size, if it does.
+  TableRoot root;  ///< For the context that the fence sets, if it does.
 };
 
 /// Is stepped before the stations, so it sees their registers as they are at the cycle's start.

@@ -174,6 +174,11 @@ bool Station::try_miss(Cycle now, const Request& request, Page page) {
     }
     put_hint(now, question);
     answer_without_address(now, request, Status::kWarming);
+  } else if (!commons_.context_on[page.context()]) {
+    if (!answer_path_is_free(now)) {
+      return false;
+    }
+    answer_without_address(now, request, Status::kRefused);
   } else {
     const bool retrying = drain_is_due(now) && !mshrs_.oldest_is_covered();
     if (!mshrs_.has_parking_place() || !mshrs_.any_free() || retrying ||
@@ -211,8 +216,9 @@ void Station::apply(Cycle now, const Translation& translation) {
 void Station::apply(Cycle /*now*/, const Fence& fence) {
   l1_.drop(fence.scope);
   mshrs_.mark_all();
-  if (fence.merge) {
-    commons_.merge_size[fence.merge->context] = fence.merge->size;
+  if (fence.setting) {
+    commons_.merge_size[fence.setting->context] = fence.setting->merge_size;
+    commons_.context_on[fence.setting->context] = fence.setting->on;
     mshrs_.close_all();
   }
   responses_to_flush_ = responses_.size();

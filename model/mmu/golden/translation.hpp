@@ -116,13 +116,14 @@ struct Question {
 
 /// Tells the stations of an invalidation.
 struct Fence {
-  struct MergeSize {
+  struct Setting {
     ContextId context;
-    PageSize size;
+    PageSize merge_size;
+    bool on;
   };
 
   Block scope;
-  std::optional<MergeSize> merge;  ///< Present if a context is being set.
+  std::optional<Setting> setting;  ///< Present if a context is being set.
 };
 
 /// What the shared part sends to stations.

@@ -25,6 +25,7 @@ module weft_formal_mmu_station
     arrives_i,
     input logic ordered_i,
     fence_sets_context_i,
+    fence_turns_on_i,
     input size_e fence_merge_size_i,
     input request_t any_request_i,
     input result_t any_result_i,
