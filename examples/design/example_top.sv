@@ -137,7 +137,7 @@ module example_top #(
       .table_rid_i,
       .table_rdata_i,
       .table_rresp_i,
-      .table_rlast_i(1'b1),
+      .table_rlast_i(1'b1),  // With LinePages, wire this, arlen and arburst to the memory.
       .csr_awvalid_i(csr_awvalid_i[Mmu]),
       .csr_awready_o(csr_awready_o[Mmu]),
       .csr_awaddr_i(csr_awaddr_i[Mmu]),

@@ -168,7 +168,7 @@ module weft_mmu_axi #(
   end
 
   logic [Stations-1:0] request_valid, request_ready, response_valid, response_ready;
-  logic [Stations-1:0] using_old, corrupt, holding;
+  logic [Stations-1:0] using_old, corrupt, holding, awaits_data;
   request_t [Stations-1:0] requests;
   response_t [Stations-1:0] responses;
   source_write_t source_write;
@@ -296,7 +296,10 @@ module weft_mmu_axi #(
         .response_valid_i(response_valid[s]),
         .response_ready_o(response_ready[s]),
         .response_i(responses[s]),
-        .open_i(open && !quiescing),
+        // A manager that copies may need a read for the data of a write that was accepted.
+        .open_to_reads_i(open && (!quiescing || awaits_data != '0)),
+        .open_to_writes_i(open && !quiescing),
+        .awaits_data_o(awaits_data[s]),
         .source_write_i(source_write),
         .marking_i(marking),
         .using_old_o(using_old[s]),

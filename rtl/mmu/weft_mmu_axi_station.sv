@@ -99,7 +99,9 @@ module weft_mmu_axi_station
     output logic response_ready_o,
     input response_t response_i,
 
-    input logic open_i,  // to new bursts
+    input logic open_to_reads_i,
+    input logic open_to_writes_i,
+    output logic awaits_data_o,
     input source_write_t source_write_i,
     input logic marking_i,
     output logic using_old_o,
@@ -140,7 +142,7 @@ module weft_mmu_axi_station
   ) u_read_intake (
       .clk_i,
       .rst_i,
-      .open_i(open_i && buffer_open),
+      .open_i(open_to_reads_i && buffer_open),
       .valid_i(s_axi_arvalid_i),
       .ready_o(s_axi_arready_o),
       .id_i(s_axi_arid_i),
@@ -166,7 +168,7 @@ module weft_mmu_axi_station
   ) u_write_intake (
       .clk_i,
       .rst_i,
-      .open_i(open_i && buffer_open),
+      .open_i(open_to_writes_i && buffer_open),
       .valid_i(s_axi_awvalid_i),
       .ready_o(s_axi_awready_o),
       .id_i(s_axi_awid_i),
@@ -370,13 +372,14 @@ module weft_mmu_axi_station
   // A response takes 2 cycles to reach its slot, so marking is as late.
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
-      {marking_q, using_old_o, stopped_q} <= '0;
+      {marking_q, using_old_o, stopped_q, awaits_data_o} <= '0;
       holding_o <= 1'b1;
     end else begin
-      marking_q   <= {marking_q[0], marking_i};
+      marking_q <= {marking_q[0], marking_i};
       using_old_o <= marking_i || marking_q != '0 || marked != '0;
-      stopped_q   <= stopped || broken_i;
-      holding_o   <= taken_valid != '0 || collecting || slots_busy != '0 || buffer_busy;
+      stopped_q <= stopped || broken_i;
+      awaits_data_o <= taken_valid[Writes] || collecting;
+      holding_o <= taken_valid != '0 || collecting || slots_busy != '0 || buffer_busy;
     end
   end
 endmodule

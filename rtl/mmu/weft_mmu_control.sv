@@ -181,7 +181,8 @@ module weft_mmu_control
   end
 
   weft_mmu_fault_latch #(
-      .Stations(Stations)
+      .Stations(Stations),
+      .InTurn  (FaultRecords != 0)
   ) u_fault (
       .clk_i,
       .rst_i,

@@ -458,7 +458,7 @@ module weft_mmu_core
       .working_i({station_busy, walking}),
       .offering_i(holding_i || table_arvalid_o || response_valid_o != '0),
       .read_starts_i(table_arvalid_o && table_arready_i),
-      .read_ends_i(table_rvalid_i && table_rready_o && table_rlast_i),
+      .read_ends_i(table_rvalid_i && table_rready_o && (table_rlast_i || LinePages == 0)),
       .quiet_o(quiet)
   );
 

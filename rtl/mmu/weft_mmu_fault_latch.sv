@@ -1,8 +1,10 @@
-// Keeps the first fault until it is cleared. Of several in one cycle, the lowest station's wins.
+// Keeps the first fault until it is cleared. Of several in one cycle, the lowest station's wins,
+// or with InTurn the next after the one that won last.
 module weft_mmu_fault_latch
   import weft_mmu_pkg::*;
 #(
     parameter  int unsigned Stations    = 2,
+    parameter  bit          InTurn      = 1'b0,
     localparam int unsigned StationBits = weft_pkg::index_bits(Stations)
 ) (
     input logic clk_i,
@@ -17,13 +19,15 @@ module weft_mmu_fault_latch
     output logic   [StationBits-1:0] station_o,
     output fault_t                   fault_o
 );
-  logic [Stations-1:0] lowest;
+  logic [Stations-1:0] later, lowest;
   logic [StationBits-1:0] first;
+
+  assign later = InTurn ? reported_i & (~Stations'(1) << station_o) : '0;
 
   weft_lowest #(
       .Width(Stations)
   ) u_first (
-      .bits_i   (reported_i),
+      .bits_i   (later != '0 ? later : reported_i),
       .one_hot_o(lowest),
       .index_o  (first)
   );

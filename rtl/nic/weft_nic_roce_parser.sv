@@ -194,7 +194,8 @@ module weft_nic_roce_parser
     has_aeth_q <= answers && transport_q.operation != ReadMiddle;
     key_q <= '{address: address_q, number: transport_q.number};
 
-    if (answers) kind_q <= transport_q.operation <= ReadOnly ? Response : Acknowledge;
+    if (answers && transport_q.operation == AtomicAck) kind_q <= AtomicAcknowledge;
+    else if (answers) kind_q <= transport_q.operation <= ReadOnly ? Response : Acknowledge;
     else if (reliable) kind_q <= Request;
     else kind_q <= transport_q.service inside {Uc, Ud} ? Datagram : Other;
 

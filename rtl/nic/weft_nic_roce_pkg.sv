@@ -18,7 +18,8 @@ package weft_nic_roce_pkg;
     Request,
     Response,
     Datagram,
-    Acknowledge
+    Acknowledge,
+    AtomicAcknowledge
   } kind_e;
 
   // What a frame tells the side that receives it.
@@ -114,6 +115,11 @@ package weft_nic_roce_pkg;
     logic passed;
     logic paced;
   } events_t;
+
+  // Whether no later ACK may pass it, once it waits.
+  function automatic logic returns_data(kind_e kind);
+    return kind inside {Response, AtomicAcknowledge};
+  endfunction
 
   function automatic logic precedes(position_t a, position_t b);
     return $signed(a - b) < 0;

@@ -1,7 +1,7 @@
 // Hands each stored frame to its queue pair, or lets it pass. Queues the frames that are to leave.
 //
 // Timing: a frame that passes takes 2 cycles.
-// Contract: `responds` is written before the store of a READ response is done, and in or after the
+// Contract: `responds` is written before the store of a frame that counts is done, and in or after the
 //   cycle before the last one's release. A release is begun only while line_free_o, or for one that
 //   is dropped while roomy_o, and takes at most 7 cycles.
 module weft_nic_roce_router
@@ -26,7 +26,7 @@ module weft_nic_roce_router
     input  logic store_done_i,
     output logic passes_o,
 
-    // Whether a queue pair has READ responses waiting.
+    // Whether a queue pair has READ responses or atomic ACKs waiting.
     input logic                responds_write_i,
     input logic [PairBits-1:0] responds_pair_i,
     input logic                responds_i,
@@ -78,7 +78,8 @@ module weft_nic_roce_router
   );
 
   always_ff @(posedge clk_i) begin
-    if (!decided_q) paced_q <= found_i && (kind_i != Acknowledge || responds);
+    if (!decided_q)
+      paced_q <= found_i && (!(kind_i inside {Acknowledge, AtomicAcknowledge}) || responds);
     decided_q  <= !rst_i && frame_valid_i && !frame_take_o;
     started_q  <= !rst_i && exit_valid_o && exit_ready_i && exit_o.paced;
     released_q <= rst_i ? '0 : released_q + 2'(release_i && release_exit_i.paced) - 2'(started_q);

@@ -121,7 +121,7 @@ module weft_nic_roce_waiting
         state_q.psn, frame_i.psn
     );
     cells_in_q <= state_q.cells + cells_of(frame_i.last_beat);
-    responses_in_q <= state_q.responses + count_t'(frame_i.kind == Response);
+    responses_in_q <= state_q.responses + count_t'(returns_data(frame_i.kind));
     responses_out_q <= state_q.responses - 1'b1;
     responses_q <= state_q.responses != 0;
     last_response_q <= state_q.responses == 1;
@@ -144,13 +144,13 @@ module weft_nic_roce_waiting
       next.stored    = end_q;
       next.cells     = cells_in_q;
       next.responses = responses_in_q;
-      responds_o     = responses_q || frame_i.kind == Response;
+      responds_o     = responses_q || returns_data(frame_i.kind);
       if (frame_i.kind == Request) {next.has_psn, next.psn} = {1'b1, frame_i.psn};
     end
     if (pops_q) begin
       next.released = first_o.end_position;
       next.cells    = cells_out_q;
-      if (first_o.kind == Response)
+      if (returns_data(first_o.kind))
         {next.responses, responds_o} = {responses_out_q, !last_response_q};
     end
     if (step_i.grant) next.granted = unasked_q ? state_q.stored : offered_q;

@@ -241,8 +241,10 @@ void MmuDriver::wait_for_prefetches() {
 
 void MmuDriver::quiesce() {
   bus_.write(reg::quiesce::kOffset, reg::quiesce::kRequested.mask());
-  wait_for("quiet, which needs every table read answered and every response taken", poll_limit_,
-           [&] { return reg::quiesce::kQuiet.get(bus_.read(reg::quiesce::kOffset)) != 0; });
+  wait_for(
+      "quiet, which needs every table read answered, every write's data given and every response "
+      "taken",
+      poll_limit_, [&] { return reg::quiesce::kQuiet.get(bus_.read(reg::quiesce::kOffset)) != 0; });
 }
 
 void MmuDriver::resume() {

@@ -127,6 +127,11 @@ ClusterResult run_flows(const ClusterSetup& setup, Plan& plan, const Platform& p
       check_address_widths(setup.racks.mmu, extent);
     }
   }
+  if (setup.racks.mmu.line_pages != 0 && setup.racks.page_size == mmu::PageSize::k4KiB) {
+    setup.warn(
+        "flows take the cost of translation from one sender, which gains nothing from "
+        "mmu.line_pages; with several, packets may take half this time");
+  }
   const flow::TranslationCost cost = measure_translation(setup.racks, platform);
   const ClusterResult free = ideal ? run_ideal(setup, plan, platform, meter) : ClusterResult();
   plan.translation = cost;

@@ -218,6 +218,37 @@ TEST(MmuAxiInvalidate, DoesNotWaitForDataThatIsWithheld) {
   EXPECT_THAT(rig.take_statuses(), ElementsAre(Status::kPageFault));
 }
 
+TEST(MmuAxiQuiesce, TakesTheReadThatAnAcceptedWriteNeedsForItsData) {
+  for (const unsigned reads_at : {0U, 1U}) {
+    WarmRig rig(kSmall);
+    rig.submit(0, kWrite, {.address = kBase, .beats = 4, .source = kGood});
+    std::deque<Beat> withheld = std::exchange(rig.managers[0].beats, {});
+    rig.run(10);
+    const std::uint64_t read_from = rig.now() + 50;
+    const std::size_t answered = rig.scoreboard.outcomes.size();
+    rig.in_each_cycle = [&](Wires& /*wires*/) {
+      if (rig.now() == read_from) {
+        rig.submit(reads_at, kRead, {.address = kBase + kPageBytes, .source = kGood});
+      } else if (rig.scoreboard.outcomes.size() > answered && !withheld.empty()) {
+        rig.managers[0].beats = std::exchange(withheld, {});
+      }
+    };
+    rig.mmu().quiesce();
+    EXPECT_EQ(rig.scoreboard.outcomes.size(), answered + 2);
+  }
+}
+
+TEST(MmuAxiFaults, StationsTakeTurnsAtTheRegister) {
+  WarmRig rig(kSmall);
+  for (const unsigned station : {0U, 0U, 0U, 1U, 1U}) {
+    rig.serves(kRead, {.address = kBase, .source = kStranger}, station);
+  }
+  std::vector<unsigned> stations;
+  std::ranges::transform(rig.mmu().take_faults().records, std::back_inserter(stations),
+                         &driver::Fault::station);
+  EXPECT_THAT(stations, ElementsAre(0, 1, 0, 1, 0));
+}
+
 TEST(MmuAxiFaults, QueuesRecordsInOrderAndReportsOverflow) {
   for (const Size& size : {kSmall, kWide}) {
     WarmRig rig(size);

@@ -86,6 +86,28 @@ TEST(RoceQueue, AcksAndCnpsOvertakeRequestsButNoReadResponse) {
           {10, false}, {13, false}, {1, true}, {2, true}, {11, true}, {12, true}, {14, false}}));
 }
 
+TEST(RoceQueue, NoAckOvertakesAnAtomicAckThatStillWaitsBehindRequests) {
+  Node node;
+  const Connection own = connection(1);
+  node.open(0, own.pair, limited_to(driver::kGigabit * 2));
+  send_requests(node, own, 0, 2);
+  node.send(build(own.outgoing(kReadOnly, 10)));
+  send_requests(node, own, 2, 2);
+  node.send(build(own.outgoing(kAtomicAcknowledge, 11)));
+  while (node.sent.size() < 3) {
+    node.run(1);
+  }
+  node.send(build(own.outgoing(kAcknowledge, 12)));
+  node.drain();
+
+  std::vector<std::uint32_t> order;
+  order.reserve(node.sent.size());
+  for (const Sent& sent : node.sent) {
+    order.push_back(parse(sent.frame).packet->psn);
+  }
+  EXPECT_EQ(order, (decltype(order){0, 1, 10, 2, 3, 11, 12}));
+}
+
 TEST(RoceQueue, ACloseDropsWhatWaitsAndFreesItsCells) {
   Node node;
   const Connection own = connection(2);

@@ -44,8 +44,10 @@ void Scoreboard::enter(const Frame& frame) {
     held.id = found->second;
     held.way = is_read_response(packet->opcode) ? Way::kResponse : Way::kPaced;
     held.way = is_acknowledge(packet->opcode) ? Way::kAnswer : held.way;
+    held.atomic = (packet->opcode & 0x1fU) == kAtomicAcknowledge;
     held.follows_response = std::ranges::any_of(held_, [&](const Held& other) {
-      return other.way == Way::kResponse && other.id == held.id;
+      return (other.way == Way::kResponse || (other.atomic && other.follows_response)) &&
+             other.id == held.id;
     });
   }
   held_.push_back(std::move(held));
@@ -68,8 +70,9 @@ void Scoreboard::leave(const Frame& frame, bool paced) {
               "a queue pair's frames keep their order");
     } else {
       require(earlier->way != Way::kPasses, "frames that pass keep their order");
-      require(!same_pair || held.way != Way::kAnswer || earlier->way != Way::kResponse,
-              "an ACK overtakes no READ response");
+      require(!same_pair || held.way != Way::kAnswer ||
+                  (earlier->way != Way::kResponse && !earlier->atomic),
+              "an ACK overtakes no READ response or atomic ACK");
     }
   }
   held_.erase(found);

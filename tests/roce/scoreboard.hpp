@@ -31,6 +31,7 @@ class Scoreboard {
     Way way = Way::kPasses;
     unsigned id = 0;
     bool follows_response = false;
+    bool atomic = false;
     bool may_be_dropped = false;
   };
 
