@@ -22,7 +22,8 @@ module weft_mmu_mshrs
     output logic open_match_o,
     output logic closed_match_o,
     output logic any_free_o,
-    output logic any_in_use_o,
+    input logic ordered_i,  // a cycle early
+    output logic in_order_o,  // no miss must be answered first
     input logic allocate_i,
     output logic [IndexBits-1:0] looked_up_o,  // a cycle later: the MSHR matched, or else taken
 
@@ -163,7 +164,7 @@ module weft_mmu_mshrs
     free_q       <= lowest_free;
     free_index_q <= lowest_free_index;
     any_free_o   <= staying != '1;
-    any_in_use_o <= staying != '0;
+    in_order_o   <= !ordered_i || staying == '0;
 
     if (rst_i) begin
       in_use_q       <= '0;

@@ -178,7 +178,7 @@ module weft_mmu_station
 
   // The decision. A request with a verdict counts as not mapped.
 
-  logic l1_hit, open_match, closed_match, any_free, any_in_use, parking_room, response_room;
+  logic l1_hit, open_match, closed_match, any_free, parking_room, response_room;
   logic drain_due, drain_answers, retry;
   logic interrupted, lookup, demand, in_order, may_answer, may_park, may_decline, may_allocate;
   logic refuses, hits, hits_line, merges, declines, warms, streams, allocates, answers, parks;
@@ -187,7 +187,6 @@ module weft_mmu_station
   assign interrupted = arrives_q || source_write_i.valid;
   assign lookup = lookup_valid_q && !interrupted;
   assign demand = !lookup_request_q.translate_only;
-  assign in_order = !(ordered_i && any_in_use);
   assign may_answer = lookup && response_room && !drain_due && in_order;
   assign may_park = lookup && lookup_mapped_q && parking_room;
   // A miss that takes no MSHR is declined: as warming, or because its context is off.
@@ -277,7 +276,8 @@ module weft_mmu_station
       .open_match_o     (open_match),
       .closed_match_o   (closed_match),
       .any_free_o       (any_free),
-      .any_in_use_o     (any_in_use),
+      .ordered_i,
+      .in_order_o       (in_order),
       .allocate_i       (allocates),
       .looked_up_o      (looked_up),
       .fill_i           (fill_q),

@@ -3,7 +3,7 @@
 bind weft_mmu_station weft_cover_point hit_under_a_miss (
     .clk_i,
     .rst_i,
-    .when_i(hits && any_in_use)
+    .when_i(hits && mshrs_busy)
 );
 bind weft_mmu_station weft_cover_point line_is_hit (
     .clk_i,
@@ -94,7 +94,7 @@ bind weft_mmu_station weft_cover_point walk_faults (
 bind weft_mmu_mshrs weft_cover_point fence_with_a_miss_in_flight (
     .clk_i,
     .rst_i,
-    .when_i(fence_i && any_in_use_o)
+    .when_i(fence_i && in_use_q != '0)
 );
 bind weft_mmu_mshrs weft_cover_point miss_is_retried (
     .clk_i,

@@ -267,6 +267,20 @@ TEST_P(NicExtremes, DcqcnsHyperIncreaseGrowsWithThousandsOfStages) {
               kTimerStages * kBitsPerSecondInAUnit, 2);
 }
 
+TEST_P(NicExtremes, EachRegisterReadsBackAnyValue) {
+  tb::Rng rng(3);
+  for (std::uint32_t offset = reg::flow_setup::kOffset; offset < reg::shown_flow::kOffset;
+       offset += 4) {
+    bus().write(offset, ~0U);
+    const std::uint32_t writable = bus().read(offset);
+    for (unsigned round = 0; round < 16; ++round) {
+      const std::uint32_t value = rng.word();
+      bus().write(offset, value);
+      EXPECT_EQ(bus().read(offset), value & writable) << offset;
+    }
+  }
+}
+
 TEST_P(NicExtremes, AWriteChangesOnlyTheBytesThatItStrobes) {
   std::unique_ptr<nic::Port> port = make_port(GetParam());
   std::uint8_t& strobes = port->inputs().registers.wstrb;

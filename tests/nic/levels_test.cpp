@@ -1,4 +1,5 @@
 // The scheduler's rules at every level that the driver's rates reach.
+#include "tb/random/rng.hpp"
 #include "tests/nic/rig.hpp"
 
 namespace weft::nic_test {
@@ -85,6 +86,30 @@ TEST_P(NicLevels, OneThatIsNotOwedWaitsForTheFasterOnesShare) {
     const std::uint64_t packets = served_behind_faster_flows(GetParam(), level, 5, 160);
     EXPECT_GE(packets, 1) << level;
     EXPECT_LE(packets, 160 / 32 + 1) << level;
+  }
+}
+
+// Levels of any distance age at once, so lockstep sees whether one's age disturbs another's.
+TEST_P(NicLevels, NoneStarvesWhenAnyThreeAreLate) {
+  tb::Rng rng(1);
+  for (unsigned round = 0; round < 120; ++round) {
+    Rig rig(GetParam());
+    rig.knobs().takes_grants = false;
+    const std::array levels{rng.below(kLevels), rng.below(kLevels), rng.below(kLevels)};
+    for (unsigned flow = 0; flow < 3; ++flow) {
+      start(rig, flow, levels[flow], 12 * kJumbo);
+    }
+    for (unsigned turn = 0; turn < 400 && rig.grants().size() < 3 * 12; ++turn) {
+      for (unsigned tick = rng.below(6); tick != 0; --tick) {
+        rig.jump(slot_ns(rng.among(levels)));
+        rig.run(2);
+      }
+      rig.knobs().takes_grants = true;
+      rig.run(1);
+      rig.knobs().takes_grants = false;
+      rig.run(10);
+    }
+    EXPECT_EQ(rig.grants().size(), 3 * 12) << round;
   }
 }
 

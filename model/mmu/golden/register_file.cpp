@@ -138,6 +138,9 @@ void RegisterFile::step(Cycle now) {
   if (now == source_is_mapped_) {
     map_source(now);
   }
+  if (now == order_is_seen_) {
+    set_order(now);
+  }
   if (now == capture_is_shown_) {
     show_capture();
   }
@@ -153,8 +156,8 @@ bool RegisterFile::interrupt() const {
 }
 
 Cycle RegisterFile::next_event() const {
-  return std::min({write_acts_, source_is_mapped_, capture_is_shown_, inspected_is_shown_,
-                   commons_.faults.next_event()});
+  return std::min({write_acts_, source_is_mapped_, order_is_seen_, capture_is_shown_,
+                   inspected_is_shown_, commons_.faults.next_event()});
 }
 
 bool RegisterFile::act(Cycle now) {
@@ -172,10 +175,7 @@ bool RegisterFile::act(Cycle now) {
       control_quiesce(now);
       break;
     case reg::control::kOffset:
-      commons_.ordered = reg::control::kOrdered.get(word(reg::control::kOffset)) != 0;
-      for (Station& station : stations_) {
-        station.reconsider_lookup(now);
-      }
+      order_is_seen_ = now + Cycles(1);
       break;
     case reg::fault::kOffset:
       if (given(reg::fault::kClear)) {
@@ -308,6 +308,14 @@ void RegisterFile::control_counters(Cycle now) {
   }
   if (reg::counter_control::kClear.get(written_ones_) != 0) {
     commons_.counters = {};
+  }
+}
+
+void RegisterFile::set_order(Cycle now) {
+  order_is_seen_ = kNever;
+  commons_.ordered = reg::control::kOrdered.get(word(reg::control::kOffset)) != 0;
+  for (Station& station : stations_) {
+    station.reconsider_lookup(now);
   }
 }
 

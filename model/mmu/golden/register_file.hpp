@@ -48,6 +48,7 @@ class RegisterFile {
   void control_quiesce(Cycle now);
   void control_counters(Cycle now);
   void map_source(Cycle now);
+  void set_order(Cycle now);
   void show_capture();
   void show_inspected();
 
@@ -71,6 +72,7 @@ class RegisterFile {
   std::uint32_t written_ones_ = 0;
   Cycle write_acts_ = kNever;
   Cycle source_is_mapped_ = kNever;
+  Cycle order_is_seen_ = kNever;
   Cycle capture_is_shown_ = kNever;
   Cycle inspected_is_shown_ = kNever;
 };
