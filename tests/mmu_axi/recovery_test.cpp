@@ -101,8 +101,8 @@ void flip_each_ram(std::uint64_t seed) {
   for (const Ram& ram : rams) {
     SCOPED_TRACE(ram.name);
     bool reported = flip_and_recover(rig, traffic, ram, false);
-    // Outside a TLB, go on until a flip lands in a word that is in use.
-    for (unsigned round = 0; is_in_a_tlb(ram) ? round < 3 : !reported && round < 200; ++round) {
+    // Outside a TLB, go on until a flip lands in a word that is in use. Some are for a few cycles.
+    for (unsigned round = 0; is_in_a_tlb(ram) ? round < 3 : !reported && round < 999; ++round) {
       reported |= flip_and_recover(rig, traffic, ram, true);
     }
     EXPECT_NE(reported, is_in_a_tlb(ram));
