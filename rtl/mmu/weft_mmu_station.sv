@@ -61,6 +61,13 @@ module weft_mmu_station
   typedef logic [1+ContextBits+Parity-1:0] source_word_t;
   typedef logic [$bits(size_e)+$bits(target_t)+Parity-1:0] l1_word_t;
 
+  // What a station knows of a context.
+  typedef struct packed {
+    logic  on;
+    size_e merge_size;
+  } setting_t;
+  typedef logic [$bits(setting_t)+Parity-1:0] setting_word_t;
+
   // The request pipeline.
 
   logic queue_full, queue_empty, sent_valid, leaves, restart;
@@ -74,8 +81,8 @@ module weft_mmu_station
   logic [ContextBits-1:0] map_context;
   context_t probe_context_q, lookup_context_q;
   size_e probe_size_q, lookup_merge_size_q;
-  size_e [2**ContextBits-1:0] merge_sizes_q;
-  logic [2**ContextBits-1:0] contexts_on_q;
+  setting_t to_set;
+  setting_word_t setting_word;
   logic lookup_on_q;
   block_t probe, lookup_block;
   result_t result_q;
@@ -115,6 +122,21 @@ module weft_mmu_station
       .read_data_o  (map_word)
   );
 
+  // After reset, the writes that clear the sources also turn every context off.
+  assign to_set = open_i ? {fence_turns_on_i, fence_merge_size_i} : '0;
+
+  weft_lutram #(
+      .Width($bits(setting_word_t)),
+      .Depth(2 ** ContextBits)
+  ) u_settings (
+      .clk_i,
+      .write_i(fence_sets_context_q || !open_i),
+      .write_index_i(open_i ? ContextBits'(result_q.translation.block.context_id) : ContextBits'(source_write_i.source)),
+      .write_data_i(setting_word_t'({^to_set, to_set})),
+      .read_index_i(ContextBits'(probe_context_q)),
+      .read_data_o(setting_word)
+  );
+
   assign probe = '{context_id: probe_context_q, size: probe_size_q, page: probe_request_q.page};
   assign lookup_block = '{
           context_id: lookup_context_q,
@@ -139,11 +161,10 @@ module weft_mmu_station
       probe_size_q         <= result_i.translation.block.size;
     end
     if (probe_valid_q) begin
-      lookup_request_q    <= probe_request_q;
-      lookup_mapped_q     <= probe_mapped_q;
-      lookup_context_q    <= probe_context_q;
-      lookup_on_q         <= contexts_on_q[ContextBits'(probe_context_q)];
-      lookup_merge_size_q <= merge_sizes_q[ContextBits'(probe_context_q)];
+      lookup_request_q                   <= probe_request_q;
+      lookup_mapped_q                    <= probe_mapped_q;
+      lookup_context_q                   <= probe_context_q;
+      {lookup_on_q, lookup_merge_size_q} <= setting_t'(setting_word);
     end
 
     map_valid_q          <= !rst_i && !restart && sent_valid;
@@ -153,13 +174,6 @@ module weft_mmu_station
     fill_q               <= !rst_i && arrives_q && !result_q.fence;
     fence_q              <= !rst_i && arrives_q && result_q.fence;
     fence_sets_context_q <= !rst_i && arrives_q && result_q.fence && fence_sets_context_i;
-    if (rst_i) begin
-      merge_sizes_q <= '0;
-      contexts_on_q <= '0;
-    end else if (fence_sets_context_q) begin
-      merge_sizes_q[ContextBits'(result_q.translation.block.context_id)] <= fence_merge_size_i;
-      contexts_on_q[ContextBits'(result_q.translation.block.context_id)] <= fence_turns_on_i;
-    end
   end
 
   logic line_hit;
@@ -358,7 +372,7 @@ module weft_mmu_station
       .corrupt_o(corrupt[2])
   );
 
-  assign corrupt_o = corrupt != '0 || Parity != 0 && ((sent_valid && ^sent_word) || (map_valid_q && ^map_word));
+  assign corrupt_o = corrupt != '0 || Parity != 0 && ((sent_valid && ^sent_word) || (map_valid_q && ^map_word) || (probe_valid_q && ^setting_word));
   assign flushing_o = any_marked || owes;
   assign busy_o = !queue_empty || !responses_empty || mshrs_busy || hint_valid_o;
   assign events_o = '{

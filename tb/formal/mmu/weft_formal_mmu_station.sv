@@ -102,7 +102,8 @@ module weft_formal_mmu_station
 
     assume (result_i.fence || is_page(block));
     assume (fence_merge_size_i <= Size256TiB);
-    // The block clears the source map before it opens.
+    // The block clears the contexts and the source map before it opens.
+    if (rst_i) assume (dut.u_settings.words[0] == '0 && dut.u_settings.words[1] == '0);
     if (rst_i)
       assume (source_write_i.valid && source_write_i.source == 0 && !source_write_i.entry.mapped);
     if (source_write_i.source == 0) assume (source_write_i.entry.context_id[0] == owner_q);

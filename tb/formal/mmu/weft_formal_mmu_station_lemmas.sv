@@ -65,7 +65,7 @@ module weft_formal_mmu_station_lemmas
       fence_is_in_step : assert ((!done || acted) && (!acted || behind));
       source_is_owned : assert (dut.u_sources.words[0] != {1'b1, !owner_q});
       merges_pages :
-      assert (dut.merge_sizes_q[0] <= Size256TiB && dut.merge_sizes_q[1] <= Size256TiB);
+      assert (dut.u_settings.words[0][2:0] <= Size256TiB && dut.u_settings.words[1][2:0] <= Size256TiB);
       queue_fits : assert (queued <= QueueDepth && dut.u_queue.ripe_q == dut.u_queue.write_q);
       if (dut.lookup_valid_q) begin
         looks_up_the_oldest :
@@ -198,7 +198,7 @@ module weft_formal_mmu_station_lemmas
         holds_a_page :
         assert (is_page(
             block
-        ) && (!open[m] || block.size == dut.merge_sizes_q[block.context_id[0]]));
+        ) && (!open[m] || block.size == dut.u_settings.words[block.context_id[0]][2:0]));
         asks_within :
         assert (question.context_id == block.context_id && (question.page != watched_q.page || has_page(
             block, watched_q.page
