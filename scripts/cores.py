@@ -14,9 +14,9 @@ from variant import ROOT, config_folder, rtl_files, sizes
 
 RTL = ROOT / "rtl"
 COMMON = RTL / "common"
-# Each top has a file list of its name, in the folder of its first word.
 # These are on in `fpga` and off by default, since they need a memory that takes bursts.
 OPT_IN = {"LinePages", "StreamLines"}
+# Each top has a file list of its name, in the folder of its first word.
 DESCRIPTIONS = {
     "mmu": "Link MMU, which translates the addresses of remote requests",
     "mmu_axi": "The Link MMU with its payload, as AXI4 in and out for each station",

@@ -3,7 +3,7 @@
 bind weft_mmu_station weft_cover_point hit_under_a_miss (
     .clk_i,
     .rst_i,
-    .when_i(hits && mshrs_busy)
+    .when_i(hits && u_mshrs.in_use_q != '0)
 );
 bind weft_mmu_station weft_cover_point line_is_hit (
     .clk_i,
