@@ -2,6 +2,7 @@
 
 # The parameters that a file may leave out, with their defaults. They are last in the model's struct.
 set(WEFT_mmu_OPTIONAL LinePages=0 StreamLines=0 NpaBits=57 SpaBits=56 Parity=0)
+set(WEFT_ocs_OPTIONAL Schedules=1 Crossbar=1)
 
 # weft_read_configs(BLOCK [file...]) reads rtl/BLOCK/configs/*.cfg and the files given. It sets
 # WEFT_<BLOCK>_CONFIG_NAMES, sets WEFT_<BLOCK>_CONFIG_<name> to a list of Parameter=value, and

@@ -16,6 +16,8 @@ constexpr std::array kParameters{
     Parameter{"slots", "Slots", &Config::slots, 1, kMostSlots},
     Parameter{"demand_bits", "DemandBits", &Config::demand_bits, 2, 31},
     Parameter{"link_bits", "LinkBits", &Config::link_bits, 1, 32},
+    Parameter{"schedules", "Schedules", &Config::schedules, 1, 16},
+    Parameter{"crossbar", "Crossbar", &Config::crossbar, 0, 1},
 };
 
 // The build writes this list from the files in rtl/ocs/configs.

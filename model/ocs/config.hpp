@@ -14,6 +14,8 @@ struct Config {
   unsigned slots = 0;        ///< On each switch, in one schedule. At least `ports`.
   unsigned demand_bits = 0;  ///< Of an entry, a duration and delta.
   unsigned link_bits = 0;    ///< What one circuit of the crossbar carries in a cycle.
+  unsigned schedules = 1;    ///< The tables in which schedules are kept.
+  unsigned crossbar = 1;     ///< With 0, no data passes through the block.
 
   friend bool operator==(const Config&, const Config&) = default;
 };

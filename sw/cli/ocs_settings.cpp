@@ -100,12 +100,14 @@ void add_problem(SettingList& list) {
 
 void add_block(SettingList& list) {
   using ocs::Config;
-  constexpr std::array<std::pair<unsigned Config::*, std::string_view>, 5> kDescriptions{{
+  constexpr std::array<std::pair<unsigned Config::*, std::string_view>, 7> kDescriptions{{
       {&Config::ports, "The most ports of a matrix."},
       {&Config::switches, "The most switches."},
       {&Config::slots, "Slots on each switch: at least ocs.ports, and rises to that unless given."},
       {&Config::demand_bits, "The width of an entry, a duration and delta."},
       {&Config::link_bits, "What one circuit of the crossbar carries in a cycle."},
+      {&Config::schedules, "The schedules that are kept, to be played again with no solve."},
+      {&Config::crossbar, "With 0, the block only steers the switches, and carries no data."},
   }};
   static_assert(sizeof(Config) == kDescriptions.size() * sizeof(unsigned));
 

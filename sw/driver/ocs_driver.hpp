@@ -15,6 +15,10 @@ struct OcsSetup {
   ocs::Units delta;
   /// The schedule is also played through the crossbar.
   bool play = false;
+  /// A circuit stays lit until a slot needs another in its place. This acts at once.
+  bool hold = false;
+  /// Where the schedule is kept, or where a replay finds it.
+  unsigned table = 0;
 };
 
 /// Why matrices were refused since these were last cleared.
@@ -22,8 +26,9 @@ struct OcsErrors {
   bool overflow = false;
   bool bad_shape = false;
   bool bad_switches = false;
+  bool bad_table = false;
 
-  [[nodiscard]] bool any() const { return overflow || bad_shape || bad_switches; }
+  [[nodiscard]] bool any() const { return overflow || bad_shape || bad_switches || bad_table; }
   friend bool operator==(const OcsErrors&, const OcsErrors&) = default;
 };
 
@@ -34,6 +39,7 @@ struct OcsStatus {
   bool waiting = false;
   bool playing = false;
   OcsErrors errors;
+  bool asked = false;  ///< A replay waits for the solver.
 };
 
 /// What the block did for one matrix.
@@ -53,6 +59,7 @@ struct OcsCounters {
   std::uint32_t refusals = 0;
   std::uint32_t plays = 0;
   std::uint32_t reconfigurations = 0;
+  std::uint32_t replays = 0;
 };
 
 /// The matrix and the schedule do not pass through the driver: they are streams of the block's own.
@@ -67,6 +74,13 @@ class OcsDriver {
   /// Holds for each matrix whose first row is sent after this returns. Throws `BadInput`, before
   /// anything is written, if the block cannot take it.
   void set_up(const OcsSetup& setup);
+
+  /// Has the set-up's table given again, as beats and to be played, with no solve. The set-up must
+  /// stay until the replay is no longer `asked`.
+  void replay();
+  /// Stops the schedule that plays, and plays none that has been asked for. With `hold`, what is
+  /// lit stays lit.
+  void abort();
 
   [[nodiscard]] OcsStatus status();
 
