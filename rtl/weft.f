@@ -124,13 +124,13 @@ nic/weft_nic_roce_turns.sv
 nic/weft_nic_roce_waiting.sv
 nic/weft_nic_roce.sv
 ocs/weft_ocs_pkg.sv
-ocs/weft_ocs_block_ram.sv
 ocs/weft_ocs_minimum.sv
 ocs/weft_ocs_select.sv
 ocs/weft_ocs_lane.sv
 ocs/weft_ocs_picker.sv
 ocs/weft_ocs_scanner.sv
 ocs/weft_ocs_augmenter.sv
+ocs/weft_ocs_auction.sv
 ocs/weft_ocs_phases.sv
 ocs/weft_ocs_matcher.sv
 ocs/weft_ocs_lines.sv
@@ -143,6 +143,8 @@ ocs/weft_ocs_emitter.sv
 ocs/weft_ocs_solver.sv
 ocs/weft_ocs_sequencer.sv
 ocs/weft_ocs_crossbar.sv
+ocs/weft_ocs_circuits.sv
+ocs/weft_ocs_player.sv
 ocs/weft_ocs_tally.sv
 ocs/weft_ocs_registers.sv
 ocs/weft_ocs_control.sv

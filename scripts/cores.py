@@ -14,8 +14,8 @@ from variant import ROOT, config_folder, rtl_files, sizes
 
 RTL = ROOT / "rtl"
 COMMON = RTL / "common"
-# These are on in `fpga` and off by default, since they need a memory that takes bursts.
-OPT_IN = {"LinePages", "StreamLines"}
+# These are on in `fpga` and off by default, since they need a memory that takes bursts, or RAMs.
+OPT_IN = {"LinePages", "StreamLines", "Schedules"}
 # Each top has a file list of its name, in the folder of its first word.
 DESCRIPTIONS = {
     "mmu": "Link MMU, which translates the addresses of remote requests",

@@ -6,13 +6,13 @@
 ../common/weft_idle_timer.sv
 ../common/weft_axi_lite_port.sv
 weft_ocs_pkg.sv
-weft_ocs_block_ram.sv
 weft_ocs_minimum.sv
 weft_ocs_select.sv
 weft_ocs_lane.sv
 weft_ocs_picker.sv
 weft_ocs_scanner.sv
 weft_ocs_augmenter.sv
+weft_ocs_auction.sv
 weft_ocs_phases.sv
 weft_ocs_matcher.sv
 weft_ocs_lines.sv
@@ -25,6 +25,8 @@ weft_ocs_emitter.sv
 weft_ocs_solver.sv
 weft_ocs_sequencer.sv
 weft_ocs_crossbar.sv
+weft_ocs_circuits.sv
+weft_ocs_player.sv
 weft_ocs_tally.sv
 weft_ocs_registers.sv
 weft_ocs_control.sv

@@ -3,13 +3,15 @@
 //
 // docs/blocks/ocs.md describes the ports and parameters, and docs/blocks/ocs-timing.md fixes every
 // output in every cycle. No output depends on an input of the same cycle. The defaults are the
-// `fpga` sizes.
+// `fpga` sizes, but keep one schedule.
 module weft_ocs #(
     parameter int unsigned Ports = 32,  // 1 to 512
     parameter int unsigned Switches = 4,  // 1 to 64
     parameter int unsigned Slots = 64,  // on each switch; Ports to 1024
     parameter int unsigned DemandBits = 20,  // 2 to 31
     parameter int unsigned LinkBits = 1,  // 1 to 32
+    parameter int unsigned Schedules = 1,  // that are kept; 1 to 16
+    parameter int unsigned Crossbar = 1,  // 0 or 1
     localparam int unsigned PortBits = weft_pkg::index_bits(Ports),
     localparam int unsigned SwitchBits = weft_pkg::index_bits(Switches)
 ) (
@@ -74,6 +76,12 @@ module weft_ocs #(
   if (LinkBits < 1 || LinkBits > 32) begin : g_bad_link_bits
     $error("LinkBits must be 1 to 32");
   end
+  if (Schedules < 1 || Schedules > 16) begin : g_bad_schedules
+    $error("Schedules must be 1 to 16");
+  end
+  if (Crossbar > 1) begin : g_bad_crossbar
+    $error("Crossbar must be 0 or 1");
+  end
 
   localparam int unsigned LoadBits = load_bits(Slots, DemandBits);
 
@@ -82,19 +90,25 @@ module weft_ocs #(
   refusal_t refusal;
   events_t events;
   logic [Ports-1:0][PortBits-1:0] sources;
-  logic [Ports-1:0] active;
+  logic [PortBits-1:0] last_port;
   logic [LoadBits-1:0] makespan;
   logic [DemandBits-1:0] delta;
   logic [31:0] next_delta;
   logic [15:0] next_switches;
-  logic next_play, push, final_slot, to_be_played, solving, finish, refused, waiting_q;
+  logic [3:0] next_table;
+  logic next_play, hold, abort, replay, asked, begins, solving, replaying, finish, refused;
+  logic push, repeats, final_slot, to_be_played, waiting;
 
-  weft_ocs_solver #(Ports, Switches, Slots, DemandBits) u_solver (
+  weft_ocs_solver #(Ports, Switches, Slots, DemandBits, Schedules) u_solver (
       .clk_i,
       .rst_i,
       .switches_i         (next_switches),
       .delta_i            (next_delta),
       .play_i             (next_play),
+      .table_i            (next_table),
+      .replay_i           (replay),
+      .abort_i            (abort),
+      .asked_o            (asked),
       .demand_valid_i,
       .demand_ready_o,
       .demand_last_i,
@@ -105,14 +119,17 @@ module weft_ocs #(
       .beat_switch_o      (schedule_switch_o),
       .beat_duration_o    (schedule_duration_o),
       .beat_destinations_o(schedule_permutation_o),
-      .waiting_i          (waiting_q),
+      .waiting_i          (waiting),
       .push_o             (push),
+      .repeats_o          (repeats),
       .final_slot_o       (final_slot),
       .delta_o            (delta),
-      .active_o           (active),
+      .last_port_o        (last_port),
       .sources_o          (sources),
       .to_be_played_o     (to_be_played),
+      .begin_o            (begins),
       .solving_o          (solving),
+      .replaying_o        (replaying),
       .finish_o           (finish),
       .refused_o          (refused),
       .refusal_o          (refusal),
@@ -124,48 +141,35 @@ module weft_ocs #(
 
   // Playing.
 
-  logic [Switches-1:0] busy, lighting;
-  logic start;
+  logic [Switches-1:0] reconfigured;
+  logic playing, started;
 
-  // Between two ticks, the first spells would lose part of one.
-  assign start = waiting_q && busy == '0 && ticks_i != '0;
-
-  always_ff @(posedge clk_i) begin
-    waiting_q <= !rst_i && ((finish && to_be_played) || (waiting_q && !start));
-  end
-
-  for (genvar index = 0; index < Switches; index++) begin : g_switch
-    logic [Ports-1:0][PortBits-1:0] selects;
-
-    weft_ocs_sequencer #(Ports, Slots, DemandBits) u_sequencer (
-        .clk_i,
-        .rst_i,
-        .push_i        (push && 32'(schedule_switch_o) == index),
-        .final_slot_i  (final_slot),
-        .delta_i       (delta),
-        .duration_i    (schedule_duration_o),
-        .active_i      (active),
-        .destinations_i(schedule_permutation_o),
-        .sources_i     (sources),
-        .start_i       (start),
-        .ticks_i,
-        .busy_o        (busy[index]),
-        .lighting_o    (lighting[index]),
-        .remaining_o   (remaining_o[index]),
-        .grant_o       (grant_o[index]),
-        .destinations_o(destination_o[index]),
-        .sources_o     (selects)
-    );
-
-    weft_ocs_crossbar #(Ports, LinkBits) u_crossbar (
-        .clk_i,
-        .rst_i,
-        .grant_i  (grant_o[index]),
-        .sources_i(selects),
-        .links_i  (link_i[index]),
-        .links_o  (link_o[index])
-    );
-  end
+  weft_ocs_player #(Ports, Switches, Slots, DemandBits, LinkBits, Crossbar) u_player (
+      .clk_i,
+      .rst_i,
+      .abort_i       (abort),
+      .hold_i        (hold),
+      .push_i        (push),
+      .switch_i      (schedule_switch_o),
+      .final_slot_i  (final_slot),
+      .repeats_i     (repeats),
+      .delta_i       (delta),
+      .duration_i    (schedule_duration_o),
+      .last_port_i   (last_port),
+      .destinations_i(schedule_permutation_o),
+      .sources_i     (sources),
+      .complete_i    (finish && to_be_played),
+      .waiting_o     (waiting),
+      .playing_o     (playing),
+      .started_o     (started),
+      .reconfigured_o(reconfigured),
+      .ticks_i,
+      .remaining_o,
+      .grant_o,
+      .destination_o,
+      .link_i,
+      .link_o
+  );
 
   // Registers.
 
@@ -204,25 +208,31 @@ module weft_ocs #(
       .busy_o     (port_busy)
   );
 
-  weft_ocs_control #(Ports, Switches, Slots, DemandBits, LinkBits) u_control (
+  weft_ocs_control #(Ports, Switches, Slots, DemandBits, LinkBits, Schedules, Crossbar) u_control (
       .clk_i,
       .rst_i,
-      .bus_i      (bus),
-      .read_data_o(read_data),
-      .switches_o (next_switches),
-      .delta_o    (next_delta),
-      .play_o     (next_play),
-      .offered_i  (demand_valid_i),
-      .solving_i  (solving),
-      .finish_i   (finish),
-      .refused_i  (refused),
-      .refusal_i  (refusal),
-      .makespan_i (makespan),
-      .events_i   (events),
-      .waiting_i  (waiting_q),
-      .playing_i  (busy != '0),
-      .start_i    (start),
-      .lighting_i (lighting)
+      .bus_i         (bus),
+      .read_data_o   (read_data),
+      .switches_o    (next_switches),
+      .delta_o       (next_delta),
+      .play_o        (next_play),
+      .hold_o        (hold),
+      .table_o       (next_table),
+      .abort_o       (abort),
+      .replay_o      (replay),
+      .asked_i       (asked),
+      .begin_i       (begins),
+      .replaying_i   (replaying),
+      .solving_i     (solving),
+      .finish_i      (finish),
+      .refused_i     (refused),
+      .refusal_i     (refusal),
+      .makespan_i    (makespan),
+      .events_i      (events),
+      .waiting_i     (waiting),
+      .playing_i     (playing),
+      .start_i       (started),
+      .reconfigured_i(reconfigured)
   );
 
   weft_idle_timer #(
@@ -232,7 +242,7 @@ module weft_ocs #(
       .clk_i,
       .rst_i,
       .offered_i(demand_valid_i || ticks_i != '0 || csr_awvalid_i || csr_wvalid_i || csr_arvalid_i),
-      .holding_i({solving, port_busy}),
+      .holding_i({solving || asked, port_busy}),
       .idle_o
   );
 endmodule

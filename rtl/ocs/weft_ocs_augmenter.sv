@@ -1,4 +1,5 @@
-// Records the forest as rows are scanned, settles the claims, and walks the winners' paths.
+// Records the forest as rows are scanned, settles the claims, and walks the winners' paths. It
+// also keeps which rows and columns are free, and passes on the auction's matches as steps.
 //
 // Timing: a column's link is given at stage 2. A winner's first step is at stage 8 or later, and a
 //   step's strobes are in the cycle after it.
@@ -8,8 +9,17 @@ module weft_ocs_augmenter #(
 ) (
     input logic             clk_i,
     input logic             rst_i,
-    input logic             release_i,  // frees every row and column
+    input logic             new_round_i,  // every column is free, and every row is with the auction
     input logic [Ports-1:0] active_i,
+
+    // A bid's row is told its column whether it wins or not: a loser gets another later.
+    input logic                 bid_i,
+    input logic [IndexBits-1:0] bid_row_i,
+    input logic [IndexBits-1:0] bid_column_i,
+    input logic                 bid_untouched_i,
+    input logic [    Ports-1:0] taken_i,
+    input logic                 left_i,
+    input logic [IndexBits-1:0] left_row_i,
 
     input logic                 claim_i,
     input logic [IndexBits-1:0] column_i,
@@ -43,7 +53,7 @@ module weft_ocs_augmenter #(
   localparam int unsigned LinkBits = $bits(link_t);
   localparam int unsigned PathBits = $bits(path_t);
 
-  link_t link3_q, onward;
+  link_t link3_q, onward, step;
   path_t path4_q, path5_q, offered, step_q;
   logic [IndexBits-1:0] root;
   logic claim3_q, claim4_q, won5_q, waiting, walking_q, take;
@@ -87,6 +97,7 @@ module weft_ocs_augmenter #(
   );
 
   assign take   = !walking_q || step_q.link.parent == step_q.root;
+  assign step   = bid_i ? {bid_column_i, bid_row_i, bid_untouched_i} : step_q.link;
   assign busy_o = waiting || walking_q;
 
   always_ff @(posedge clk_i) begin
@@ -96,16 +107,17 @@ module weft_ocs_augmenter #(
     if (take) step_q <= offered;
     else step_q.link <= onward;
 
-    step_rows_o      <= walking_q && !rst_i ? Ports'(1) << step_q.link.parent : '0;
-    step_columns_o   <= walking_q && !rst_i ? Ports'(1) << step_q.link.column : '0;
-    step_column_o    <= step_q.link.column;
-    step_untouched_o <= step_q.link.untouched;
+    step_rows_o      <= (walking_q || bid_i) && !rst_i ? Ports'(1) << step.parent : '0;
+    step_columns_o   <= rst_i ? '0 : taken_i | (walking_q ? Ports'(1) << step_q.link.column : '0);
+    step_column_o    <= step.column;
+    step_untouched_o <= step.untouched;
 
-    if (release_i) begin
-      free_rows_o    <= active_i;
-      free_columns_o <= '1;
+    if (new_round_i) begin
+      free_rows_o    <= '0;
+      free_columns_o <= active_i;
     end else begin
-      if (claim4_q) free_rows_o <= free_rows_o & ~(Ports'(1) << path4_q.root);
+      if (left_i) free_rows_o <= free_rows_o | Ports'(1) << left_row_i;
+      else if (claim4_q) free_rows_o <= free_rows_o & ~(Ports'(1) << path4_q.root);
       free_columns_o <= free_columns_o & ~step_columns_o;
     end
 

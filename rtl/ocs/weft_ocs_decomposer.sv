@@ -1,14 +1,14 @@
 // Runs the rounds, and then refines. Both end in a trim: the tree finds an amount, and every lane
 // takes it from the entry that it holds.
 //
-// Timing: a refining trim passes every mark below. A round's trim joins it at Probe.
+// Timing: a refining trim passes every mark below. A round's trim joins it at Read.
 module weft_ocs_decomposer
   import weft_ocs_pkg::*;
 #(
     parameter  int unsigned Ports      = 4,
     parameter  int unsigned DemandBits = 8,
     localparam int unsigned IndexBits  = weft_pkg::index_bits(Ports),
-    localparam int unsigned LabelBits  = label_bits(Ports, DemandBits)
+    localparam int unsigned RankBits   = rank_bits(DemandBits)
 ) (
     input  logic clk_i,
     input  logic rst_i,
@@ -19,10 +19,9 @@ module weft_ocs_decomposer
     input  logic matched_i,
     input  logic no_rounds_left_i,
 
-    output trim_t                 trim_o,
-    output logic                  base_valid_o,
-    output logic  [LabelBits-1:0] base_o,
-    input  logic  [LabelBits-1:0] least_i,
+    output trim_t                trim_o,
+    output logic  [RankBits-1:0] base_o,  // 0 unless it is given
+    input  logic  [RankBits-1:0] least_i,
 
     // The permutation at index_o is stored with trim_o.rank_held, and is read while refining_o.
     output logic [IndexBits-1:0] index_o,
@@ -33,14 +32,15 @@ module weft_ocs_decomposer
     input  logic                  sorted_i
 );
   localparam int unsigned Adopt = 2;
-  localparam int unsigned Probe = 6;
-  localparam int unsigned Amount = 8 + tree_depth(Ports);
+  localparam int unsigned Read = 3;
+  localparam int unsigned Rank = 5;
+  localparam int unsigned Amount = Rank + 1 + TreeDepth;
   localparam int unsigned Write = Amount + 2;
 
   logic [Write:0] marks_q;
   logic [IndexBits-1:0] last_index_q;
   logic [DemandBits-1:0] provisional, provisional_q;
-  logic round_ends, at_last_q, trimming_q;
+  logic round_ends, at_last_q;
 
   assign round_ends = marks_q[Write] && !refining_o;
   assign match_o = start_i || (round_ends && !no_rounds_left_i);
@@ -48,8 +48,7 @@ module weft_ocs_decomposer
   assign sort_o = marks_q[Amount+1] && refining_o;
 
   // With prices of 0 the least gap is the largest entry, negated.
-  assign base_valid_o = marks_q[Amount];
-  assign base_o = refining_o ? least_i : -least_i;
+  assign base_o = !marks_q[Amount] ? '0 : refining_o ? least_i : -least_i;
 
   weft_lutram #(
       .Width(DemandBits),
@@ -73,18 +72,15 @@ module weft_ocs_decomposer
     else if (round_ends || sorted_i) index_o <= index_o + 1'b1;
 
     if (rst_i) begin
-      {marks_q, refining_o, trimming_q, trim_o} <= '0;
+      {marks_q, refining_o, trim_o} <= '0;
     end else begin
       marks_q <= {marks_q[Write-1:0], (round_ends && no_rounds_left_i) || (sorted_i && !done_o)};
-      if (matched_i) marks_q[Probe] <= 1'b1;
+      if (matched_i) marks_q[Read] <= 1'b1;
       refining_o <= (round_ends && no_rounds_left_i) || (refining_o && !done_o);
-      trimming_q <= matched_i || (trimming_q && !round_ends);
       trim_o <= '{
-          own_row: trimming_q || refining_o,
           adopt: marks_q[Adopt-1],
           refining: refining_o,
-          probe: marks_q[Probe-1],
-          rank_held: marks_q[Probe] && !refining_o,
+          rank_held: marks_q[Rank-1] && !refining_o,
           write: marks_q[Write-1]
       };
     end

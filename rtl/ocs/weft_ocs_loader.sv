@@ -1,4 +1,5 @@
 // Takes a matrix a row at a time, checks it, and finds its degree by counting down from its size.
+// A replay passes as a matrix of no rows, which needs no solve.
 //
 // Timing: a row is announced on load_o in the cycle of its transfer, and its entries follow in the
 //   next. Each touch_i ends a round, which no_rounds_left_o shows two cycles later.
@@ -12,8 +13,14 @@ module weft_ocs_loader #(
     input  logic rst_i,
     input  logic finish_i,   // the closing beat's transfer
     output logic clear_o,    // the cycle after that, or after reset
+    output logic begin_o,    // a first row's transfer, or a replay's
     output logic solving_o,
     output logic done_o,
+
+    input  logic ask_i,
+    input  logic abort_i,
+    output logic asked_o,
+    output logic replaying_o,
 
     input  logic                   valid_i,
     output logic                   ready_o,
@@ -25,6 +32,7 @@ module weft_ocs_loader #(
     output logic [DemandBits-1:0] weights_o  [Ports],
     output logic [     Ports-1:0] nonzero_o,
     output logic [     Ports-1:0] active_o,
+    output logic [ IndexBits-1:0] last_port_o,
     output logic                  empty_o,
     output logic                  overflow_o,
     output logic                  bad_shape_o,
@@ -38,14 +46,19 @@ module weft_ocs_loader #(
     output logic             no_rounds_left_o
 );
   logic [IndexBits-1:0] counted_row_q;
-  logic [CountBits-1:0] size_q, degree_q;
+  logic [CountBits-1:0] degree_q;
   logic [Ports-1:0] too_wide_q, used_columns_q;
   logic [6:1] since_last_q;
   logic at_end, counting_q, too_many_q, sweeping_q, watching_q, any_critical;
+  logic replays, closes, closed_d, closed_q;
 
-  assign load_o = valid_i && ready_o;
-  assign at_end = 32'(load_row_o) == Ports - 1;
-  assign done_o = watching_q && (any_critical || refused_i);
+  assign load_o   = valid_i && ready_o;
+  assign at_end   = 32'(load_row_o) == Ports - 1;
+  assign done_o   = watching_q && (any_critical || refused_i || replaying_o);
+  assign replays  = asked_o && !solving_o && !load_o && !abort_i;
+  assign begin_o  = replays || (load_o && !solving_o);
+  assign closes   = replays || (load_o && last_i);
+  assign closed_d = closes || (closed_q && !finish_i);
 
   for (genvar port = 0; port < Ports; port++) begin : g_port
     always_ff @(posedge clk_i) begin
@@ -74,10 +87,11 @@ module weft_ocs_loader #(
     clear_o       <= rst_i || finish_i;
     counted_row_q <= load_row_o;
     too_many_q    <= at_end && !last_i;
-    if (load_o) size_q <= CountBits'(load_row_o) + 1'b1;
+    if (load_o) last_port_o <= load_row_o;
+    if (!solving_o) replaying_o <= replays;
 
     // The count-down has gone two too far by the time that a critical line is seen.
-    if (since_last_q[4]) degree_q <= size_q;
+    if (since_last_q[4]) degree_q <= CountBits'(last_port_o) + 1'b1;
     else if (done_o) degree_q <= CountBits'(32'(degree_q) + 2);
     else if (sweeping_q || touch_i) degree_q <= degree_q - 1'b1;
     no_rounds_left_o <= degree_q == '0;
@@ -95,13 +109,15 @@ module weft_ocs_loader #(
     end
 
     if (rst_i) begin
-      {solving_o, counting_q, sweeping_q, watching_q, since_last_q, load_row_o} <= '0;
+      {solving_o, asked_o, closed_q, counting_q, sweeping_q, watching_q, since_last_q, load_row_o} <= '0;
       ready_o <= 1'b1;
     end else begin
-      ready_o      <= finish_i || (ready_o && !(valid_i && last_i));
-      solving_o    <= load_o || (solving_o && !finish_i);
+      ready_o      <= !closed_d && !(finish_i && asked_o);
+      closed_q     <= closed_d;
+      asked_o      <= ask_i || (asked_o && !replays && !abort_i);
+      solving_o    <= begin_o || (solving_o && !finish_i);
       counting_q   <= load_o;
-      since_last_q <= {since_last_q[5:1], load_o && last_i};
+      since_last_q <= {since_last_q[5:1], closes};
       sweeping_q   <= since_last_q[4] || (sweeping_q && !done_o);
       watching_q   <= since_last_q[6] || (watching_q && !done_o);
       if (load_o) load_row_o <= last_i || at_end ? '0 : load_row_o + 1'b1;

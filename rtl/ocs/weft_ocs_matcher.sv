@@ -1,15 +1,16 @@
 // Holds the residual, a lane for each column, and finds its best permutation of allowed entries.
 // Between rounds the decomposer borrows the lanes and the tree through trim_i.
 //
-// Timing: a row to be loaded is announced one cycle before its entries. The match is complete two
-//   cycles after done_o.
+// Timing: a row to be loaded is announced one cycle before its entries. Each lane has its entry
+//   of the match three cycles after done_o.
 module weft_ocs_matcher
   import weft_ocs_pkg::*;
 #(
     parameter  int unsigned Ports      = 4,
     parameter  int unsigned DemandBits = 8,
     localparam int unsigned IndexBits  = weft_pkg::index_bits(Ports),
-    localparam int unsigned LabelBits  = label_bits(Ports, DemandBits)
+    localparam int unsigned LabelBits  = label_bits(Ports, DemandBits),
+    localparam int unsigned RankBits   = rank_bits(DemandBits)
 ) (
     input  logic clk_i,
     input  logic rst_i,
@@ -22,14 +23,14 @@ module weft_ocs_matcher
     input logic [DemandBits-1:0] load_weights_i    [Ports],
     input logic [     Ports-1:0] load_untouched_i,
     input logic [     Ports-1:0] active_i,
+    input logic [ IndexBits-1:0] last_port_i,
     input logic [     Ports-1:0] critical_rows_i,
     input logic [     Ports-1:0] critical_columns_i,
 
-    input  trim_t                                trim_i,
-    input  logic                                 trim_base_valid_i,
-    input  logic  [LabelBits-1:0]                trim_base_i,
-    input  logic  [    Ports-1:0][IndexBits-1:0] adopted_i,
-    output logic  [LabelBits-1:0]                least_o,
+    input  trim_t                               trim_i,
+    input  logic  [RankBits-1:0]                trim_base_i,  // 0 unless it is given
+    input  logic  [   Ports-1:0][IndexBits-1:0] adopted_i,
+    output logic  [RankBits-1:0]                least_o,
 
     output logic [Ports-1:0][IndexBits-1:0] row_of_column_o,
     output logic [Ports-1:0][IndexBits-1:0] column_of_row_o,     // 0 beyond the matrix
@@ -52,38 +53,70 @@ module weft_ocs_matcher
 
   localparam int unsigned ReportBits = $bits(report_t);
 
+  localparam logic [RankBits-1:0] Sign = {1'b1, (RankBits - 1)'(0)};
+
   search_t search;
   report_t report;
   logic [ReportBits-1:0] reports[Ports];
-  logic [LabelBits:0] ranks[Ports];
-  logic [LabelBits:0] least_rank;
+  logic [RankBits:0] keys[Ports];
+  logic [DemandBits:0] ranked_entries[Ports];
+  logic [RankBits:0] least_key, second_key;
+  logic [RankBits-1:0] offset, amount;
   logic [LabelBits-1:0] base;
-  logic [DemandBits-1:0] near_bits;
-  logic [Ports-1:0] improved, reached, near, free_rows, free_columns, picked_row, picked_column;
-  logic [Ports-1:0] step_rows, step_columns;
-  logic [IndexBits-1:0] free_row, free_row2_q, row3, row4, row6, step_column;
-  logic idle, begins, searching, settled, picking, walking, row_picked, column_picked;
-  logic root2_q, inner2_q, probe2_q, claim2_q, root4, inner4, step_untouched;
-  logic searching1_q, restart_q, reprice_q, load_q, unused_rank;
+  logic [DemandBits-1:0] near_bits, best_weight;
+  logic [Ports-1:0] improved, near, free_rows, free_columns, picked_row, picked_column;
+  logic [Ports-1:0] bid_columns, step_rows, step_columns;
+  logic [IndexBits-1:0] free_row, free_row2_q, row2, row3, row4, row6, step_column;
+  logic [IndexBits-1:0] bid_row, tie, best_column, priced_row, priced_column, left_row;
+  logic auctioned, bid, best_untouched, priced, priced_untouched, left;
+  logic begins, searching, settled, picking, walking, row_picked, column_picked;
+  logic root2_q, inner2_q, claim2_q, root4, inner4, step_untouched;
+  logic searching1_q, new_round_q, restart_q, load_q;
+  logic [1:0] unused_matched;
 
+  assign search.new_round = new_round_q;
   assign search.restart = restart_q;
-  assign search.reprice = reprice_q;
   assign phase_o = restart_q;
-  assign scan_o = search.scan;
+  assign scan_o = search.scan || priced;
 
-  weft_ocs_phases #(Ports) u_phases (
+  weft_ocs_auction #(Ports, DemandBits) u_auction (
       .clk_i,
       .rst_i,
+      .last_row_i        (last_port_i),
       .start_i,
+      .running_o         (search.auction),
+      .done_o            (auctioned),
+      .bid_o             (bid),
+      .row_o             (bid_row),
+      .tie_o             (tie),
+      .column_i          (best_column),
+      .weight_i          (best_weight),
+      .untouched_i       (best_untouched),
+      .second_i          (second_key[RankBits:1] ^ Sign),
+      .priced_o          (priced),
+      .priced_row_o      (priced_row),
+      .priced_column_o   (priced_column),
+      .priced_untouched_o(priced_untouched),
+      .offset_o          (offset),
+      .amount_o          (amount),
+      .columns_o         (bid_columns),
+      .taken_i           (step_columns),
+      .free_columns_i    (free_columns),
+      .left_o            (left),
+      .left_row_o        (left_row)
+  );
+
+  weft_ocs_phases u_phases (
+      .clk_i,
+      .rst_i,
+      .start_i    (auctioned),
       .done_o,
-      .picking_i   (picking),
-      .row_picked_i(row_picked),
-      .rows_free_i (free_rows != '0),
-      .walking_i   (walking),
-      .idle_o      (idle),
-      .begin_o     (begins),
-      .searching_o (searching),
-      .settled_o   (settled)
+      .picking_i  (picking),
+      .rows_free_i(free_rows != '0),
+      .walking_i  (walking),
+      .begin_o    (begins),
+      .searching_o(searching),
+      .settled_o  (settled)
   );
 
   weft_ocs_picker #(Ports, DemandBits) u_picker (
@@ -91,8 +124,8 @@ module weft_ocs_matcher
       .rst_i,
       .clear_i,
       .searching_i   (searching),
-      .rows_i        (begins || settled ? free_rows : '0),
-      .columns_i     (settled ? reached & free_columns : improved & ~free_columns),
+      .rows_i        (begins ? free_rows : '0),
+      .columns_i     (settled ? free_columns : searching ? improved & ~free_columns : '0),
       .near_i        (searching && !settled ? near : '0),
       .picking_o     (picking),
       .row_valid_o   (row_picked),
@@ -118,44 +151,55 @@ module weft_ocs_matcher
     free_row2_q  <= free_row;
     searching1_q <= searching;
     if (rst_i) begin
-      {root2_q, inner2_q, probe2_q, claim2_q, restart_q, reprice_q, load_q} <= '0;
+      {root2_q, inner2_q, claim2_q, new_round_q, restart_q, load_q} <= '0;
     end else begin
-      {root2_q, inner2_q} <= searching1_q ? {row_picked, column_picked} : '0;
-      {probe2_q, claim2_q} <= searching1_q ? '0 : {row_picked, column_picked};
-      {restart_q, reprice_q, load_q} <= {begins, settled, load_i};
+      root2_q <= row_picked;
+      {inner2_q, claim2_q} <= column_picked ? {searching1_q, !searching1_q} : '0;
+      {new_round_q, restart_q, load_q} <= {start_i, begins, load_i};
     end
   end
+
+  assign row2 = inner2_q ? report.row : root2_q ? free_row2_q : search.auction ? bid_row : load_row_i;
 
   weft_ocs_scanner #(Ports, DemandBits) u_scanner (
       .clk_i,
       .rst_i,
       .critical_rows_i,
       .load_i,
-      .root_i     (root2_q),
-      .inner_i    (inner2_q),
-      .probe_i    (probe2_q),
-      .row_i      (inner2_q ? report.row : root2_q || probe2_q ? free_row2_q : load_row_i),
-      .label_i    (report.label),
-      .held_i     (report.held),
-      .least_i    (least_o),
-      .trim_i     (trim_base_valid_i),
-      .trim_base_i,
-      .row3_o     (row3),
-      .row4_o     (row4),
-      .root4_o    (root4),
-      .inner4_o   (inner4),
-      .base5_o    (base),
-      .scan5_o    (search.scan),
-      .critical5_o(search.critical),
-      .row6_o     (row6),
-      .probe6_o   (search.probe)
+      .bid_i         (bid),
+      .root_i        (root2_q),
+      .inner_i       (inner2_q),
+      .row_i         (row2),
+      .label_i       (report.label),
+      .held_i        (report.held),
+      .priced_i      (priced),
+      .priced_row_i  (priced_row),
+      .offset_i      (offset),
+      .outside_base_i(amount | trim_base_i),
+      .own_row3_o    (search.own_row),
+      .row3_o        (row3),
+      .row4_o        (row4),
+      .root4_o       (root4),
+      .inner4_o      (inner4),
+      .scan4_o       (search.scan4),
+      .base5_o       (base),
+      .scan5_o       (search.scan),
+      .critical5_o   (search.critical),
+      .row6_o        (row6)
   );
 
   weft_ocs_augmenter #(Ports) u_augmenter (
       .clk_i,
       .rst_i,
-      .release_i       (idle),
+      .new_round_i     (new_round_q),
       .active_i,
+      .bid_i           (priced),
+      .bid_row_i       (priced_row),
+      .bid_column_i    (priced_column),
+      .bid_untouched_i (priced_untouched),
+      .taken_i         (search.auction ? improved : '0),
+      .left_i          (left),
+      .left_row_i      (left_row),
       .claim_i         (claim2_q),
       .column_i        (report.column),
       .parent_i        (report.parent),
@@ -177,11 +221,13 @@ module weft_ocs_matcher
     logic [ LabelBits-1:0] label;
     logic [DemandBits-1:0] held;
     logic [IndexBits-1:0] row, parent;
+    logic [RankBits-1:0] rank;
     logic parent_untouched;
 
     weft_ocs_lane #(Ports, DemandBits) u_lane (
         .clk_i,
         .clear_i,
+        .column_i          (IndexBits'(port)),
         .active_i          (active_i[port]),
         .critical_i        (critical_columns_i[port]),
         .load_i            (load_q),
@@ -191,12 +237,12 @@ module weft_ocs_matcher
         .trim_i,
         .row_i             (row3),
         .base_i            (base),
+        .bid_i             (bid_columns[port]),
         .parent_i          (row6),
         .near_bits_i       (near_bits),
         .match_i           (step_columns[port]),
         .adopted_i         (adopted_i[port]),
         .improved_o        (improved[port]),
-        .reached_o         (reached[port]),
         .near_o            (near[port]),
         .label_o           (label),
         .parent_o          (parent),
@@ -204,10 +250,12 @@ module weft_ocs_matcher
         .row_o             (row),
         .held_o            (held),
         .held_untouched_o  (untouched_columns_o[port]),
-        .rank_o            (ranks[port])
+        .rank_o            (rank),
+        .ranked_entry_o    (ranked_entries[port])
     );
 
     assign reports[port] = {label, held, row, IndexBits'(port), parent, parent_untouched};
+    assign keys[port] = {rank ^ Sign, !free_columns[port]};
     assign row_of_column_o[port] = row;
 
     always_ff @(posedge clk_i) begin
@@ -218,15 +266,17 @@ module weft_ocs_matcher
     end
   end
 
-  weft_ocs_minimum #(Ports, LabelBits + 1, tree_depth(
-      Ports
-  )) u_tree (
+  weft_ocs_minimum #(Ports, RankBits + 1, DemandBits + 1, TreeDepth) u_tree (
       .clk_i,
-      .values_i(ranks),
-      .least_o (least_rank)
+      .keys_i    (keys),
+      .payloads_i(ranked_entries),
+      .tie_i     (tie),
+      .least_o   (least_key),
+      .place_o   (best_column),
+      .payload_o ({best_untouched, best_weight}),
+      .second_o  (second_key)
   );
 
-  // Some lane always takes part.
-  assign unused_rank = least_rank[LabelBits];
-  assign least_o = {!least_rank[LabelBits-1], least_rank[LabelBits-2:0]};
+  assign least_o = least_key[RankBits:1] ^ Sign;
+  assign unused_matched = {least_key[0], second_key[0]};
 endmodule

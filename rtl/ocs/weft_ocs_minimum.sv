@@ -1,40 +1,74 @@
-// The least of Count unsigned values, by one comparison a stage.
+// The least of Count unsigned keys, with its place and its payload, and the second least. It is a
+// tournament of one comparison a stage. Of equal keys the least place XOR tie_i wins.
 //
-// Timing: Depth cycles, whatever Count is. A new set can enter in every cycle.
+// Timing: Depth cycles, whatever Count is, and one more for second_o. A new set can enter in every
+//   cycle. Bit k of tie_i is taken k cycles after its set.
 module weft_ocs_minimum #(
     parameter int unsigned Count = 4,
-    parameter int unsigned Width = 8,
-    parameter int unsigned Depth = 2   // at least 1, and at least log2(Count)
+    parameter int unsigned KeyBits = 8,
+    parameter int unsigned PayloadBits = 1,
+    parameter int unsigned Depth = 2,  // at least 1, and at least log2(Count)
+    localparam int unsigned IndexBits = weft_pkg::index_bits(Count)
 ) (
-    input  logic             clk_i,
-    input  logic [Width-1:0] values_i[Count],
-    output logic [Width-1:0] least_o
+    input  logic                   clk_i,
+    input  logic [    KeyBits-1:0] keys_i    [Count],
+    input  logic [PayloadBits-1:0] payloads_i[Count],
+    input  logic [  IndexBits-1:0] tie_i,
+    output logic [    KeyBits-1:0] least_o,
+    output logic [  IndexBits-1:0] place_o,
+    output logic [PayloadBits-1:0] payload_o,
+    output logic [    KeyBits-1:0] second_o            // all ones if there is one key
 );
+  typedef struct packed {
+    logic [KeyBits-1:0]     key;
+    logic [IndexBits-1:0]   place;
+    logic [PayloadBits-1:0] payload;
+  } winner_t;
+
   function automatic int unsigned nodes_at(int unsigned level);
     return (Count + 2 ** level - 1) / 2 ** level;
   endfunction
 
-  for (genvar level = 1; level <= Depth; level++) begin : g_level
-    localparam int unsigned Below = nodes_at(level - 1);
-
-    logic [Width-1:0] below[Below];
-    logic [Width-1:0] least_q[nodes_at(level)];
-
-    if (level == 1) begin : g_leaves
-      assign below = values_i;
-    end else begin : g_inner
-      assign below = g_level[level-1].least_q;
-    end
-
+  for (genvar level = 0; level <= Depth; level++) begin : g_level
     for (genvar node = 0; node < nodes_at(level); node++) begin : g_node
-      localparam int unsigned Left = 2 * node;
-      localparam int unsigned Right = Left + 1 < Below ? Left + 1 : Left;
+      winner_t winner;
+      logic [KeyBits-1:0] second;
 
-      always_ff @(posedge clk_i) begin
-        least_q[node] <= below[Right] < below[Left] ? below[Right] : below[Left];
+      if (level == 0) begin : g_leaf
+        assign winner = {keys_i[node], IndexBits'(node), payloads_i[node]};
+        assign second = '1;
+      end else if (2 * node + 1 == nodes_at(level - 1)) begin : g_bye
+        always_ff @(posedge clk_i) begin
+          winner <= g_level[level-1].g_node[2*node].winner;
+          second <= g_level[level-1].g_node[2*node].second;
+        end
+      end else begin : g_match
+        winner_t left, right;
+        logic [KeyBits-1:0] beaten_q, beaten_before;
+        logic right_wins, right_won_q;
+
+        assign left = g_level[level-1].g_node[2*node].winner;
+        assign right = g_level[level-1].g_node[2*node+1].winner;
+        assign right_wins = {right.key, 1'b0} < {left.key, tie_i[level-1]};
+        assign beaten_before = right_won_q ? g_level[level-1].g_node[2*node+1].second
+                                           : g_level[level-1].g_node[2*node].second;
+
+        // The second least has lost to the least, here or before.
+        always_ff @(posedge clk_i) begin
+          winner      <= right_wins ? right : left;
+          beaten_q    <= right_wins ? left.key : right.key;
+          right_won_q <= right_wins;
+          second      <= level > 1 && beaten_before < beaten_q ? beaten_before : beaten_q;
+        end
       end
     end
   end
 
-  assign least_o = g_level[Depth].least_q[0];
+  assign {least_o, place_o, payload_o} = g_level[Depth].g_node[0].winner;
+  assign second_o = g_level[Depth].g_node[0].second;
+
+  if (Count == 1) begin : g_no_tie
+    logic unused_tie;
+    assign unused_tie = tie_i;
+  end
 endmodule

@@ -1,5 +1,5 @@
 // Picks a free row or a dirty column in each cycle, and steers the level so that few columns are
-// near. While a search runs, rows go first. After it, rows and columns are picked side by side.
+// near. Rows go first.
 //
 // Timing: the outputs are stage 1. Rows and columns that are given can be picked in the next cycle.
 module weft_ocs_picker #(
@@ -27,7 +27,7 @@ module weft_ocs_picker #(
   logic [2*DemandBits-1:0] level_q;  // a thermometer
 
   assign nearest = dirty_q & near_q;
-  assign columns_turn = !searching_i || rows_q == '0;
+  assign columns_turn = rows_q == '0;
   assign row = rows_q & -rows_q;
   assign column = !columns_turn ? '0 : nearest != '0 ? nearest & -nearest : dirty_q & -dirty_q;
   assign picking_o = rows_q != '0 || dirty_q != '0;

@@ -1,7 +1,7 @@
 // What the parts of the OCS scheduler share. The terms are those of docs/blocks/ocs-timing.md.
 //
 // A part that runs a stage has start_i high in the cycle before its first, and done_o in its last.
-// "Stage k" of the scan pipeline is k cycles after a scan, a claim or a probe was picked.
+// "Stage k" of the scan pipeline is k cycles after a scan or a claim was picked.
 package weft_ocs_pkg;
   // A label is an offset plus the sum along a simple path, so it is within (ports + 5) entries of
   // zero. That leaves the most negative value to mean "not reached".
@@ -9,10 +9,13 @@ package weft_ocs_pkg;
     return demand_bits + $clog2(ports + 6) + 1;
   endfunction
 
-  // The contract's T.
-  function automatic int unsigned tree_depth(int unsigned ports);
-    return weft_pkg::larger(7, $clog2(ports));
+  // A price less an entry, in an auction, is within three entries of zero.
+  function automatic int unsigned rank_bits(int unsigned demand_bits);
+    return demand_bits + 3;
   endfunction
+
+  // What the most ports need, so that no schedule depends on the block's size.
+  localparam int unsigned TreeDepth = 9;
 
   function automatic int unsigned load_bits(int unsigned slots, int unsigned demand_bits);
     return demand_bits + 1 + $clog2(slots);
@@ -20,27 +23,35 @@ package weft_ocs_pkg;
 
   // What the matcher tells every lane.
   typedef struct packed {
-    logic restart;   // no column is reached
-    logic reprice;   // a reached column's price becomes its label
-    logic scan;      // stage 5 holds a scan
-    logic critical;  // stage 5's row is critical
-    logic probe;     // stage 6 holds a probe, which replaces every label
+    logic new_round;  // a price that has strayed becomes 0
+    logic auction;    // stage 5's base is a bid's amount
+    logic restart;    // the label becomes the price, and no column is reached
+    logic own_row;    // at stage 3, each lane addresses the row that it is matched to
+    logic scan4;      // stage 4 holds a scan
+    logic scan;       // stage 5 holds a scan
+    logic critical;   // stage 5's row is critical
   } search_t;
 
   // What the decomposer tells every lane.
   typedef struct packed {
-    logic own_row;    // each lane addresses the row that it is matched to
-    logic adopt;      // that row is taken from a stored permutation
+    logic adopt;      // its row is taken from a stored permutation
     logic refining;   // prices are 0, and every entry is allowed
-    logic probe;
     logic rank_held;  // the tree gets the untouched entries of the matching
     logic write;      // stage 6's sum is written back, as a touched entry
   } trim_t;
+
+  // What a switch is doing.
+  typedef struct packed {
+    logic lit;
+    logic lighting;   // in a lit spell's first cycle
+    logic darkening;  // in a dark spell's
+  } spell_t;
 
   typedef struct packed {
     logic overflow;
     logic bad_shape;
     logic bad_switches;
+    logic bad_table;
   } refusal_t;
 
   // One pulse for each.

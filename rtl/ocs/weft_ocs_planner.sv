@@ -1,4 +1,4 @@
-// Schedules the sorted permutations on the switches, equalizes, and keeps the table of slots.
+// Schedules the sorted permutations on the switches, equalizes, and keeps the tables of slots.
 //
 // Timing: between runs, a slot that is shown in cycle n gives its switch's number of slots in n+1,
 //   and its own contents in n+2.
@@ -7,6 +7,8 @@ module weft_ocs_planner #(
     parameter  int unsigned Switches     = 2,
     parameter  int unsigned Slots        = 4,
     parameter  int unsigned DemandBits   = 8,
+    parameter  int unsigned Schedules    = 1,
+    localparam int unsigned TableBits    = weft_pkg::index_bits(Schedules),
     localparam int unsigned IndexBits    = weft_pkg::index_bits(Ports),
     localparam int unsigned SwitchBits   = weft_pkg::index_bits(Switches),
     localparam int unsigned PositionBits = weft_pkg::index_bits(Slots),
@@ -15,11 +17,11 @@ module weft_ocs_planner #(
 ) (
     input  logic clk_i,
     input  logic rst_i,
-    input  logic clear_i,
     input  logic start_i,
     input  logic empty_i,  // there is no permutation
     output logic done_o,
 
+    input logic [ TableBits-1:0] table_i,
     input logic [SwitchBits-1:0] last_switch_i,
     input logic [DemandBits-1:0] delta_i,
 
@@ -30,6 +32,7 @@ module weft_ocs_planner #(
 
     input  logic [  SwitchBits-1:0] shown_switch_i,
     input  logic [PositionBits-1:0] shown_position_i,
+    output logic has_slots_o,  // on any switch
     output logic [   CountBits-1:0] slots_o,
     output logic [  DemandBits-1:0] duration_o,
     output logic [   IndexBits-1:0] index_o,
@@ -42,6 +45,10 @@ module weft_ocs_planner #(
     logic [IndexBits-1:0]  index;
   } slot_t;
 
+  localparam int unsigned Words = Schedules << (SwitchBits + PositionBits);
+  localparam int unsigned WordBits = $clog2(Words);
+
+  logic [SwitchBits+PositionBits-1:0] write_index, read_index;
   slot_t stored, seen_q, longest_q, written_q;
   logic [SwitchBits-1:0] busiest, idlest;
   logic [CountBits-1:0] busiest_slots, idlest_slots, position_q;
@@ -62,11 +69,13 @@ module weft_ocs_planner #(
   assign split_o = shorten;
   assign {duration_o, index_o} = seen_q;
 
-  weft_ocs_loads #(Switches, LoadBits, CountBits) u_loads (
+  weft_ocs_loads #(Switches, Schedules, LoadBits, CountBits) u_loads (
       .clk_i,
       .rst_i,
-      .clear_i,
+      .table_i,
+      .clear_i        (start_i),
       .last_switch_i,
+      .has_slots_o,
       .write_i        (shorten || append),
       .switch_i       (shortening_q ? busiest : idlest),
       .load_i         ((shortening_q ? makespan_o : least) + change_q),
@@ -83,17 +92,21 @@ module weft_ocs_planner #(
       .slots_o
   );
 
-  weft_ocs_block_ram #(
+  assign write_index = shortening_q ? {busiest, longest_position_q}
+                                    : {idlest, PositionBits'(idlest_slots)};
+  assign read_index = seeking_q ? {busiest, PositionBits'(position_q)}
+                                : {shown_switch_i, shown_position_i};
+
+  weft_ram #(
       .Width(DemandBits + IndexBits),
-      .Depth(2 ** (SwitchBits + PositionBits))
-  ) u_table (
+      .Depth(Words)
+  ) u_tables (
       .clk_i,
       .write_i(shorten || append),
-      .write_index_i(shortening_q ? {busiest, longest_position_q}
-                                  : {idlest, PositionBits'(idlest_slots)}),
+      .write_index_i(WordBits'({table_i, write_index})),
       .write_data_i(written_q),
-      .read_index_i(seeking_q ? {busiest, PositionBits'(position_q)}
-                              : {shown_switch_i, shown_position_i}),
+      .read_i(1'b1),
+      .read_index_i(WordBits'({table_i, read_index})),
       .read_data_o(stored)
   );
 

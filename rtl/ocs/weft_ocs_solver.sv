@@ -7,6 +7,7 @@ module weft_ocs_solver
     parameter  int unsigned Switches   = 2,
     parameter  int unsigned Slots      = 4,
     parameter  int unsigned DemandBits = 8,
+    parameter  int unsigned Schedules  = 1,
     localparam int unsigned IndexBits  = weft_pkg::index_bits(Ports),
     localparam int unsigned SwitchBits = weft_pkg::index_bits(Switches),
     localparam int unsigned LoadBits   = load_bits(Slots, DemandBits)
@@ -14,10 +15,15 @@ module weft_ocs_solver
     input logic clk_i,
     input logic rst_i,
 
-    // Taken with a matrix's first row.
+    // Taken with a matrix's first row, or as a replay begins.
     input logic [15:0] switches_i,
     input logic [31:0] delta_i,
     input logic        play_i,
+    input logic [ 3:0] table_i,
+
+    input  logic replay_i,
+    input  logic abort_i,
+    output logic asked_o,
 
     input  logic                   demand_valid_i,
     output logic                   demand_ready_o,
@@ -34,20 +40,26 @@ module weft_ocs_solver
     // For the sequencers, beside the beat.
     input  logic                                 waiting_i,
     output logic                                 push_o,
+    output logic                                 repeats_o,
     output logic                                 final_slot_o,
     output logic [DemandBits-1:0]                delta_o,
-    output logic [     Ports-1:0]                active_o,
+    output logic [ IndexBits-1:0]                last_port_o,
     output logic [     Ports-1:0][IndexBits-1:0] sources_o,
     output logic                                 to_be_played_o,
 
+    output logic                    begin_o,      // a first row's transfer, or a replay's
     output logic                    solving_o,
-    output logic                    finish_o,    // the closing beat's transfer
+    output logic                    replaying_o,
+    output logic                    finish_o,     // the closing beat's transfer
     output logic                    refused_o,
     output refusal_t                refusal_o,
     output logic     [LoadBits-1:0] makespan_o,
     output events_t                 events_o
 );
-  localparam int unsigned LabelBits = label_bits(Ports, DemandBits);
+  localparam int unsigned RankBits = rank_bits(DemandBits);
+  localparam int unsigned TableBits = weft_pkg::index_bits(Schedules);
+  localparam int unsigned Permutations = Schedules << IndexBits;
+  localparam int unsigned PermutationBits = $clog2(Permutations);
   localparam int unsigned PositionBits = weft_pkg::index_bits(Slots);
 
   typedef logic [Ports-1:0][IndexBits-1:0] permutation_t;
@@ -56,22 +68,28 @@ module weft_ocs_solver
   permutation_t row_of_column, column_of_row, stored_sources, stored_destinations;
   logic [DemandBits-1:0] weights[Ports];
   logic [DemandBits-1:0] refined, ranked_duration, slot_duration;
-  logic [LabelBits-1:0] trim_base, least;
-  logic [Ports-1:0] nonzero, critical_rows, critical_columns, untouched_rows, untouched_columns;
-  logic [IndexBits-1:0] load_row, index, last_index_q, rank, ranked_index, slot_index;
+  logic [RankBits-1:0] trim_base, least;
+  logic [Ports-1:0]
+      active, nonzero, critical_rows, critical_columns, untouched_rows, untouched_columns;
+  logic [IndexBits-1:0]
+      load_row, last_port, kept_last_port, index, last_index_q, rank, ranked_index, slot_index;
   logic [SwitchBits-1:0] last_switch_q, shown_switch;
   logic [PositionBits-1:0] shown_position;
   logic [$clog2(Slots+1)-1:0] shown_slots;
   logic clear, load, loaded, empty, entry_overflow, bad_shape, no_rounds_left, match, matched;
-  logic trim_base_valid, refining, sort, sorted, decomposed, planned;
-  logic play_q, delta_overflow_q, bad_switches_q;
+  logic solves, refining, sort, sorted, decomposed, plans, planned, has_slots;
+  logic [TableBits-1:0] table_q;
+  logic play_q, delta_overflow_q, bad_switches_q, bad_table_q;
 
   assign refusal_o = '{
           overflow: entry_overflow || delta_overflow_q,
           bad_shape: bad_shape,
-          bad_switches: bad_switches_q
+          bad_switches: bad_switches_q && !replaying_o,
+          bad_table: bad_table_q
       };
   assign events_o.round = trim.rank_held;
+  assign solves = loaded && !refused_o && !replaying_o;
+  assign plans = decomposed || (solves && empty);
 
   always_ff @(posedge clk_i) begin
     if (!solving_o) begin
@@ -79,10 +97,13 @@ module weft_ocs_solver
       bad_switches_q   <= switches_i == '0 || 32'(switches_i) > Switches;
       delta_o          <= delta_i[DemandBits-1:0];
       delta_overflow_q <= delta_i[31:DemandBits] != '0;
-      play_q           <= play_i;
+      table_q          <= 32'(table_i) < Schedules ? TableBits'(table_i) : '0;
+      bad_table_q      <= 32'(table_i) >= Schedules;
     end
+    play_q         <= solving_o ? play_q && !abort_i : play_i;
     refused_o      <= refusal_o != '0;
-    to_be_played_o <= play_q && !refused_o && !empty;
+    to_be_played_o <= play_q && !abort_i && !refused_o && has_slots;
+    last_port_o    <= kept_last_port;
     if (sort) last_index_q <= index;
   end
 
@@ -91,8 +112,13 @@ module weft_ocs_solver
       .rst_i,
       .finish_i          (finish_o),
       .clear_o           (clear),
+      .begin_o,
       .solving_o,
       .done_o            (loaded),
+      .ask_i             (replay_i),
+      .abort_i,
+      .asked_o,
+      .replaying_o,
       .valid_i           (demand_valid_i),
       .ready_o           (demand_ready_o),
       .last_i            (demand_last_i),
@@ -101,7 +127,8 @@ module weft_ocs_solver
       .load_row_o        (load_row),
       .weights_o         (weights),
       .nonzero_o         (nonzero),
-      .active_o,
+      .active_o          (active),
+      .last_port_o       (last_port),
       .empty_o           (empty),
       .overflow_o        (entry_overflow),
       .bad_shape_o       (bad_shape),
@@ -124,11 +151,11 @@ module weft_ocs_solver
       .load_row_i         (load_row),
       .load_weights_i     (weights),
       .load_untouched_i   (nonzero),
-      .active_i           (active_o),
+      .active_i           (active),
+      .last_port_i        (last_port),
       .critical_rows_i    (critical_rows),
       .critical_columns_i (critical_columns),
       .trim_i             (trim),
-      .trim_base_valid_i  (trim_base_valid),
       .trim_base_i        (trim_base),
       .adopted_i          (sources_o),
       .least_o            (least),
@@ -144,13 +171,12 @@ module weft_ocs_solver
   weft_ocs_decomposer #(Ports, DemandBits) u_decomposer (
       .clk_i,
       .rst_i,
-      .start_i         (loaded && !refused_o && !empty),
+      .start_i         (solves && !empty),
       .done_o          (decomposed),
       .match_o         (match),
       .matched_i       (matched),
       .no_rounds_left_i(no_rounds_left),
       .trim_o          (trim),
-      .base_valid_o    (trim_base_valid),
       .base_o          (trim_base),
       .least_i         (least),
       .index_o         (index),
@@ -161,15 +187,16 @@ module weft_ocs_solver
   );
 
   // Each permutation is kept both ways: the lanes and the crossbar need each output's input.
-  weft_ocs_block_ram #(
+  weft_ram #(
       .Width(2 * Ports * IndexBits),
-      .Depth(2 ** IndexBits)
+      .Depth(Permutations)
   ) u_permutations (
       .clk_i,
       .write_i      (trim.rank_held),
-      .write_index_i(index),
+      .write_index_i(PermutationBits'({table_q, index})),
       .write_data_i ({row_of_column, column_of_row}),
-      .read_index_i (refining ? index : slot_index),
+      .read_i       (1'b1),
+      .read_index_i (PermutationBits'({table_q, refining ? index : slot_index})),
       .read_data_o  ({stored_sources, stored_destinations})
   );
 
@@ -177,6 +204,18 @@ module weft_ocs_solver
     sources_o           <= stored_sources;
     beat_destinations_o <= beat_last_o ? '0 : stored_destinations;
   end
+
+  weft_lutram #(
+      .Width(IndexBits),
+      .Depth(Schedules)
+  ) u_sizes (
+      .clk_i,
+      .write_i      (plans),
+      .write_index_i(table_q),
+      .write_data_i (last_port),
+      .read_index_i (table_q),
+      .read_data_o  (kept_last_port)
+  );
 
   weft_ocs_sorter #(Ports, DemandBits) u_sorter (
       .clk_i,
@@ -190,13 +229,13 @@ module weft_ocs_solver
       .index_o   (ranked_index)
   );
 
-  weft_ocs_planner #(Ports, Switches, Slots, DemandBits) u_planner (
+  weft_ocs_planner #(Ports, Switches, Slots, DemandBits, Schedules) u_planner (
       .clk_i,
       .rst_i,
-      .clear_i          (clear),
-      .start_i          (decomposed || (loaded && !refused_o && empty)),
+      .start_i          (plans),
       .empty_i          (empty),
       .done_o           (planned),
+      .table_i          (table_q),
       .last_switch_i    (last_switch_q),
       .delta_i          (delta_o),
       .last_rank_i      (last_index_q),
@@ -205,6 +244,7 @@ module weft_ocs_solver
       .ranked_index_i   (ranked_index),
       .shown_switch_i   (shown_switch),
       .shown_position_i (shown_position),
+      .has_slots_o      (has_slots),
       .slots_o          (shown_slots),
       .duration_o       (slot_duration),
       .index_o          (slot_index),
@@ -212,23 +252,27 @@ module weft_ocs_solver
       .split_o          (events_o.split)
   );
 
-  weft_ocs_emitter #(Switches, Slots, DemandBits) u_emitter (
+  weft_ocs_emitter #(Ports, Switches, Slots, DemandBits) u_emitter (
       .clk_i,
       .rst_i,
-      .start_i         (planned || (loaded && refused_o)),
+      .start_i         (planned || (loaded && !solves)),
       .done_o          (finish_o),
+      .refused_i       (refused_o),
+      .abort_i,
       .play_i          (to_be_played_o),
       .waiting_i,
       .shown_switch_o  (shown_switch),
       .shown_position_o(shown_position),
       .slots_i         (shown_slots),
       .duration_i      (slot_duration),
+      .index_i         (slot_index),
       .valid_o         (beat_valid_o),
       .ready_i         (beat_ready_i),
       .last_o          (beat_last_o),
       .switch_o        (beat_switch_o),
       .duration_o      (beat_duration_o),
       .push_o,
+      .repeats_o,
       .final_slot_o
   );
 endmodule

@@ -1,0 +1,116 @@
+// One switch's permutations, and which of their circuits are lit. It follows a weft_ocs_sequencer,
+// and takes the same pushes.
+//
+// Timing: the grants show spell_i two cycles late, which keeps the wide table off the path from
+//   the ticks. Once the switch has been idle for four cycles under hold_i, with its next slot
+//   pushed, next_is_lit_o is of that slot.
+module weft_ocs_circuits
+  import weft_ocs_pkg::*;
+#(
+    parameter  int unsigned Ports     = 4,
+    parameter  int unsigned Slots     = 4,
+    parameter  int unsigned LinkBits  = 1,
+    parameter  int unsigned Crossbar  = 1,
+    localparam int unsigned IndexBits = weft_pkg::index_bits(Ports)
+) (
+    input logic clk_i,
+    input logic rst_i,
+    input logic abort_i,
+    input logic hold_i,
+
+    input logic                                push_i,
+    input logic [IndexBits-1:0]                last_port_i,
+    input logic [    Ports-1:0][IndexBits-1:0] destinations_i,
+    input logic [    Ports-1:0][IndexBits-1:0] sources_i,
+
+    input  logic   between_i,
+    input  spell_t spell_i,
+    output logic   next_is_lit_o,
+
+    output logic [Ports-1:0]                grant_o,
+    output logic [Ports-1:0][IndexBits-1:0] destinations_o,
+    input  logic [Ports-1:0][ LinkBits-1:0] links_i,
+    output logic [Ports-1:0][ LinkBits-1:0] links_o
+);
+  localparam int unsigned PointerBits = $clog2(2 * Slots);
+  localparam int unsigned Ways = 1 + Crossbar;
+
+  typedef logic [Ports-1:0][IndexBits-1:0] permutation_t;
+
+  // The slot that is next to be lit. Only the crossbar needs each output's input.
+  permutation_t [Ways-1:0] pushed, stored, next_q;
+  spell_t spell_q;
+  logic [PointerBits-1:0] write_q, lit_slots_q, lit_slots;
+  logic [IndexBits-1:0] last_port_q, last_port1_q;
+  logic [Ports-1:0] active_q, stays, missing_q;
+  logic [2:1] hold_q;
+
+  assign pushed[0] = destinations_i;
+  assign lit_slots = lit_slots_q + PointerBits'(spell_i.lighting);
+
+  weft_ram #(
+      .Width(Ways * Ports * IndexBits),
+      .Depth(2 ** PointerBits)
+  ) u_permutations (
+      .clk_i,
+      .write_i      (push_i),
+      .write_index_i(write_q),
+      .write_data_i (pushed),
+      .read_i       (1'b1),
+      .read_index_i (lit_slots),
+      .read_data_o  (stored)
+  );
+
+  // Testing hold_q first only spares a simulator the loop.
+  always_comb begin
+    stays = '0;
+    if (hold_q[2]) begin
+      for (int unsigned port = 0; port < Ports; port++) begin
+        stays[port] = grant_o[port] && active_q[port] && destinations_o[port] == next_q[0][port];
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (between_i) last_port_q <= last_port_i;
+    last_port1_q  <= last_port_q;
+    active_q      <= ~(~Ports'(0) << last_port1_q << 1);
+    next_q        <= stored;
+    hold_q        <= {hold_q[1], hold_i};
+    spell_q       <= rst_i ? '0 : spell_i;
+    missing_q     <= active_q & ~stays;
+    next_is_lit_o <= missing_q == '0;
+
+    if (rst_i || (!spell_q.lit && !hold_q[2])) begin
+      {grant_o, destinations_o} <= '0;
+    end else if (spell_q.lighting) begin
+      {grant_o, destinations_o} <= {active_q, next_q[0]};
+    end else if (spell_q.darkening) begin
+      grant_o <= stays;
+      for (int unsigned port = 0; port < Ports; port++) begin
+        if (!stays[port]) destinations_o[port] <= '0;
+      end
+    end
+
+    if (rst_i || abort_i) {write_q, lit_slots_q} <= '0;
+    else {write_q, lit_slots_q} <= {write_q + PointerBits'(push_i), lit_slots};
+  end
+
+  if (Crossbar != 0) begin : g_crossbar
+    assign pushed[1] = sources_i;
+
+    weft_ocs_crossbar #(Ports, LinkBits) u_crossbar (
+        .clk_i,
+        .rst_i,
+        .load_i   (spell_q.lighting),
+        .sources_i(next_q[1]),
+        .grant_i  (grant_o),
+        .links_i,
+        .links_o
+    );
+  end else begin : g_no_crossbar
+    logic unused_inputs;
+    assign unused_inputs = ^{links_i, sources_i};
+    assign links_o = '0;
+  end
+endmodule
