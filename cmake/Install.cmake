@@ -27,6 +27,7 @@ set(headers
   model/nic/config.hpp model/nic/model.hpp model/nic/port.hpp model/nic/registers.hpp
   model/nic/roce_registers.hpp
   model/ocs/config.hpp model/ocs/model.hpp model/ocs/port.hpp model/ocs/registers.hpp
+  model/ocs/controller_registers.hpp
   model/circuits/bounds.hpp model/circuits/checker.hpp model/circuits/problem.hpp
   model/circuits/scale.hpp model/circuits/schedule.hpp model/circuits/workloads.hpp
   sw/driver/mmu_driver.hpp sw/driver/nic_annealer.hpp sw/driver/nic_driver.hpp

@@ -9,6 +9,9 @@ from dataclasses import dataclass
 
 from systemrdl.node import AddrmapNode, FieldNode, RegNode
 
+# What the bus addresses. A top with a larger window chooses among such pages.
+PAGE_BYTES = 512
+
 
 @dataclass(frozen=True)
 class Field:
@@ -43,8 +46,16 @@ class Field:
             yield f"input {self.declaration()}"
         elif self.node.is_hw_readable:
             yield f"output {self.declaration()}"
-        elif self.node.get_property("hwset"):
-            yield f"input logic {self.name}_set_i"
+        if self.node.get_property("hwset"):
+            bits = f"[{self.node.width - 1}:0] " if self.node.width > 1 else ""
+            yield f"input logic {bits}{self.name}_set_i"
+
+    def set(self) -> str:
+        """Each bit of a sticky field is set by itself."""
+        if self.node.width == 1:
+            return f"if ({self.name}_set_i) {self.signal} <= '1;"
+        each = f"for (int i = 0; i < {self.node.width}; i++)"
+        return f"{each} if ({self.name}_set_i[i]) {self.signal}[i] <= 1'b1;"
 
     def writes(self) -> Iterator[str]:
         """One statement for each byte."""
@@ -77,17 +88,18 @@ def rtl_module(top: AddrmapNode) -> str:
     ports = ["input logic clk_i", "input logic rst_i", "input weft_pkg::register_bus_t bus_i"]
     ports += [port for field in fields for port in field.ports()]
     decodes = [
-        f"chosen_q[{i}] <= bus_i.next_address == 9'h{register.absolute_address:x};"
+        f"chosen_q[{i}] <= bus_i.next_address == 9'h{register.absolute_address % PAGE_BYTES:x};"
         for i, register in enumerate(registers)
     ]
     reads = [field.read() for field in fields if field.node.is_sw_readable]
-    sets = [f"if ({field.name}_set_i) {field.signal} <= '1;" for field in sticky]
+    sets = [field.set() for field in sticky]
+    hidden = [field for field in sticky if not field.node.is_hw_readable]
     return f"""// Generated from {top.inst_name}.rdl by `./run registers`.
 module {top.inst_name} (
 {indented(2, [f"{port}," for port in ports])}    output logic [31:0] read_data_o
 );
   logic [{len(registers) - 1}:0] chosen_q;
-{indented(1, [f"{field.declaration()};" for field in sticky])}
+{indented(1, [f"{field.declaration()};" for field in hidden])}
   always_ff @(posedge clk_i) begin
     if (bus_i.in_use) begin
 {indented(3, decodes)}    end
