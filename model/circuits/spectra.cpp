@@ -31,7 +31,7 @@ SpectraResult spectra(const UnitProblem& problem, const SpectraSettings& setting
   check_fit(problem, settings);
   SpectraResult result;
   Decomposition parts = decompose(problem.demand, settings, result.work);
-  refine(parts, settings, result.work);
+  refine(parts, result.work);
   result.schedule = place(std::move(parts.slots), problem.switches, problem.delta, result.work);
   equalize(result.schedule, problem.delta, settings.slots, result.work);
   return result;

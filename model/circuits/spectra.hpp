@@ -15,7 +15,6 @@ inline constexpr unsigned kMostSpectraBits = 31;
 struct SpectraSettings {
   unsigned demand_bits = 20;
   unsigned slots = kMostPorts;  ///< On each switch. At least the matrix's ports.
-  unsigned tree_depth = 7;      ///< The contract's T. Only `cycles` depends on it.
   Vectors vectors = widest_vectors();
 };
 
@@ -23,7 +22,7 @@ struct SpectraSettings {
 struct SpectraWork {
   std::uint64_t rounds = 0;
   std::uint64_t phases = 0;
-  std::uint64_t scans = 0;
+  std::uint64_t scans = 0;  ///< With the auctions' bids.
   std::uint64_t steps = 0;
   std::uint64_t splits = 0;
   Cycles cycles;  ///< From decompose to equalize, so without load and output.

@@ -26,7 +26,7 @@ class Block {
   Block(const Config& config, Outputs& outputs, Cycle first)
       : out_(outputs),
         crossbar_(config, outputs),
-        player_(outputs.switches, crossbar_),
+        player_(outputs.switches),
         solver_(config, outputs, player_),
         registers_(config, solver_, player_),
         register_port_(outputs.registers),
@@ -44,11 +44,11 @@ class Block {
     }
     out_.idle = now + Cycles(1) >= idle_from_;
 
-    const Setup setup = registers_.setup();
+    const Controls controls = registers_.take_controls();
     register_port_.step(now, host, registers_);
-    const bool closes = solver_.step(now, in, setup);
+    const bool closes = solver_.step(now, in, controls);
     crossbar_.step(in.links);
-    player_.step(now, in.ticks);
+    crossbar_.reconfigure(player_.step(now, in.ticks, controls));
     if (closes) {
       registers_.record(solver_.report());
       solver_.pass_on();
@@ -58,13 +58,15 @@ class Block {
   /// After a step in `now`.
   [[nodiscard]] Cycle next_event(Cycle now) const {
     return std::min({out_.idle || stays_busy() ? kNever : idle_from_ - Cycles(1),
-                     register_port_.next_event(), solver_.next_event(now),
+                     register_port_.next_event(), registers_.next_event(), solver_.next_event(now),
                      crossbar_.next_event(now), player_.next_event(now)});
   }
 
  private:
-  /// Only a transfer ends this.
-  [[nodiscard]] bool stays_busy() const { return solver_.solving() || !register_port_.empty(); }
+  /// Only a step ends this.
+  [[nodiscard]] bool stays_busy() const {
+    return solver_.solving() || solver_.asked() || !register_port_.empty();
+  }
 
   Outputs& out_;
   Crossbar crossbar_;

@@ -27,16 +27,6 @@ TEST(OcsSpectra, Avx2GivesThePortableScheduleAndWork) {
   }
 }
 
-TEST(OcsSpectra, TheTreesDepthChangesOnlyTheCycles) {
-  tb::Rng rng(2);
-  const UnitProblem asked = random_problem(rng, tb::MatrixKind::kDense, 20, 4, 20);
-  const ocs::SpectraResult shallow = ocs::spectra(asked, {.tree_depth = 7});
-  ocs::SpectraResult deep = ocs::spectra(asked, {.tree_depth = 9});
-  EXPECT_GT(deep.work.cycles, shallow.work.cycles);
-  deep.work.cycles = shallow.work.cycles;
-  EXPECT_EQ(deep, shallow);
-}
-
 TEST(OcsSpectra, RefusesWhatDoesNotFit) {
   const auto verdict = [](const UnitProblem& asked, const ocs::SpectraSettings& settings) {
     return refusal([&] { ocs::spectra(asked, settings); });

@@ -12,7 +12,7 @@ namespace weft::ocs {
 namespace matching {
 namespace {
 
-constexpr unsigned kRoundEndCycles = 5;  ///< Beside the tree's depth.
+constexpr unsigned kRoundEndCycles = 15;
 
 // Flattening compiles the whole matcher for the scanner's instructions, and nothing else.
 template <typename Label>
@@ -69,7 +69,7 @@ class Decomposer {
     for (unsigned left = rounds; left > 0; --left) {
       find_critical_lines(left);
       take(match(matcher, settings_.vectors));
-      work.cycles += Cycles(settings_.tree_depth + kRoundEndCycles);
+      work.cycles += Cycles(kRoundEndCycles);
     }
     work.rounds += rounds;
     return std::move(parts_);

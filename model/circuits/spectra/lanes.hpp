@@ -1,9 +1,10 @@
-// One scan of 64 columns, in each set of instructions.
+// One scan or bid over 64 columns, in each set of instructions.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #ifdef __x86_64__
@@ -38,6 +39,13 @@ struct Scanned {
   Mask near = 0;  ///< The price less the new label is at least 0, and below the window.
 };
 
+/// A column's gap is its price less its weight.
+template <typename Label>
+struct Gaps {
+  Mask least = 0;  ///< The columns that have the given gap.
+  Label next = 0;  ///< The least gap of the others, or the largest label.
+};
+
 struct PortableScanner {
   /// A flag in each byte lets the compiler use whatever vectors it has.
   using Flags = std::array<std::uint8_t, kLanes>;
@@ -58,6 +66,31 @@ struct PortableScanner {
                    static_cast<Unsigned>(window);
     }
     return {pack(improved), pack(near)};
+  }
+
+  template <typename Label>
+  static Label least_gap(const Lanes<Label>& prices, const Lanes<Label>& weights) {
+    Label least = std::numeric_limits<Label>::max();
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      least = std::min<Label>(least, prices[lane] - weights[lane]);
+    }
+    return least;
+  }
+
+  /// No gap is below `least`.
+  template <typename Label>
+  static Gaps<Label> gaps_from(const Lanes<Label>& prices, const Lanes<Label>& weights,
+                               Label least) {
+    constexpr Label kLargest = std::numeric_limits<Label>::max();
+    Flags equal;
+    Label next = kLargest;
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      const Label gap = prices[lane] - weights[lane];
+      const Label is_least = -Label{gap == least};
+      equal[lane] = is_least & 1;
+      next = std::min<Label>(next, gap ^ ((gap ^ kLargest) & is_least));
+    }
+    return {pack(equal), next};
   }
 
   static Mask pack(const Flags& flags) {
@@ -100,6 +133,40 @@ struct Avx2Scanner {
     return scanned;
   }
 
+  [[gnu::target("avx2")]] static std::int32_t least_gap(const Lanes<std::int32_t>& prices,
+                                                        const Lanes<std::int32_t>& weights) {
+    __m256i least = _mm256_set1_epi32(std::numeric_limits<std::int32_t>::max());
+#pragma GCC unroll 8
+    for (unsigned first = 0; first < kLanes; first += 8) {
+      least = _mm256_min_epi32(least, _mm256_sub_epi32(load(prices, first), load(weights, first)));
+    }
+    return least_of(least);
+  }
+
+  [[gnu::target("avx2")]] static Gaps<std::int32_t> gaps_from(const Lanes<std::int32_t>& prices,
+                                                              const Lanes<std::int32_t>& weights,
+                                                              std::int32_t least) {
+    const __m256i largest = _mm256_set1_epi32(std::numeric_limits<std::int32_t>::max());
+    const __m256i wanted = _mm256_set1_epi32(least);
+    __m256i next = largest;
+    Mask equal = 0;
+#pragma GCC unroll 8
+    for (unsigned first = 0; first < kLanes; first += 8) {
+      const __m256i gap = _mm256_sub_epi32(load(prices, first), load(weights, first));
+      const __m256i is_least = _mm256_cmpeq_epi32(gap, wanted);
+      next = _mm256_min_epi32(next, _mm256_blendv_epi8(gap, largest, is_least));
+      equal |= mask_of(is_least) << first;
+    }
+    return {equal, least_of(next)};
+  }
+
+  [[gnu::target("avx2")]] static std::int32_t least_of(__m256i values) {
+    __m128i least =
+        _mm_min_epi32(_mm256_castsi256_si128(values), _mm256_extracti128_si256(values, 1));
+    least = _mm_min_epi32(least, _mm_shuffle_epi32(least, _MM_SHUFFLE(1, 0, 3, 2)));
+    least = _mm_min_epi32(least, _mm_shuffle_epi32(least, _MM_SHUFFLE(2, 3, 0, 1)));
+    return _mm_cvtsi128_si32(least);
+  }
   [[gnu::target("avx2")]] static __m256i load(const Lanes<std::int32_t>& lanes, unsigned first) {
     return _mm256_load_si256(reinterpret_cast<const __m256i*>(&lanes[first]));
   }

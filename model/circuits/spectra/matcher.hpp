@@ -7,21 +7,18 @@
 #include <bit>
 #include <bitset>
 #include <cstdint>
-#include <limits>
-#include <numeric>
-#include <utility>
 #include <vector>
 
 #include "model/circuits/problem.hpp"
 #include "model/circuits/spectra.hpp"
+#include "model/circuits/spectra/auction.hpp"
 #include "model/circuits/spectra/lanes.hpp"
+#include "model/circuits/spectra/matching.hpp"
 #include "model/circuits/spectra/weights.hpp"
 
 namespace weft::ocs::matching {
 
-inline constexpr unsigned kMostBlocks = kMostPorts / kLanes;
-
-/// Keeps prices, offsets and the level from one round to the next.
+/// Keeps prices and the level from one round to the next.
 template <typename Label>
 class Matcher {
  public:
@@ -30,17 +27,14 @@ class Matcher {
         settings_(settings),
         work_(work),
         columns_(weights.blocks()),
-        offsets_(weights.ports()),
-        partners_(weights.ports()) {}
+        matching_(weights.ports()),
+        auction_(weights, settings.demand_bits, columns_, matching_) {}
 
   /// The heaviest permutation of allowed entries, of which there must be one.
   template <typename Scanner>
   Permutation match() {
-    column_of_.assign(weights_.ports(), kNoOutput);
-    free_rows_.resize(weights_.ports());
-    std::iota(free_rows_.begin(), free_rows_.end(), 0U);
-    free_columns_ = free_rows_;
-    matched_.fill(0);
+    auction_.template hold<Scanner>(work_);
+    list_free_lines();
     while (!free_rows_.empty()) {
       // With one block known at compile time, the masks stay in registers.
       const std::uint64_t last_scan =
@@ -49,7 +43,7 @@ class Matcher {
       augment(last_scan + kScanToClaim);
       ++work_.phases;
     }
-    return column_of_;
+    return matching_.column_of;
   }
 
  private:
@@ -58,18 +52,23 @@ class Matcher {
   static constexpr unsigned kActToNear = 3;
   static constexpr unsigned kScanToClaim = 9;
   static constexpr unsigned kClaimToStep = 8;
-  static constexpr unsigned kOffsetsToEnd = 4;
-
-  /// A matched column's row, and the weight between them.
-  struct Partner {
-    Label row;
-    Label weight;
-  };
+  static constexpr unsigned kClaimsToEnd = 6;
 
   struct Choice {
     unsigned column;
     unsigned near;  ///< How many dirty columns are near. Exact up to 2.
   };
+
+  void list_free_lines() {
+    for (unsigned line = 0; line < weights_.ports(); ++line) {
+      if (matching_.column_of[line] == kNoOutput) {
+        free_rows_.push_back(line);
+      }
+      if (!matching_.is_matched(line)) {
+        free_columns_.push_back(line);
+      }
+    }
+  }
 
   /// `dirty` is not empty.
   static Choice choose(const Mask* dirty, const Mask* near, unsigned blocks) {
@@ -123,20 +122,19 @@ class Matcher {
         const Mask chosen = Mask{rescans && choice.column / kLanes == block}
                             << (choice.column % kLanes);
         near[(now + kActToNear) % near.size()][block] = scanned.near;
-        dirty[block] = (dirty[block] | (scanned.improved & matched_[block])) & ~chosen;
+        dirty[block] = (dirty[block] | (scanned.improved & matching_.matched[block])) & ~chosen;
         any_dirty |= dirty[block];
       }
 
       Scan<Label>& started = acting[(now + kScanToAct) % acting.size()];
       if (rescans) {
-        const Partner partner = partners_[choice.column];
+        const auto partner = matching_.partners[choice.column];
         started = {partner.row, label_of(choice.column) - partner.weight};
-        offsets_[partner.row] = started.base;
         level = std::clamp(level + int{choice.near == 0} - int{choice.near >= 2}, 0, top_level);
         last_scan = now;
         ++scans;
       } else if (now < free) {
-        started = {static_cast<Label>(free_rows_[now]), clamp(offsets_[free_rows_[now]])};
+        started = {static_cast<Label>(free_rows_[now]), auction_.offset_of(free_rows_[now])};
       } else {
         started = no_scan;
       }
@@ -151,36 +149,22 @@ class Matcher {
     for (Columns<Label>& block : columns_) {
       for (unsigned lane = 0; lane < kLanes; ++lane) {
         const Label label = block.label[lane];
-        const Label price = block.price[lane];
-        block.price[lane] = label == unreached ? price : label;
+        block.price[lane] = label == unreached ? 0 : label;
       }
-    }
-    for (const unsigned row : free_rows_) {
-      const Lanes<Label>* weights = weights_.data() + row * weights_.blocks();
-      Label least = std::numeric_limits<Label>::max();
-      for (const Columns<Label>& block : columns_) {
-        for (unsigned lane = 0; lane < kLanes; ++lane) {
-          least = std::min<Label>(least, block.price[lane] - (*weights)[lane]);
-        }
-        ++weights;
-      }
-      offsets_[row] = least;
     }
   }
 
   /// Also counts the phase's cycles.
   void augment(std::uint64_t first_claim) {
+    const Permutation& column_of = matching_.column_of;
     std::bitset<kMostPorts> claimed;
     std::uint64_t claim = first_claim;
     std::uint64_t after_steps = 0;
     winners_.clear();
     for (const unsigned column : free_columns_) {
-      if (label_of(column) == weights_.unreached()) {
-        continue;
-      }
       unsigned steps = 1;
       unsigned row = parent_of(column);
-      for (; column_of_[row] != kNoOutput; row = parent_of(column_of_[row])) {
+      for (; column_of[row] != kNoOutput; row = parent_of(column_of[row])) {
         ++steps;
       }
       if (!claimed[row]) {
@@ -191,22 +175,16 @@ class Matcher {
       }
       ++claim;
     }
-    const std::uint64_t after_offsets =
-        first_claim + free_rows_.size() + settings_.tree_depth + kOffsetsToEnd;
-    work_.cycles += Cycles(std::max(after_offsets, after_steps) + 1);
+    work_.cycles += Cycles(std::max(claim + kClaimsToEnd, after_steps) + 1);
 
     for (const unsigned winner : winners_) {
-      matched_[winner / kLanes] |= Mask{1} << (winner % kLanes);
       for (auto column = static_cast<std::int16_t>(winner); column != kNoOutput;) {
         const unsigned row = parent_of(column);
-        partners_[column] = {static_cast<Label>(row), weights_.at(row, column)};
-        std::swap(column, column_of_[row]);
+        column = matching_.join(row, column, weights_.at(row, column));
       }
     }
     std::erase_if(free_rows_, [&](unsigned row) { return claimed[row]; });
-    std::erase_if(free_columns_, [&](unsigned column) {
-      return (matched_[column / kLanes] >> (column % kLanes) & 1U) != 0;
-    });
+    std::erase_if(free_columns_, [&](unsigned column) { return matching_.is_matched(column); });
   }
 
   [[nodiscard]] Label label_of(unsigned column) const {
@@ -215,22 +193,14 @@ class Matcher {
   [[nodiscard]] unsigned parent_of(unsigned column) const {
     return static_cast<unsigned>(columns_[column / kLanes].parent[column % kLanes]);
   }
-  [[nodiscard]] Label clamp(Label offset) const {
-    const Label limit = Label{4} << settings_.demand_bits;
-    return std::clamp<Label>(offset, -limit, limit - 1);
-  }
 
   Weights<Label>& weights_;
   const SpectraSettings& settings_;
   SpectraWork& work_;
   std::vector<Columns<Label>> columns_;
-  std::vector<Label> offsets_;  ///< They are clamped as they are read.
+  Matching<Label> matching_;
+  Auction<Label> auction_;
   int level_ = 0;
-
-  // The round's matching so far.
-  Permutation column_of_;
-  std::vector<Partner> partners_;
-  std::array<Mask, kMostBlocks> matched_{};
   std::vector<unsigned> free_rows_;
   std::vector<unsigned> free_columns_;
   std::vector<unsigned> winners_;

@@ -8,13 +8,13 @@ namespace weft::ocs {
 namespace {
 
 // The contract's cycles, beside those that depend on a size.
-constexpr unsigned kRefineCycles = 12;
+constexpr unsigned kRefineCycles = 19;
 constexpr unsigned kPlaceCycles = 2;
 constexpr unsigned kTryCycles = 6;
 
 }  // namespace
 
-void refine(Decomposition& parts, const SpectraSettings& settings, SpectraWork& work) {
+void refine(Decomposition& parts, SpectraWork& work) {
   const unsigned ports = parts.residual.ports();
   for (auto slot = parts.slots.begin(); slot != parts.slots.end(); ++slot) {
     Units largest;
@@ -27,7 +27,7 @@ void refine(Decomposition& parts, const SpectraSettings& settings, SpectraWork& 
     const auto shorter = std::count_if(parts.slots.begin(), slot, [&](const UnitSlot& earlier) {
       return earlier.duration < slot->duration;
     });
-    work.cycles += Cycles(settings.tree_depth + kRefineCycles + shorter);
+    work.cycles += Cycles(kRefineCycles + shorter);
   }
 }
 

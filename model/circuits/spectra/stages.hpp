@@ -18,7 +18,7 @@ Decomposition decompose(const Matrix<Units>& demand, const SpectraSettings& sett
                         SpectraWork& work);
 
 /// Lengthens the slots until they leave nothing uncovered.
-void refine(Decomposition& parts, const SpectraSettings& settings, SpectraWork& work);
+void refine(Decomposition& parts, SpectraWork& work);
 
 /// The stage that the contract calls "schedule".
 UnitSchedule place(std::vector<UnitSlot> slots, unsigned switches, Units delta, SpectraWork& work);

@@ -10,7 +10,7 @@
 namespace weft::ocs::matching {
 
 /// No label, base or price comes within 2^`demand_bits` of this, or of its negative: an offset is
-/// within 4 entries of 0, and a path adds or takes at most one entry for each port.
+/// within 3 entries of 0, and a path adds or takes at most one entry for each port.
 constexpr std::int64_t label_bound(unsigned ports, unsigned demand_bits) {
   return std::int64_t{ports + 6} << demand_bits;
 }
@@ -48,6 +48,9 @@ class Weights {
   [[nodiscard]] const Lanes<Label>* data() const { return lanes_.data(); }
 
   [[nodiscard]] Label& at(unsigned row, unsigned column) {
+    return lanes_[row * blocks_ + column / kLanes][column % kLanes];
+  }
+  [[nodiscard]] Label at(unsigned row, unsigned column) const {
     return lanes_[row * blocks_ + column / kLanes][column % kLanes];
   }
 

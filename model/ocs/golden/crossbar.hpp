@@ -13,16 +13,21 @@ namespace weft::ocs::golden {
 class Crossbar {
  public:
   Crossbar(const Config& config, Outputs& outputs)
-      : out_(outputs), link_mask_(~0U >> (32 - config.link_bits)), planes_(config.switches) {
+      : out_(outputs),
+        link_mask_(~0U >> (32 - config.link_bits)),
+        planes_(config.crossbar != 0 ? config.switches : 0) {
     for (std::vector<std::uint32_t>& links : out_.links) {
       std::ranges::fill(links, 0);
     }
   }
 
-  /// The switch has other grants from the next cycle.
-  void reconfigure(unsigned index) {
-    planes_[index].reconfigured = true;
-    unsettled_ = true;
+  /// These switches, a bit each, have other grants from the next cycle.
+  void reconfigure(std::uint64_t switches) {
+    for (unsigned index = 0; switches != 0 && index < planes_.size(); ++index, switches >>= 1U) {
+      if ((switches & 1U) != 0) {
+        planes_[index].reconfigured = unsettled_ = true;
+      }
+    }
   }
 
   /// Must see the grants of this cycle.
@@ -34,17 +39,16 @@ class Crossbar {
     for (unsigned index = 0; index < planes_.size(); ++index) {
       Plane& plane = planes_[index];
       const Permutation& destinations = out_.switches[index].destinations;
-      const bool lit = destinations.front() != kNoOutput;
       if (plane.in_flight) {
         out_.links[index] = plane.routed;
       }
-      plane.in_flight = plane.reconfigured || (lit && links[index] != plane.taken);
+      plane.in_flight = plane.reconfigured || (plane.lit && links[index] != plane.taken);
       plane.reconfigured = false;
       if (plane.in_flight) {
         route(plane, links[index], destinations);
       }
       unsettled_ = unsettled_ || plane.in_flight;
-      any_lit_ = any_lit_ || lit;
+      any_lit_ = any_lit_ || plane.lit;
     }
   }
 
@@ -54,6 +58,7 @@ class Crossbar {
   struct Plane {
     std::vector<std::uint32_t> taken;
     std::vector<std::uint32_t> routed;
+    bool lit = false;  ///< Some input has a grant.
     bool reconfigured = false;
     bool in_flight = false;  ///< The outputs have yet to get `routed`.
   };
@@ -61,17 +66,19 @@ class Crossbar {
   void route(Plane& plane, const std::vector<std::uint32_t>& words,
              const Permutation& destinations) const {
     plane.taken = words;
+    plane.lit = false;
     plane.routed.assign(destinations.size(), 0);
     for (unsigned input = 0; input < destinations.size(); ++input) {
       if (destinations[input] != kNoOutput) {
         plane.routed[destinations[input]] = words[input] & link_mask_;
+        plane.lit = true;
       }
     }
   }
 
   Outputs& out_;
   std::uint32_t link_mask_;
-  std::vector<Plane> planes_;
+  std::vector<Plane> planes_;  ///< None if the block has no crossbar.
   bool unsettled_ = false;
   bool any_lit_ = false;
 };

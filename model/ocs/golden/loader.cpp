@@ -6,8 +6,12 @@
 
 namespace weft::ocs::golden {
 
-void Loader::begin(const Setup& setup) {
-  setup_ = setup;
+std::uint32_t replay_refusals(const Config& config, const Setup& setup) {
+  return reg::status::kOverflow.put(setup.delta.value() >> config.demand_bits != 0) |
+         reg::status::kBadTable.put(setup.table >= config.schedules);
+}
+
+void Loader::begin() {
   rows_ = columns_ = largest_ = 0;
   entries_.clear();
 }
@@ -22,15 +26,15 @@ void Loader::add_row(std::span<const std::uint32_t> row) {
   }
 }
 
-std::uint32_t Loader::refusals() const {
+std::uint32_t Loader::refusals(const Setup& setup) const {
   using namespace reg::status;
-  return kOverflow.put((largest_ | setup_.delta.value()) >> config_.demand_bits != 0) |
+  return replay_refusals(config_, setup) | kOverflow.put(largest_ >> config_.demand_bits != 0) |
          kBadShape.put(rows_ > config_.ports || columns_ > rows_) |
-         kBadSwitches.put(setup_.switches == 0 || setup_.switches > config_.switches);
+         kBadSwitches.put(setup.switches == 0 || setup.switches > config_.switches);
 }
 
-UnitProblem Loader::problem() const {
-  UnitProblem problem{Matrix<Units>(static_cast<unsigned>(rows_)), setup_.switches, setup_.delta};
+UnitProblem Loader::problem(const Setup& setup) const {
+  UnitProblem problem{Matrix<Units>(static_cast<unsigned>(rows_)), setup.switches, setup.delta};
   for (unsigned row = 0; row < rows_; ++row) {
     for (unsigned column = 0; column < columns_; ++column) {
       problem.demand.at(row, column) = Units(entries_[row * config_.ports + column]);

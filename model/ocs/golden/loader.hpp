@@ -7,32 +7,27 @@
 
 #include "model/circuits/problem.hpp"
 #include "model/ocs/config.hpp"
+#include "model/ocs/golden/controls.hpp"
 
 namespace weft::ocs::golden {
 
-/// The registers that a matrix takes with its first row.
-struct Setup {
-  unsigned switches = 0;
-  Units delta;
-  bool play = false;
-};
+/// Why a replay is refused, as bits of `status`. A matrix is refused for the same, and for more.
+std::uint32_t replay_refusals(const Config& config, const Setup& setup);
 
 class Loader {
  public:
   explicit Loader(const Config& config) : config_(config) {}
 
-  void begin(const Setup& setup);
+  void begin();
   void add_row(std::span<const std::uint32_t> row);
 
-  [[nodiscard]] const Setup& setup() const { return setup_; }
   /// As bits of `status`.
-  [[nodiscard]] std::uint32_t refusals() const;
+  [[nodiscard]] std::uint32_t refusals(const Setup& setup) const;
   /// Only if there are no refusals.
-  [[nodiscard]] UnitProblem problem() const;
+  [[nodiscard]] UnitProblem problem(const Setup& setup) const;
 
  private:
   Config config_;
-  Setup setup_;
   std::uint64_t rows_ = 0;
   unsigned columns_ = 0;  ///< Up to the last that has demand.
   std::uint32_t largest_ = 0;

@@ -1,4 +1,4 @@
-// The sequencers: one schedule that plays, and one that waits.
+// The sequencers' schedules: one that plays, and one that waits.
 #pragma once
 
 #include <cstdint>
@@ -6,61 +6,47 @@
 #include <vector>
 
 #include "model/circuits/problem.hpp"
-#include "model/ocs/golden/crossbar.hpp"
+#include "model/ocs/golden/controls.hpp"
+#include "model/ocs/golden/sequencer.hpp"
 #include "model/ocs/port.hpp"
 
 namespace weft::ocs::golden {
 
 class Player {
  public:
-  Player(std::vector<Circuits>& outputs, Crossbar& crossbar);
+  explicit Player(std::vector<Circuits>& outputs);
 
-  /// It is waiting from the next cycle. No other may be.
+  /// After this cycle's step. It is waiting from the next cycle, and no other may be.
   void enqueue(UnitSchedule schedule, Units delta) { waiting_ = {std::move(schedule), delta}; }
 
-  void step(Cycle now, Units ticks);
+  /// Returns the switches that have other grants in the next cycle, a bit each. Beside those of
+  /// `next_event`, it needs the cycles with ticks or an abort, and both around a change of `hold`.
+  std::uint64_t step(Cycle now, Units ticks, const Controls& controls);
   [[nodiscard]] Cycle next_event(Cycle now) const {
     return now + Cycles(1) < settled_ ? now + Cycles(1) : kNever;
   }
 
   [[nodiscard]] bool waiting() const { return waiting_.has_value(); }
-  [[nodiscard]] bool playing() const { return busy_switches_ != 0; }
+  [[nodiscard]] bool playing() const { return playing_; }
   [[nodiscard]] std::uint32_t plays() const { return plays_; }
-  [[nodiscard]] std::uint32_t reconfigurations() const { return reconfigurations_; }
+  [[nodiscard]] std::uint32_t reconfigurations() const;
 
  private:
-  struct Table {
+  struct Play {
     UnitSchedule schedule;
     Units delta;
   };
 
-  struct Spell {
-    Units remaining;  ///< 0 while idle.
-    unsigned slot = 0;
-    bool lit = false;
-  };
+  void start(bool hold);
 
-  /// One switch in this cycle and the two before.
-  struct Sequencer {
-    Spell now;
-    Spell delayed;
-    Spell shown;
-  };
-
-  [[nodiscard]] Spell first_spell(unsigned index, unsigned slot) const;
-  void show(unsigned index);
-  void start();
-  void advance(unsigned index, Units ticks);
-
-  std::vector<Circuits>& outputs_;
-  Crossbar& crossbar_;
   std::vector<Sequencer> sequencers_;
-  Table table_;
-  std::optional<Table> waiting_;
-  unsigned busy_switches_ = 0;
-  Cycle settled_;  ///< From when the outputs show the last change.
+  Play started_;
+  std::optional<Play> waiting_;
+  bool playing_ = false;
+  bool held_ = false;
+  Cycle prepared_;  ///< From when a schedule may start with `hold`.
+  Cycle settled_;   ///< From when the outputs show the last change.
   std::uint32_t plays_ = 0;
-  std::uint32_t reconfigurations_ = 0;
 };
 
 }  // namespace weft::ocs::golden

@@ -1,5 +1,7 @@
 #include "model/ocs/golden/register_file.hpp"
 
+#include <utility>
+
 #include "model/core/axi_lite.hpp"
 #include "model/ocs/registers.hpp"
 
@@ -23,9 +25,13 @@ std::uint32_t RegisterFile::read(Cycle /*now*/, std::uint32_t address) const {
       return table_size::kSlots.put(config_.slots) |
              table_size::kDemandBits.put(config_.demand_bits) |
              table_size::kLinkBits.put(config_.link_bits);
+    case features::kOffset:
+      return features::kSchedules.put(config_.schedules) |
+             features::kCrossbar.put(config_.crossbar);
     case status::kOffset:
       return status::kSolving.put(solver_.solving()) | status::kWaiting.put(player_.waiting()) |
-             status::kPlaying.put(player_.playing()) | refusal_bits_;
+             status::kPlaying.put(player_.playing()) | status::kAsked.put(solver_.asked()) |
+             refusal_bits_;
     case setup::kOffset:
       return setup_;
     case delta::kOffset:
@@ -54,12 +60,14 @@ std::uint32_t RegisterFile::read(Cycle /*now*/, std::uint32_t address) const {
       return player_.plays();
     case reconfigurations::kOffset:
       return player_.reconfigurations();
+    case replays::kOffset:
+      return replays_;
     default:
       return 0;
   }
 }
 
-void RegisterFile::write(Cycle /*now*/, std::uint32_t address, std::uint32_t data,
+void RegisterFile::write(Cycle now, std::uint32_t address, std::uint32_t data,
                          std::uint8_t strobes) {
   using namespace reg;
   const std::uint32_t offset = address & kOffsetBits;
@@ -68,20 +76,33 @@ void RegisterFile::write(Cycle /*now*/, std::uint32_t address, std::uint32_t dat
   if (offset == status::kOffset) {
     refusal_bits_ &= ~set;
   } else if (offset == setup::kOffset) {
-    setup_ = ((setup_ & kept) | set) & masks(setup::kSwitches, setup::kPlay);
+    setup_ = ((setup_ & kept) | set) &
+             masks(setup::kSwitches, setup::kPlay, setup::kHold, setup::kTable);
   } else if (offset == delta::kOffset) {
     delta_ = (delta_ & kept) | set;
+  } else if (offset == command::kOffset) {
+    command_ = set;
   }
+  write_acts_ = now + Cycles(1);
 }
 
-Setup RegisterFile::setup() const {
-  return {reg::setup::kSwitches.get(setup_), Units(delta_), reg::setup::kPlay.get(setup_) != 0};
+Controls RegisterFile::take_controls() {
+  using namespace reg;
+  const std::uint32_t acting = std::exchange(command_, 0);
+  write_acts_ = kNever;
+  return {.setup = {.switches = setup::kSwitches.get(setup_),
+                    .delta = Units(delta_),
+                    .play = setup::kPlay.get(setup_) != 0,
+                    .table = setup::kTable.get(setup_)},
+          .hold = setup::kHold.get(setup_) != 0,
+          .abort = command::kAbort.get(acting) != 0,
+          .replay = command::kReplay.get(acting) != 0};
 }
 
 void RegisterFile::record(const Report& report) {
   last_ = report;
   refusal_bits_ |= report.refusals;
-  ++(report.refusals == 0 ? schedules_ : refusals_);
+  ++(report.refusals != 0 ? refusals_ : report.replay ? replays_ : schedules_);
 }
 
 }  // namespace weft::ocs::golden
