@@ -148,4 +148,15 @@ ocs/weft_ocs_player.sv
 ocs/weft_ocs_tally.sv
 ocs/weft_ocs_registers.sv
 ocs/weft_ocs_control.sv
+ocs/weft_ocs_core.sv
 ocs/weft_ocs.sv
+ocs/weft_ocs_steering.sv
+ocs/weft_ocs_backlog.sv
+ocs/weft_ocs_backlogs.sv
+ocs/weft_ocs_jobs.sv
+ocs/weft_ocs_survey.sv
+ocs/weft_ocs_feeder.sv
+ocs/weft_ocs_demand.sv
+ocs/weft_ocs_controller_registers.sv
+ocs/weft_ocs_controller_control.sv
+ocs/weft_ocs_controller.sv

@@ -25,6 +25,7 @@ DESCRIPTIONS = {
     "nic_gate": "Gate that applies the NIC rate limiter's grants to an AXI4-Stream",
     "nic_roce": "The NIC rate limiter in a stream of RoCEv2 frames, for many queue pairs",
     "ocs": "Scheduler and crossbar for parallel optical circuit switches",
+    "ocs_controller": "The OCS scheduler between the racks' queues and real optical switches",
 }
 
 

@@ -30,4 +30,5 @@ weft_ocs_player.sv
 weft_ocs_tally.sv
 weft_ocs_registers.sv
 weft_ocs_control.sv
+weft_ocs_core.sv
 weft_ocs.sv

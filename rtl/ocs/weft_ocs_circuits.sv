@@ -17,6 +17,7 @@ module weft_ocs_circuits
     input logic rst_i,
     input logic abort_i,
     input logic hold_i,
+    input logic sound_i,
 
     input logic                                push_i,
     input logic [IndexBits-1:0]                last_port_i,
@@ -26,6 +27,10 @@ module weft_ocs_circuits
     input  logic   between_i,
     input  spell_t spell_i,
     output logic   next_is_lit_o,
+
+    // The slot's circuits, while the grants show a dark spell.
+    output logic [Ports-1:0] coming_o,
+    output logic [Ports-1:0][IndexBits-1:0] coming_destinations_o,
 
     output logic [Ports-1:0]                grant_o,
     output logic [Ports-1:0][IndexBits-1:0] destinations_o,
@@ -44,7 +49,10 @@ module weft_ocs_circuits
   logic [IndexBits-1:0] last_port_q, last_port1_q;
   logic [Ports-1:0] active_q, stays, missing_q;
   logic [2:1] hold_q;
+  logic sound_q;
 
+  assign coming_o = active_q;
+  assign coming_destinations_o = next_q[0];
   assign pushed[0] = destinations_i;
   assign lit_slots = lit_slots_q + PointerBits'(spell_i.lighting);
 
@@ -77,11 +85,12 @@ module weft_ocs_circuits
     active_q      <= ~(~Ports'(0) << last_port1_q << 1);
     next_q        <= stored;
     hold_q        <= {hold_q[1], hold_i};
+    sound_q       <= sound_i;
     spell_q       <= rst_i ? '0 : spell_i;
     missing_q     <= active_q & ~stays;
     next_is_lit_o <= missing_q == '0;
 
-    if (rst_i || (!spell_q.lit && !hold_q[2])) begin
+    if (rst_i || !sound_q || (!spell_q.lit && !hold_q[2])) begin
       {grant_o, destinations_o} <= '0;
     end else if (spell_q.lighting) begin
       {grant_o, destinations_o} <= {active_q, next_q[0]};

@@ -54,6 +54,40 @@ package weft_ocs_pkg;
     logic bad_table;
   } refusal_t;
 
+  // What a top tells the core, beside its registers.
+  typedef struct packed {
+    logic built;  // the offered matrix is played, and kept in the last table
+    logic muted;  // it is not played after all
+    logic keep_lit;
+    logic [7:0] first_switch;
+  } orders_t;
+
+  // What the core tells its top.
+  typedef struct packed {
+    logic solving;
+    logic waiting;
+    logic playing;
+    logic asked;
+    logic begins;   // a matrix or a replay
+    logic aborts;
+  } status_t;
+
+  // The controller's commands, each a pulse, and their pair.
+  typedef struct packed {
+    logic clear;
+    logic load;
+    logic peek;
+    logic store;
+    logic [7:0] source;
+    logic [7:0] destination;
+  } job_t;
+
+  typedef struct packed {
+    logic saturated;
+    logic underflow;
+    logic bad_event;
+  } queue_errors_t;
+
   // One pulse for each.
   typedef struct packed {
     logic round;

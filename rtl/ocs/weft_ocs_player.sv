@@ -11,6 +11,7 @@ module weft_ocs_player
     parameter  int unsigned DemandBits = 8,
     parameter  int unsigned LinkBits   = 1,
     parameter  int unsigned Crossbar   = 1,
+    parameter  int unsigned Steered    = 0,
     localparam int unsigned IndexBits  = weft_pkg::index_bits(Ports),
     localparam int unsigned SwitchBits = weft_pkg::index_bits(Switches)
 ) (
@@ -34,6 +35,14 @@ module weft_ocs_player
     output logic                playing_o,
     output logic                started_o,
     output logic [Switches-1:0] reconfigured_o,
+
+    // For each switch's weft_ocs_steering. With none, every switch is sound.
+    input logic [Switches-1:0] sound_i,
+    input logic [Switches-1:0] opens_i,
+    output logic [Switches-1:0] darkening_o,
+    output logic [Switches-1:0][DemandBits-1:0] delta_o,
+    output logic [Switches-1:0][Ports-1:0] coming_o,
+    output logic [Switches-1:0][Ports-1:0][IndexBits-1:0] coming_destinations_o,
 
     input  logic [DemandBits-1:0]                                ticks_i,
     output logic [  Switches-1:0][DemandBits-1:0]                remaining_o,
@@ -65,12 +74,15 @@ module weft_ocs_player
     logic push, between, next_is_lit;
 
     assign push = push_i && 32'(switch_i) == index;
+    assign darkening_o[index] = spell.darkening;
 
-    weft_ocs_sequencer #(Slots, DemandBits) u_sequencer (
+    weft_ocs_sequencer #(Slots, DemandBits, Steered) u_sequencer (
         .clk_i,
         .rst_i,
         .abort_i,
         .hold_i,
+        .sound_i       (sound_i[index]),
+        .opens_i       (opens_i[index]),
         .push_i        (push),
         .final_slot_i,
         .repeats_i,
@@ -83,6 +95,7 @@ module weft_ocs_player
         .between_o     (between),
         .spell_o       (spell),
         .reconfigured_o(reconfigured_o[index]),
+        .delta_o       (delta_o[index]),
         .remaining_o   (remaining_o[index])
     );
 
@@ -91,17 +104,20 @@ module weft_ocs_player
         .rst_i,
         .abort_i,
         .hold_i,
-        .push_i        (push),
-        .last_port_i   (last_port_q),
+        .sound_i              (sound_i[index]),
+        .push_i               (push),
+        .last_port_i          (last_port_q),
         .destinations_i,
         .sources_i,
-        .between_i     (between),
-        .spell_i       (spell),
-        .next_is_lit_o (next_is_lit),
-        .grant_o       (grant_o[index]),
-        .destinations_o(destination_o[index]),
-        .links_i       (link_i[index]),
-        .links_o       (link_o[index])
+        .between_i            (between),
+        .spell_i              (spell),
+        .next_is_lit_o        (next_is_lit),
+        .coming_o             (coming_o[index]),
+        .coming_destinations_o(coming_destinations_o[index]),
+        .grant_o              (grant_o[index]),
+        .destinations_o       (destination_o[index]),
+        .links_i              (link_i[index]),
+        .links_o              (link_o[index])
     );
   end
 

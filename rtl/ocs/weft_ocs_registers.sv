@@ -41,23 +41,23 @@ module weft_ocs_registers (
     output logic [31:0] read_data_o
 );
   logic [21:0] chosen_q;
-  logic [ 0:0] status_overflow_q;
-  logic [ 0:0] status_bad_shape_q;
-  logic [ 0:0] status_bad_switches_q;
-  logic [ 0:0] status_bad_table_q;
+  logic [0:0] status_overflow_q;
+  logic [0:0] status_bad_shape_q;
+  logic [0:0] status_bad_switches_q;
+  logic [0:0] status_bad_table_q;
 
   always_ff @(posedge clk_i) begin
     if (bus_i.in_use) begin
-      chosen_q[0]  <= bus_i.next_address == 9'h0;
-      chosen_q[1]  <= bus_i.next_address == 9'h4;
-      chosen_q[2]  <= bus_i.next_address == 9'h8;
-      chosen_q[3]  <= bus_i.next_address == 9'hc;
-      chosen_q[4]  <= bus_i.next_address == 9'h10;
-      chosen_q[5]  <= bus_i.next_address == 9'h20;
-      chosen_q[6]  <= bus_i.next_address == 9'h24;
-      chosen_q[7]  <= bus_i.next_address == 9'h28;
-      chosen_q[8]  <= bus_i.next_address == 9'h2c;
-      chosen_q[9]  <= bus_i.next_address == 9'h40;
+      chosen_q[0] <= bus_i.next_address == 9'h0;
+      chosen_q[1] <= bus_i.next_address == 9'h4;
+      chosen_q[2] <= bus_i.next_address == 9'h8;
+      chosen_q[3] <= bus_i.next_address == 9'hc;
+      chosen_q[4] <= bus_i.next_address == 9'h10;
+      chosen_q[5] <= bus_i.next_address == 9'h20;
+      chosen_q[6] <= bus_i.next_address == 9'h24;
+      chosen_q[7] <= bus_i.next_address == 9'h28;
+      chosen_q[8] <= bus_i.next_address == 9'h2c;
+      chosen_q[9] <= bus_i.next_address == 9'h40;
       chosen_q[10] <= bus_i.next_address == 9'h44;
       chosen_q[11] <= bus_i.next_address == 9'h48;
       chosen_q[12] <= bus_i.next_address == 9'h4c;
@@ -74,17 +74,13 @@ module weft_ocs_registers (
   end
 
   always_ff @(posedge clk_i) begin
-    command_abort_o  <= '0;
+    command_abort_o <= '0;
     command_replay_o <= '0;
     if (bus_i.write) begin
-      if (chosen_q[5] && bus_i.strobes[1])
-        status_overflow_q[0:0] <= status_overflow_q[0:0] & ~bus_i.data[8:8];
-      if (chosen_q[5] && bus_i.strobes[1])
-        status_bad_shape_q[0:0] <= status_bad_shape_q[0:0] & ~bus_i.data[9:9];
-      if (chosen_q[5] && bus_i.strobes[1])
-        status_bad_switches_q[0:0] <= status_bad_switches_q[0:0] & ~bus_i.data[10:10];
-      if (chosen_q[5] && bus_i.strobes[1])
-        status_bad_table_q[0:0] <= status_bad_table_q[0:0] & ~bus_i.data[11:11];
+      if (chosen_q[5] && bus_i.strobes[1]) status_overflow_q[0:0] <= status_overflow_q[0:0] & ~bus_i.data[8:8];
+      if (chosen_q[5] && bus_i.strobes[1]) status_bad_shape_q[0:0] <= status_bad_shape_q[0:0] & ~bus_i.data[9:9];
+      if (chosen_q[5] && bus_i.strobes[1]) status_bad_switches_q[0:0] <= status_bad_switches_q[0:0] & ~bus_i.data[10:10];
+      if (chosen_q[5] && bus_i.strobes[1]) status_bad_table_q[0:0] <= status_bad_table_q[0:0] & ~bus_i.data[11:11];
       if (chosen_q[6] && bus_i.strobes[0]) setup_switches_o[7:0] <= bus_i.data[7:0];
       if (chosen_q[6] && bus_i.strobes[1]) setup_switches_o[15:8] <= bus_i.data[15:8];
       if (chosen_q[6] && bus_i.strobes[2]) setup_play_o[0:0] <= bus_i.data[16:16];

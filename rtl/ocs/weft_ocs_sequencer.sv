@@ -1,5 +1,6 @@
 // Steps one switch through its slots: dark for delta, then lit for the duration. Its queue holds
-// the slots of the schedule that plays and of the one that waits.
+// the slots of the schedule that plays and of the one that waits. If it is Steered, a
+// weft_ocs_steering says how long it is dark.
 //
 // Timing: remaining_o shows the switch two cycles late, as weft_ocs_circuits does.
 // Contract: start_i comes only while it is not busy, with every slot of a schedule pushed, and
@@ -8,12 +9,15 @@ module weft_ocs_sequencer
   import weft_ocs_pkg::*;
 #(
     parameter int unsigned Slots      = 4,
-    parameter int unsigned DemandBits = 8
+    parameter int unsigned DemandBits = 8,
+    parameter int unsigned Steered    = 0
 ) (
     input logic clk_i,
     input logic rst_i,
     input logic abort_i,
     input logic hold_i,
+    input logic sound_i,  // circuits can be lit
+    input logic opens_i,  // a steered dark spell ends with the next tick
 
     input logic                  push_i,
     input logic                  final_slot_i,
@@ -28,6 +32,7 @@ module weft_ocs_sequencer
     output logic between_o,  // no slot of a started schedule is left to light
     output spell_t spell_o,
     output logic reconfigured_o,  // in a lit spell's first cycle
+    output logic [DemandBits-1:0] delta_o,  // of the schedule that plays
     output logic [DemandBits-1:0] remaining_o
 );
   typedef struct packed {
@@ -39,18 +44,20 @@ module weft_ocs_sequencer
   localparam int unsigned SlotBits = $bits(slot_t);
 
   slot_t fetched, next_q;
-  logic [DemandBits-1:0] delta_q, remaining_q, remaining1_q;
-  logic flush, fetched_valid, next_valid_q, has_dark_q, final_q, dark, unchanged;
+  logic [DemandBits-1:0] remaining_q, remaining1_q;
+  logic flush, fetched_valid, next_valid_q, has_dark_q, final_q, dark, steering, unchanged;
   logic moves, goes_on, lights, takes;
 
   assign flush = rst_i || abort_i;
   assign dark = busy_o && !spell_o.lit;
+  assign steering = Steered != 0 && dark;
   assign between_o = !busy_o || !goes_on;
 
   // What the next spell is does not wait for the comparison that says whether it begins now.
-  assign moves = busy_o ? ticks_i >= remaining_q : start_i && next_valid_q;
+  assign moves = steering ? opens_i && ticks_i != '0
+ : busy_o ? ticks_i >= remaining_q : start_i && next_valid_q;
   assign goes_on = !(spell_o.lit && final_q);
-  assign unchanged = hold_i && !dark && (busy_o ? next_q.repeats : first_is_lit_i);
+  assign unchanged = hold_i && sound_i && !dark && (busy_o ? next_q.repeats : first_is_lit_i);
   assign lights = goes_on && (dark || !has_dark_q || unchanged);
   assign takes = !next_valid_q || (moves && lights);
 
@@ -69,10 +76,10 @@ module weft_ocs_sequencer
 
   always_ff @(posedge clk_i) begin
     if (takes) next_q <= fetched;
-    if (between_o) {has_dark_q, delta_q} <= {delta_i != '0, delta_i};
+    if (between_o) {has_dark_q, delta_o} <= {Steered != 0 || delta_i != '0, delta_i};
     if (moves) final_q <= next_q.final_slot;
-    remaining_q  <= !moves ? remaining_q - ticks_i : lights ? next_q.duration : delta_q;
-    remaining1_q <= busy_o && !rst_i ? remaining_q : '0;
+    remaining_q  <= !moves ? remaining_q - ticks_i : lights ? next_q.duration : delta_o;
+    remaining1_q <= busy_o && !steering && !rst_i ? remaining_q : '0;
     remaining_o  <= rst_i ? '0 : remaining1_q;
 
     if (flush) begin
