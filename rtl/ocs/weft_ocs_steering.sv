@@ -54,7 +54,8 @@ module weft_ocs_steering #(
   step_e step_q;
   logic [TimeoutBits-1:0] next_limit;
   logic [TimeoutBits:0] left_q;
-  logic dark, moving, expired, ends, times_out, offers, loses_lock, unlocked_q;
+  logic [Ports-1:0] staying_q;
+  logic withdrawn_q, dark, moving, expired, ends, times_out, offers, loses_lock, unlocked_q;
 
   assign dark = darkening_i || step_q != Rest;
   assign moving = step_q inside {Settle, Lock};
@@ -81,6 +82,10 @@ module weft_ocs_steering #(
     left_q <= ends ? {1'b0, next_limit} : left_q - (TimeoutBits + 1)'(ticks_i);
     unlocked_q <= moving && (unlocked_q || !locked_i);
 
+    // A grant that falls later has not had the whole guard time.
+    withdrawn_q <= step_q == Withdraw;
+    if (withdrawn_q) staying_q <= grant_i;
+
     if (rst_i || abort_i) step_q <= Rest;
     else if (times_out) step_q <= Light;
     else if (ends) step_q <= step_e'(step_q + 1'b1);
@@ -95,7 +100,7 @@ module weft_ocs_steering #(
       timed_out_o <= times_out && !abort_i;
       lost_lock_o <= loses_lock;
       if (offers) begin
-        change_o <= ~grant_i;
+        change_o <= ~staying_q;
         for (int unsigned port = 0; port < Ports; port++) begin
           permutation_o[port] <= coming_i[port] ? coming_destinations_i[port] : IndexBits'(port);
         end
