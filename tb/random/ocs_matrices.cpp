@@ -59,6 +59,19 @@ class Painter {
         multiply([&] { return rng_.between(1, 256); },
                  [&](std::uint64_t product) { return product * scale_ >> 16U; });
         break;
+      case MatrixKind::kPriceWar:
+        fill([&, heavy = rng_.between(1, ports_), noise = std::min(scale_, rng_.magnitude(2))](
+                 unsigned, unsigned column) {
+          return column < heavy ? scale_ - rng_.below(noise) : rng_.below(noise);
+        });
+        break;
+      case MatrixKind::kForced:
+        fill([&, arrow = rng_.percent(50), hub = rng_.below(ports_)](unsigned row,
+                                                                     unsigned column) {
+          const bool used = arrow ? row == hub || column == hub || row == column : column <= row;
+          return used ? rng_.one_of({1U, largest_, value()}) : 0;
+        });
+        break;
     }
     return std::move(matrix_);
   }

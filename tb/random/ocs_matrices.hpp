@@ -23,13 +23,18 @@ enum class MatrixKind : std::uint8_t {
   /// labels to their extremes.
   kChain,
   kProduct,  ///< Of a weight for each row and one for each column: all rows want the same columns.
+  /// A few columns are heavy, and almost equally so, for every row: bids raise prices very slowly.
+  kPriceWar,
+  /// A triangle or an arrow. Critical lines leave rows one column, whose price goes out of range.
+  kForced,
 };
 
 inline constexpr std::array kMatrixKinds{
     MatrixKind::kDense,    MatrixKind::kSparse,   MatrixKind::kTies,
     MatrixKind::kEqual,    MatrixKind::kLargest,  MatrixKind::kEmptyLines,
     MatrixKind::kDiagonal, MatrixKind::kOneEntry, MatrixKind::kPermutations,
-    MatrixKind::kChain,    MatrixKind::kProduct};
+    MatrixKind::kChain,    MatrixKind::kProduct,  MatrixKind::kPriceWar,
+    MatrixKind::kForced};
 
 /// Every entry is below 2^`bits`.
 ocs::Matrix<ocs::Units> random_matrix(Rng& rng, MatrixKind kind, unsigned ports, unsigned bits);

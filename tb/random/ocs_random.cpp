@@ -47,7 +47,7 @@ class RandomRun {
 
   void step() {
     traffic_.drive(port_.outputs(), port_.inputs());
-    host_.drive(port_.outputs(), port_.inputs());
+    host_.drive(port_.outputs(), port_.inputs(), scoreboard_.waiting());
     edge();
     ++driven_;
   }
@@ -126,7 +126,7 @@ class RandomRun {
     }
   }
 
-  /// Far more than two matrices take to be solved, streamed and played.
+  /// Far more than two matrices and a replay take to be solved, streamed and played.
   [[nodiscard]] Cycles patience() const {
     const std::uint64_t ports = traffic_.most_ports();
     const std::uint64_t slots = config_.switches * config_.slots;
@@ -153,7 +153,8 @@ class RandomRun {
     host_.wind_down();
     traffic_.wind_down();
     step_until(patience(), "finish its work", [this] {
-      return host_.done() && traffic_.done() && !scoreboard_.solving() && !scoreboard_.playing();
+      return host_.done() && traffic_.done() && !scoreboard_.solving() && !scoreboard_.asked() &&
+             !scoreboard_.playing();
     });
     host_.audit();
     step_until(kRegisterPatience, "answer a read", [this] { return host_.done(); });

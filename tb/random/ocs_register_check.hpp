@@ -16,10 +16,10 @@ class OcsRegisterCheck {
   explicit OcsRegisterCheck(const ocs::Config& config);
 
   /// In this cycle, so before `observe`.
-  [[nodiscard]] OcsSetup setup() const;
+  [[nodiscard]] OcsControls controls() const;
 
   /// Throws `CheckFailed`.
-  void observe(const AxiLiteInputs& host, const AxiLiteOutputs& block, bool solving,
+  void observe(const AxiLiteInputs& host, const AxiLiteOutputs& block, const OcsStreamCheck& stream,
                const OcsPlayCheck& player);
   /// After `observe` in the cycle of a closing beat.
   void record(const OcsOutcome& outcome);
@@ -37,7 +37,7 @@ class OcsRegisterCheck {
     std::uint32_t bits;
   };
 
-  [[nodiscard]] Known expected(std::uint32_t offset, bool solving,
+  [[nodiscard]] Known expected(std::uint32_t offset, const OcsStreamCheck& stream,
                                const OcsPlayCheck& player) const;
   void write(std::uint32_t offset, Data data);
 
@@ -47,6 +47,7 @@ class OcsRegisterCheck {
   std::optional<std::uint32_t> read_offset_;
   Known answer_;
   std::uint32_t cleared_ = 0;
+  std::uint32_t commanded_ = 0;
 };
 
 }  // namespace weft::tb

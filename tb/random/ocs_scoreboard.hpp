@@ -27,12 +27,31 @@ enum OcsEvent : std::uint8_t {
   kLoadResets,
   kSolveResets,
   kPlayResets,
+  kBadTables,
+  kReplays,
+  kEmptyReplays,
+  kYields,  ///< A matrix is offered, and must wait for a replay that goes first.
+  kUnchangedSlots,
+  kShrunkSlots,   ///< An unchanged slot has fewer circuits than were lit.
+  kPartialHolds,  ///< Some circuits stay lit into a dark interval.
+  kReleases,      ///< Circuits go dark because `hold` falls.
+  kAbortedPlays,
+  // An abort acts in the very cycle of each of these.
+  kAbortedStarts,
+  kAbortedRows,  ///< A first row.
+  kAbortedSlots,
+  kAbortedCloses,
+  kAbortedAsks,  ///< A replay would have begun.
 };
 
-inline constexpr std::array<std::string_view, 13> kOcsEventNames{
-    "schedules",    "splits",       "full_tables", "overflows", "bad_shapes",
-    "bad_switches", "lost_clears",  "plays",       "waits",     "stays",
-    "load_resets",  "solve_resets", "play_resets"};
+inline constexpr auto kOcsEventNames = std::to_array<std::string_view>(
+    {"schedules",      "splits",        "full_tables",     "overflows",    "bad_shapes",
+     "bad_switches",   "lost_clears",   "plays",           "waits",        "stays",
+     "load_resets",    "solve_resets",  "play_resets",     "bad_tables",   "replays",
+     "empty_replays",  "yields",        "unchanged_slots", "shrunk_slots", "partial_holds",
+     "releases",       "aborted_plays", "aborted_starts",  "aborted_rows", "aborted_slots",
+     "aborted_closes", "aborted_asks"});
+static_assert(kOcsEventNames.size() == kAbortedAsks + 1);
 
 using OcsEvents = std::array<std::uint64_t, kOcsEventNames.size()>;
 
@@ -45,12 +64,14 @@ class OcsScoreboard {
 
   [[nodiscard]] bool loading() const { return stream_.solving() && !stream_.loaded(); }
   [[nodiscard]] bool solving() const { return stream_.loaded(); }
+  [[nodiscard]] bool asked() const { return stream_.asked(); }
   [[nodiscard]] bool waiting() const { return player_.waiting(); }
   [[nodiscard]] bool playing() const { return player_.playing() || player_.waiting(); }
-  [[nodiscard]] const OcsEvents& events() const { return events_; }
+  [[nodiscard]] OcsEvents events() const;
 
  private:
   void check(Cycle now, const ocs::Inputs& in, const ocs::Outputs& out);
+  void count_abort(const ocs::Inputs& in, const ocs::Outputs& out);
   void close(const OcsOutcome& outcome);
   void reset();
 
@@ -59,8 +80,8 @@ class OcsScoreboard {
   OcsPlayCheck player_;
   OcsRegisterCheck registers_;
   Cycle next_;
-  ocs::Inputs quiet_;  ///< Those of a cycle that is left out.
-  OcsEvents events_{};
+  ocs::Inputs quiet_;   ///< Those of a cycle that is left out.
+  OcsEvents events_{};  ///< Without the play check's since the last reset.
 };
 
 }  // namespace weft::tb

@@ -18,6 +18,7 @@ void OcsTraffic::new_phase(Cycles affordable) {
       .start_permille = rng_.one_of({1000U, 1000U, 1000U, 50U, 5U}),
       .row_percent = rng_.one_of({100U, 100U, 70U, 15U}),
       .fault_percent = rng_.one_of({0U, 0U, 10U, 60U}),
+      .repeat_percent = rng_.one_of({0U, 0U, 30U, 80U}),
       .ready_percent = rng_.one_of({100U, 100U, 100U, 50U, 20U, 5U}),
       .ticks = rng_.one_of(
           {Ticks::kNone, Ticks::kOne, Ticks::kAny, Ticks::kAny, Ticks::kLargest, Ticks::kAimed}),
@@ -79,13 +80,30 @@ ocs::Matrix<ocs::Units> OcsTraffic::draw_matrix() {
   }
 }
 
+/// The last matrix again, or with its last port left out, or with one more that talks to itself.
+/// Its circuits are then mostly those that are lit.
+ocs::Matrix<ocs::Units> OcsTraffic::vary_matrix() {
+  const unsigned before = matrix_.ports();
+  const unsigned ports =
+      std::clamp(rng_.one_of({before, before, before - 1, before + 1}), 1U, config_.ports);
+  ocs::Matrix<ocs::Units> varied(ports);
+  for (unsigned row = 0; row < ports; ++row) {
+    for (unsigned column = 0; column < ports; ++column) {
+      varied.at(row, column) = std::max(row, column) < before ? matrix_.at(row, column)
+                                                              : ocs::Units(row == column ? 1 : 0);
+    }
+  }
+  return varied;
+}
+
 void OcsTraffic::queue_matrix() {
-  const ocs::Matrix<ocs::Units> matrix = draw_matrix();
-  most_ports_ = std::max(most_ports_, matrix.ports());
-  for (unsigned row = 0; row < matrix.ports(); ++row) {
+  const bool repeats = matrix_.ports() != 0 && rng_.percent(phase_.repeat_percent);
+  matrix_ = repeats ? vary_matrix() : draw_matrix();
+  most_ports_ = std::max(most_ports_, matrix_.ports());
+  for (unsigned row = 0; row < matrix_.ports(); ++row) {
     std::vector<std::uint32_t>& words = rows_.emplace_back(config_.ports);
-    for (unsigned column = 0; column < matrix.ports(); ++column) {
-      words[column] = static_cast<std::uint32_t>(matrix.at(row, column).value());
+    for (unsigned column = 0; column < matrix_.ports(); ++column) {
+      words[column] = static_cast<std::uint32_t>(matrix_.at(row, column).value());
     }
   }
   while (rng_.percent(phase_.fault_percent)) {

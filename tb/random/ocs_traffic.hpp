@@ -36,6 +36,7 @@ class OcsTraffic {
     unsigned start_permille = 0;
     unsigned row_percent = 100;
     unsigned fault_percent = 0;
+    unsigned repeat_percent = 0;
     unsigned ready_percent = 100;
     Ticks ticks = Ticks::kLargest;
     unsigned tick_percent = 100;
@@ -44,6 +45,7 @@ class OcsTraffic {
   };
 
   ocs::Matrix<ocs::Units> draw_matrix();
+  ocs::Matrix<ocs::Units> vary_matrix();
   void queue_matrix();
   void spoil_matrix();
   void drive_demand(const ocs::Outputs& out, ocs::Inputs& in);
@@ -52,6 +54,7 @@ class OcsTraffic {
   Rng rng_;
   ocs::Config config_;
   Phase phase_;
+  ocs::Matrix<ocs::Units> matrix_;  ///< The last one, before it was spoilt.
   std::deque<std::vector<std::uint32_t>> rows_;
   bool offering_ = false;
   unsigned most_ports_ = 0;

@@ -1,4 +1,7 @@
 // The RTL's counters, beyond the values that a run can reach.
+#include <algorithm>
+#include <iterator>
+
 #include "tb/ocs_rtl.hpp"
 #include "tests/ocs/rig.hpp"
 #include "tests/preset.hpp"
@@ -23,6 +26,13 @@ class BareRtl {
     port_->inputs().demand_row[0] = entry;
     for (std::uint64_t cycle = 0; cycle < kSolveAndPlay.value(); ++cycle) {
       port_->inputs().demand_valid = cycle == 0;
+      step();
+    }
+  }
+
+  void replay() {
+    bus_.write(reg::command::kOffset, reg::command::kReplay.put(1));
+    for (std::uint64_t cycle = 0; cycle < kSolveAndPlay.value(); ++cycle) {
       step();
     }
   }
@@ -58,15 +68,17 @@ TEST(OcsCounters, EachCountsTo32BitsAndWraps) {
   BareRtl rtl(config);
   test::expect_counters_of_width(
       32,
-      {"schedules_q", "refusals_q", "plays_q", "reconfigurations_q", "u_cycles_count_q",
-       "u_scans_count_q"},
+      {"schedules_q", "refusals_q", "_plays_q", "replays_q", "reconfigurations_q",
+       "u_cycles_count_q", "u_scans_count_q"},
       [&] {
         rtl.submit(1);
-        test::Counts counts =
-            rtl.read({reg::schedules::kOffset, reg::plays::kOffset, reg::reconfigurations::kOffset,
-                      reg::last_cycles::kOffset, reg::last_scans::kOffset});
+        test::Counts counts = rtl.read({reg::last_cycles::kOffset, reg::last_scans::kOffset});
         rtl.submit(kTooLarge);
-        counts.push_back(rtl.read({reg::refusals::kOffset}).front());
+        rtl.replay();
+        std::ranges::copy(
+            rtl.read({reg::schedules::kOffset, reg::refusals::kOffset, reg::replays::kOffset,
+                      reg::plays::kOffset, reg::reconfigurations::kOffset}),
+            std::back_inserter(counts));
         return counts;
       });
 }

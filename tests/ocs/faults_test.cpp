@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -29,8 +30,9 @@ struct Fault {
 const ocs::Config& tiny() { return ocs::named_config("tiny"); }
 
 std::string complaint_about(ocs::Port& port) {
-  return refusal<CheckFailed>(
-      [&] { tb::run_random(port, tiny(), 1, [](auto driven) { return driven >= 30'000; }); });
+  return refusal<CheckFailed>([&] {
+    tb::run_random(port, port.config(), 1, [](auto driven) { return driven >= 30'000; });
+  });
 }
 
 std::string complaint_about(const Altered::Change& change) {
@@ -72,7 +74,7 @@ TEST(OcsScoreboard, CatchesWrongRefusals) {
 
 TEST(OcsScoreboard, CatchesABrokenHandshake) {
   expect_complaints({
-      {"whether there is room", [](Outputs& out) { out.demand_ready = true; }},
+      {"whether there is room", [](Outputs& out) { out.demand_ready |= out.schedule_valid; }},
       {"for no matrix", [](Outputs& out) { out.schedule_valid = true; }},
   });
 }
@@ -183,14 +185,137 @@ TEST(OcsScoreboard, CatchesAScheduleThatOverwritesOneThatWaits) {
               HasSubstr("over one that waits"));
 }
 
+/// The block sees these bits of a register's writes as `forced` says, and the host reads nothing.
+std::string complaint_with_bits(std::uint32_t offset, std::uint32_t bits, bool forced,
+                                const std::function<void(Rig&)>& work) {
+  const auto force = [=](ocs::Inputs& in) {
+    std::uint32_t& data = in.registers.wdata;
+    data = in.registers.awaddr != offset ? data : forced ? data | bits : data & ~bits;
+  };
+  Rig rig(std::make_unique<Altered>(tiny(), Altered::Change{.on_inputs = force}));
+  return refusal<CheckFailed>([&] {
+    work(rig);
+    rig.run(100);
+  });
+}
+
+TEST(OcsScoreboard, CatchesAHoldThatIsIgnoredOrNotAsked) {
+  const auto complaint = [](bool asked, bool seen, bool from_the_start) {
+    return complaint_with_bits(reg::setup::kOffset, reg::setup::kHold.mask(), seen, [=](Rig& rig) {
+      rig.hold(asked && from_the_start);
+      rig.solve(problem({{9}}), true);
+      rig.run(from_the_start ? 0 : 10);
+      rig.knobs().ticks = 1;
+      rig.hold(asked);
+    });
+  };
+  EXPECT_THAT(complaint(true, false, true), HasSubstr("starts before `hold` allows it"));
+  EXPECT_THAT(complaint(true, false, false), HasSubstr("drops a circuit that it should hold"));
+  EXPECT_THAT(complaint(false, true, true), HasSubstr("does not start on a tick"));
+  EXPECT_THAT(complaint(false, true, false), HasSubstr("grants while it is dark"));
+  EXPECT_EQ(complaint(true, true, true), "accepted");
+}
+
+TEST(OcsScoreboard, CatchesACircuitThatIsHeldThoughTheNextSlotMovesIt) {
+  std::int16_t last = kNoOutput;
+  const auto keep = [&](Outputs& out) {
+    std::int16_t& destination = out.switches[0].destinations[0];
+    last = destination = destination == kNoOutput ? last : destination;
+  };
+  Rig rig(std::make_unique<Altered>(tiny(), Altered::Change{.on_outputs = keep}));
+  rig.knobs().ticks = 1;
+  rig.hold(true);
+  rig.solve(problem({{3, 1}, {1, 3}}, 1, 2), true);
+  EXPECT_THAT(refusal<CheckFailed>([&] { rig.run(20); }), HasSubstr("grants while it is dark"));
+}
+
+TEST(OcsScoreboard, CatchesAnAbortThatIsIgnored) {
+  const auto complaint = [](unsigned ticks) {
+    const std::uint32_t abort = reg::command::kAbort.mask();
+    return complaint_with_bits(reg::command::kOffset, abort, false, [=](Rig& rig) {
+      rig.knobs().ticks = ticks;
+      rig.solve(problem({{200}}), true);
+      rig.command(abort);
+      rig.run(10);
+      rig.tick();
+    });
+  };
+  EXPECT_THAT(complaint(1), HasSubstr("plays on after an abort"));
+  EXPECT_THAT(complaint(0), HasSubstr("plays what it was not given"));
+}
+
+TEST(OcsScoreboard, CatchesAReplayThatIsIgnoredOrOvertaken) {
+  const std::uint32_t replay = reg::command::kReplay.mask();
+  EXPECT_THAT(complaint_with_bits(reg::command::kOffset, replay, false,
+                                  [](Rig& rig) { rig.replay(0, false); }),
+              HasSubstr("whether there is room"));
+  EXPECT_THAT(complaint_with_bits(reg::command::kOffset, replay, false,
+                                  [=](Rig& rig) {
+                                    rig.submit(problem({{1}}));
+                                    rig.command(replay);
+                                  }),
+              HasSubstr("may overtake a replay"));
+}
+
+TEST(OcsScoreboard, CatchesAReplayOfTheWrongTable) {
+  const auto complaint = [](unsigned table) {
+    return complaint_with_bits(reg::setup::kOffset, reg::setup::kTable.mask(), false,
+                               [=](Rig& rig) {
+                                 rig.knobs().table = 1;
+                                 rig.solve(problem({{1}}));
+                                 rig.knobs().table = 0;
+                                 rig.solve(problem({{2}}));
+                                 rig.knobs().table = table;
+                                 rig.replay(0, false);
+                               });
+  };
+  EXPECT_EQ(complaint(0), "accepted");
+  EXPECT_THAT(complaint(1), HasSubstr("a replay differs from its table"));
+  EXPECT_THAT(complaint(2), HasSubstr("a switch that is not in use"));
+  EXPECT_THAT(complaint(3), HasSubstr("a refused matrix has a slot"));
+}
+
+TEST(OcsScoreboard, CatchesIdleWithAReplayAsked) {
+  // The cycle after a closing beat is the only one with a replay asked and no solve.
+  bool closing = false;
+  const auto idle_after_close = [&](Outputs& out) {
+    out.idle |= std::exchange(closing, out.schedule_valid && out.beat.last) && !out.schedule_valid;
+  };
+  EXPECT_THAT(complaint_about({.on_outputs = idle_after_close}), HasSubstr("with a replay asked"));
+}
+
+TEST(OcsScoreboard, CatchesDataThroughABlockWithNoCrossbar) {
+  ocs::Config config = tiny();
+  config.crossbar = 0;
+  const auto carry = [](Outputs& out) { out.links[0][0] = lit(out) ? 1 : 0; };
+  Altered block(config, {.on_outputs = carry});
+  EXPECT_THAT(complaint_about(block), HasSubstr("wrong data"));
+}
+
 TEST(OcsScoreboard, CatchesEachWrongRegister) {
   using namespace reg;
-  for (const std::uint32_t offset :
-       {block_type::kOffset, version::kOffset, block_size::kOffset, table_size::kOffset,
-        status::kOffset, setup::kOffset, delta::kOffset, last_makespan_low::kOffset,
-        last_makespan_high::kOffset, last_cycles::kOffset, last_rounds::kOffset,
-        last_phases::kOffset, last_scans::kOffset, last_steps::kOffset, last_splits::kOffset,
-        schedules::kOffset, refusals::kOffset, plays::kOffset, reconfigurations::kOffset}) {
+  for (const std::uint32_t offset : {block_type::kOffset,
+                                     version::kOffset,
+                                     block_size::kOffset,
+                                     table_size::kOffset,
+                                     status::kOffset,
+                                     setup::kOffset,
+                                     delta::kOffset,
+                                     last_makespan_low::kOffset,
+                                     last_makespan_high::kOffset,
+                                     last_cycles::kOffset,
+                                     last_rounds::kOffset,
+                                     last_phases::kOffset,
+                                     last_scans::kOffset,
+                                     last_steps::kOffset,
+                                     last_splits::kOffset,
+                                     schedules::kOffset,
+                                     refusals::kOffset,
+                                     plays::kOffset,
+                                     reconfigurations::kOffset,
+                                     features::kOffset,
+                                     command::kOffset,
+                                     replays::kOffset}) {
     EXPECT_THAT(complaint_about({.misread = offset}),
                 HasSubstr(fmt::format("register {:#x} reads", offset)));
   }

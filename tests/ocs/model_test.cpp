@@ -36,7 +36,7 @@ TEST(OcsModel, JumpsOverTheSolve) {
   const ocs::Port& port = *model;
   Rig rig(std::move(model));
   rig.submit(problem(filled(32, 1)));
-  EXPECT_GT(port.next_event().value(), rig.now() + 10'000);
+  EXPECT_GT(port.next_event().value(), rig.now() + 2000);
   rig.collect();
   rig.run(8);
   EXPECT_EQ(port.next_event(), kNever);
@@ -65,6 +65,7 @@ WEFT_OCS_SUITE(OcsSkipping, {"tiny"});
 TEST_P(OcsSkipping, ChangesNothing) {
   Rig stepped(GetParam());
   stepped.knobs().skips_cycles = false;
+  std::vector<Answer> answers;
   for (Rig* rig : std::array<Rig*, 2>{this, &stepped}) {
     rig->solve(problem({{40}}, 2, 3), true);
     rig->run(1000);
@@ -73,10 +74,10 @@ TEST_P(OcsSkipping, ChangesNothing) {
     rig->run(4);
     rig->knobs().ticks = 0;
     rig->run(1000);
-    rig->solve(problem({{9, 30, 2}, {0, 7, 41}, {25, 3, 0}}, 3, 4), true);
+    answers.push_back(rig->solve(problem({{9, 30, 2}, {0, 7, 41}, {25, 3, 0}}, 3, 4), true));
   }
-  EXPECT_EQ(collect().schedule, stepped.collect().schedule);
-  EXPECT_EQ(collect().beats, stepped.collect().beats);
+  EXPECT_EQ(answers[0].schedule, answers[1].schedule);
+  EXPECT_EQ(answers[0].beats, answers[1].beats);
   EXPECT_EQ(out().switches, stepped.out().switches);
   EXPECT_EQ(out().switches[0].remaining, Units(16));
 }

@@ -34,13 +34,13 @@ void expect_sound(std::uint64_t seed, unsigned count, unsigned fewest_ports, uns
 }
 
 TEST(OcsMatcher, NoPermutationIsHeavierThanARounds) {
-  expect_sound(1, 2200, 1, 6, Proof::kBruteForce);
+  expect_sound(1, 2600, 1, 6, Proof::kBruteForce);
 }
 
 TEST(OcsMatcher, NoCycleImprovesARound) {
-  expect_sound(2, 1100, 2, 24, Proof::kNoBetterCycle);
-  expect_sound(3, 33, 62, 67, Proof::kNoBetterCycle);
-  expect_sound(4, 11, 127, 131, Proof::kNoBetterCycle);
+  expect_sound(2, 1300, 2, 24, Proof::kNoBetterCycle);
+  expect_sound(3, 39, 62, 67, Proof::kNoBetterCycle);
+  expect_sound(4, 13, 127, 131, Proof::kNoBetterCycle);
 }
 
 // 20 bits are the most for which 512 ports take labels of 32 bits.

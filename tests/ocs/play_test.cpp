@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <string>
 #include <utility>
 #include <vector>
 
+#include "model/ocs/model.hpp"
 #include "tests/ocs/rig.hpp"
 
 namespace weft::ocs_test {
@@ -17,26 +17,12 @@ using reg::status::kWaiting;
 using ::testing::Each;
 using ::testing::ElementsAre;
 
-/// Switch 0 in each of the next cycles: its remaining ticks, and while it is lit the destination of
-/// input 0.
-std::string watch(Rig& rig, unsigned cycles) {
-  std::string seen;
-  for (; cycles > 0; --cycles, rig.run(1)) {
-    const ocs::Circuits& circuits = rig.out().switches[0];
-    seen += (seen.empty() ? "" : " ") + std::to_string(circuits.remaining.value());
-    if (circuits.destinations[0] != ocs::kNoOutput) {
-      seen += ">" + std::to_string(circuits.destinations[0]);
-    }
-  }
-  return seen;
-}
-
 WEFT_OCS_SUITE(OcsPlay);
 
 TEST_P(OcsPlay, EachSlotIsDarkForDeltaAndThenLit) {
   knobs().ticks = 1;
   solve(problem({{3, 1}, {1, 3}}, 1, 2), true);
-  EXPECT_EQ(watch(*this, 12), "0 0 0 2 1 3>0 2>0 1>0 2 1 1>1 0");
+  EXPECT_EQ(watch(*this, 12), "0 0 0 2 1 3:01- 2:01- 1:01- 2 1 1:10- 0");
   EXPECT_EQ(bus().read(reg::plays::kOffset), 1);
   EXPECT_EQ(bus().read(reg::reconfigurations::kOffset), 2);
 }
@@ -44,13 +30,13 @@ TEST_P(OcsPlay, EachSlotIsDarkForDeltaAndThenLit) {
 TEST_P(OcsPlay, WithNoDeltaItIsNeverDark) {
   knobs().ticks = 1;
   solve(problem({{2, 1}, {1, 2}}, 1, 0), true);
-  EXPECT_EQ(watch(*this, 7), "0 0 0 2>0 1>0 1>1 0");
+  EXPECT_EQ(watch(*this, 7), "0 0 0 2:01- 1:01- 1:10- 0");
 }
 
 TEST_P(OcsPlay, TicksBeyondTheEndOfASpellAreLost) {
   knobs().ticks = 4;
   solve(problem({{9}}, 1, 5), true);
-  EXPECT_EQ(watch(*this, 9), "0 0 0 5 1 9>0 5>0 1>0 0");
+  EXPECT_EQ(watch(*this, 9), "0 0 0 5 1 9:0-- 5:0-- 1:0-- 0");
 }
 
 TEST_P(OcsPlay, AScheduleWaitsForATickWhichItDoesNotCount) {
@@ -59,7 +45,7 @@ TEST_P(OcsPlay, AScheduleWaitsForATickWhichItDoesNotCount) {
   EXPECT_EQ(bus().read(reg::status::kOffset), masks(kWaiting));
   EXPECT_EQ(bus().read(reg::plays::kOffset), 0);
   knobs().ticks = 3;
-  EXPECT_EQ(watch(*this, 6), "0 0 0 5 2 9>0");
+  EXPECT_EQ(watch(*this, 6), "0 0 0 5 2 9:0--");
 }
 
 /// The cycles of each dark, lit or idle spell of switch 0, from the start of a play until `count`.
@@ -123,6 +109,36 @@ TEST_P(OcsPlay, TheCrossbarCarriesGrantedInputsInTwoCycles) {
   EXPECT_EQ(out().links, expected);
 }
 
+TEST(OcsNoCrossbar, GrantsAsUsualAndCarriesNothing) {
+  ocs::Config config = ocs::named_config("tiny");
+  config.crossbar = 0;
+  Rig rig(ocs::make_model(config));
+  EXPECT_EQ(rig.bus().read(reg::features::kOffset), 3);
+  std::ranges::fill(rig.links()[0], 3);
+  rig.knobs().ticks = 1;
+  rig.solve(problem({{0, 9}, {9, 0}}, 1, 1), true);
+  EXPECT_EQ(watch(rig, 8), "0 0 0 1 9:10- 8:10- 7:10- 6:10-");
+  EXPECT_THAT(rig.out().links, Each(Each(0)));
+}
+
+TEST_P(OcsPlay, EveryBitOfDeltaAndOfADurationIsCounted) {
+  for (unsigned bit = 0; bit < config().demand_bits; ++bit) {
+    const std::uint32_t ticks = 1U << bit;
+    solve(problem({{ticks}}, 1, ticks), true);
+    for (unsigned interval = 0; interval < 2; ++interval) {
+      tick();
+      run(2);
+      EXPECT_EQ(out().switches[0].remaining, Units(ticks));
+      knobs().ticks = ticks - 1;
+      run(1);
+      knobs().ticks = 0;
+      run(2);
+      EXPECT_EQ(watch(*this, 1), interval == 0 ? "1" : "1:0--");
+    }
+    tick();
+  }
+}
+
 TEST_P(OcsPlay, EveryDemandIsMetWithinTheMakespan) {
   const UnitProblem asked = problem({{9, 30, 2}, {0, 7, 41}, {25, 3, 0}}, 3, 4);
   knobs().ticks = 1;
@@ -150,14 +166,14 @@ TEST_P(OcsPlay, TheNextScheduleIsComputedWhileOnePlays) {
   EXPECT_EQ(second.cycles(), Rig(Engine{}).solve(problem({{0, 2}, {2, 0}})).cycles());
   // The first is lit from 4 cycles after its closing beat.
   run(first.beats.back() + 4 + 248 - now());
-  EXPECT_EQ(watch(*this, 6), "2>0 1>0 0 2>1 1>1 0");
+  EXPECT_EQ(watch(*this, 6), "2:0-- 1:0-- 0 2:10- 1:10- 0");
 }
 
 TEST_P(OcsPlay, AThirdScheduleStaysUntilTheSecondStarts) {
   solve(problem({{1}}), true);
   tick();
   solve(problem({{2}}), true);
-  EXPECT_EQ(solve(problem({{5}}), false).cycles(), 83);
+  EXPECT_EQ(solve(problem({{5}}), false).cycles(), 86);
   submit(problem({{3}}), true);
   run(300);
   EXPECT_EQ(bus().read(reg::status::kOffset), masks(kSolving, kWaiting, kPlaying));
@@ -170,7 +186,7 @@ TEST_P(OcsPlay, AThirdScheduleStaysUntilTheSecondStarts) {
   const std::uint64_t none_waits = now();
   EXPECT_THAT(collect().beats, ElementsAre(none_waits + 5, none_waits + 10));
   knobs().ticks = 1;
-  EXPECT_EQ(watch(*this, 9), "2>0 2>0 2>0 1>0 0 3>0 2>0 1>0 0");
+  EXPECT_EQ(watch(*this, 9), "2:0-- 2:0-- 2:0-- 1:0-- 0 3:0-- 2:0-- 1:0-- 0");
 }
 
 TEST_P(OcsPlay, AMatrixKeepsTheSetupOfItsFirstRow) {

@@ -24,19 +24,23 @@ TEST(OcsRandom, TinyPassesInLockstep) { soak("tiny", 300'000); }
 TEST(OcsRandom, FpgaPassesInLockstep) { soak("fpga", 150'000); }
 TEST(OcsRandom, PaperPassesInLockstep) { soak("paper", 30'000); }
 
-tb::OcsRandomSummary run(ocs::Port& port, std::uint64_t seed) {
-  return tb::run_random(port, port.config(), seed, [](auto driven) { return driven >= 300'000; });
+tb::OcsRandomSummary run(ocs::Port& port, std::uint64_t seed, std::uint64_t cycles = 300'000) {
+  return tb::run_random(port, port.config(), seed, [=](auto driven) { return driven >= cycles; });
 }
 
 TEST(OcsRandom, TheStimulusReachesEveryEvent) {
-  for (const ocs::Config& config : {ocs::named_config("tiny"), ocs::Config{5, 7, 5, 31, 32}}) {
-    EXPECT_THAT(run(*ocs::make_model(config), 1).events, ::testing::Each(::testing::Gt(2)));
+  for (const ocs::Config& config : {ocs::named_config("tiny"), ocs::Config{5, 7, 5, 31, 32, 5}}) {
+    const tb::OcsEvents events = run(*ocs::make_model(config), 1, 1'000'000).events;
+    for (std::size_t event = 0; event < events.size(); ++event) {
+      EXPECT_GT(events[event], 2) << tb::kOcsEventNames[event] << ", " << config.ports << " ports";
+    }
   }
 }
 
 TEST(OcsRandom, TheModelPassesTheScoreboardAtAnySize) {
-  for (const ocs::Config& config : {ocs::Config{1, 1, 1, 2, 1}, ocs::named_config("fpga"),
-                                    ocs::named_config("paper"), ocs::Config{67, 2, 67, 27, 3}}) {
+  for (const ocs::Config& config :
+       {ocs::Config{1, 1, 1, 2, 1}, ocs::named_config("fpga"), ocs::named_config("paper"),
+        ocs::Config{67, 2, 67, 27, 3, 16, 0}}) {
     EXPECT_GT(run(*ocs::make_model(config), 2).events[tb::kPlays], 10) << config.ports;
   }
 }

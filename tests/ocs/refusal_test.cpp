@@ -8,6 +8,7 @@ namespace {
 
 using reg::status::kBadShape;
 using reg::status::kBadSwitches;
+using reg::status::kBadTable;
 using reg::status::kOverflow;
 
 /// Also that nothing plays, that the bits stay until they are cleared, and that the block goes on.
@@ -25,6 +26,7 @@ void expect_refusal(Rig& rig, unsigned switches, std::uint64_t delta, const Rows
   EXPECT_EQ(rig.bus().read(reg::refusals::kOffset), before + 1);
   EXPECT_EQ(rig.bus().read(reg::last_makespan_low::kOffset), 0);
 
+  rig.knobs().table = 0;
   EXPECT_EQ(rig.solve(problem({{7}})).schedule, UnitSchedule({{slot(7, {0})}}));
   rig.bus().write(reg::status::kOffset, ~bits);
   EXPECT_EQ(rig.bus().read(reg::status::kOffset), bits);
@@ -62,8 +64,17 @@ TEST_P(OcsRefusal, NoSwitchOrTooManyAreBad) {
   }
 }
 
+TEST_P(OcsRefusal, ATableBeyondTheLastIsBad) {
+  for (unsigned table = config().schedules; table < 16; ++table) {
+    knobs().table = table;
+    expect_refusal(*this, 1, 0, {{1}}, kBadTable.mask());
+  }
+}
+
 TEST_P(OcsRefusal, EveryReasonIsReported) {
-  expect_refusal(*this, 0, 0, {{1, largest() + 1}}, masks(kOverflow, kBadShape, kBadSwitches));
+  knobs().table = config().schedules;
+  expect_refusal(*this, 0, 0, {{1, largest() + 1}},
+                 masks(kOverflow, kBadShape, kBadSwitches, kBadTable));
 }
 
 TEST_P(OcsRefusal, ARefusalOutlastsAClearInItsCycleButNoLaterOne) {

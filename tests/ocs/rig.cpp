@@ -34,20 +34,24 @@ Rig::Rig(std::unique_ptr<ocs::Port> port)
       bus_(*port_, "the OCS scheduler", kPatience, {[] {}, [this] { step(); }}) {}
 
 void Rig::set_up(unsigned switches, std::uint64_t delta, bool play) {
-  switches_ = switches;
-  bus_.write(reg::setup::kOffset,
-             reg::setup::kSwitches.put(switches) | reg::setup::kPlay.put(play));
+  table_ = knobs_.table;
+  setup_ = (setup_ & reg::setup::kHold.mask()) | reg::setup::kSwitches.put(switches) |
+           reg::setup::kPlay.put(play) | reg::setup::kTable.put(table_);
+  bus_.write(reg::setup::kOffset, setup_);
   bus_.write(reg::delta::kOffset, reg::delta::kTicks.put(delta));
   bus_.flush();
 }
 
 void Rig::send(const Rows& rows) {
   run_until([this] { return out().demand_ready; });
-  answer_ = {.schedule = UnitSchedule(switches_), .first_row = now_};
-  closed_ = false;
-  ports_ = static_cast<unsigned>(rows.size());
-  rows_.assign(rows.begin(), rows.end());
+  offer(rows);
   run_until([this] { return rows_.empty(); });
+}
+
+void Rig::offer(const Rows& rows) {
+  closed_.reset();
+  shapes_.at(table_) = {reg::setup::kSwitches.get(setup_), static_cast<unsigned>(rows.size())};
+  rows_.assign(rows.begin(), rows.end());
 }
 
 void Rig::submit(const UnitProblem& problem, bool play) {
@@ -62,13 +66,31 @@ void Rig::submit(const UnitProblem& problem, bool play) {
 }
 
 Answer Rig::collect() {
-  run_until([this] { return closed_; });
-  return answer_;
+  run_until([this] { return closed_.has_value(); });
+  return *std::exchange(closed_, std::nullopt);
 }
 
 Answer Rig::solve(const UnitProblem& problem, bool play) {
   submit(problem, play);
   return collect();
+}
+
+Answer Rig::replay(std::uint64_t delta, bool play) {
+  set_up(0, delta, play);
+  closed_.reset();
+  command(reg::command::kReplay.mask());
+  answer_.first_row = now_ + kWriteToAct + 1;
+  return collect();
+}
+
+void Rig::hold(bool held) {
+  setup_ = (setup_ & ~reg::setup::kHold.mask()) | reg::setup::kHold.put(held);
+  bus_.write(reg::setup::kOffset, setup_);
+}
+
+void Rig::run_to_closing_beat() {
+  run_until([this] { return out().schedule_valid && out().beat.last; });
+  knobs_.takes_beats = false;
 }
 
 void Rig::run(std::uint64_t cycles) {
@@ -101,6 +123,8 @@ void Rig::reset() {
   port_->inputs().reset = true;
   step();
   port_->inputs().reset = false;
+  setup_ = 0;
+  answer_ = {};
 }
 
 void Rig::skip_to(std::uint64_t latest) {
@@ -118,6 +142,7 @@ void Rig::step() {
     in.demand_row = rows_.front();
     in.demand_row.resize(config().ports);
     if (out().demand_ready) {
+      answer_.first_row = rows_.size() == shapes_.at(table_).ports ? now_ : answer_.first_row;
       rows_.pop_front();
     }
   }
@@ -135,11 +160,29 @@ void Rig::take_beat() {
   const ocs::Beat& beat = out().beat;
   answer_.beats.push_back(now_);
   answer_.refused = beat.refused;
-  closed_ = beat.last;
-  if (!beat.last) {
+  const auto [switches, ports] = shapes_.at(table_);
+  answer_.schedule.resize(beat.refused ? 0 : switches);
+  if (beat.last) {
+    closed_ = std::exchange(answer_, {});
+  } else {
     answer_.schedule.at(beat.switch_index)
-        .push_back({beat.duration, {beat.permutation.begin(), beat.permutation.begin() + ports_}});
+        .push_back({beat.duration, {beat.permutation.begin(), beat.permutation.begin() + ports}});
   }
+}
+
+std::string watch(Rig& rig, unsigned cycles) {
+  std::string seen;
+  for (; cycles > 0; --cycles, rig.run(1)) {
+    const ocs::Circuits& circuits = rig.out().switches[0];
+    std::string lit = ":";
+    for (unsigned input = 0; input < 3; ++input) {
+      const std::int16_t output = circuits.destinations.at(input);
+      lit += output == ocs::kNoOutput ? "-" : std::to_string(output);
+    }
+    seen += (seen.empty() ? "" : " ") + std::to_string(circuits.remaining.value()) +
+            (lit == ":---" ? "" : lit);
+  }
+  return seen;
 }
 
 }  // namespace weft::ocs_test

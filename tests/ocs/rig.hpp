@@ -3,10 +3,12 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,7 +29,8 @@ using test::Engine;
 std::vector<Engine> engines(const std::vector<std::string>& configs = {"tiny", "fpga", "paper"});
 std::unique_ptr<ocs::Port> make_port(const Engine& engine);
 
-/// What was streamed for one matrix. Cycles are plain numbers here, so that failures print them.
+/// What was streamed for one matrix or replay. Cycles are plain numbers here, so that failures
+/// print them.
 struct Answer {
   UnitSchedule schedule;
   bool refused = false;
@@ -48,6 +51,7 @@ class Rig {
     bool skips_cycles = true;
     std::uint64_t ticks = 0;
     std::uint64_t tick_period = 1;  ///< `ticks` come in each cycle that is a multiple of it.
+    unsigned table = 0;             ///< For the next set-up.
   };
 
   explicit Rig(std::unique_ptr<ocs::Port> port);
@@ -65,12 +69,24 @@ class Rig {
   void set_up(unsigned switches, std::uint64_t delta, bool play);
   /// Offers the rows back to back, and returns once the last is taken. It may have any shape.
   void send(const Rows& rows);
+  /// Offers them from `now()`, and returns at once.
+  void offer(const Rows& rows);
   void submit(const UnitProblem& problem, bool play = false);
-  /// Runs up to and including the closing beat.
+  /// Runs up to and including a closing beat, unless one has come since the last call.
   Answer collect();
   Answer solve(const UnitProblem& problem, bool play = false);
+  /// Of `knobs().table`. Its `first_row` is the cycle in which it begins.
+  Answer replay(std::uint64_t delta, bool play);
+
+  /// From a call of `hold` or `command` to its effect, if the bus is free.
+  static constexpr unsigned kWriteToAct = 2;
+  /// These return at once. Later set-ups keep `hold`.
+  void hold(bool held);
+  void command(std::uint32_t bits) { bus_.write(reg::command::kOffset, bits); }
 
   void run(std::uint64_t cycles);
+  /// Up to the first cycle in which the closing beat is offered, which is then not taken.
+  void run_to_closing_beat();
   /// `reached` must depend on the outputs only.
   void run_until(const std::function<bool()>& reached);
   /// One cycle with one tick, whatever the knobs say.
@@ -78,6 +94,11 @@ class Rig {
   void reset();
 
  private:
+  struct Shape {
+    unsigned switches = 0;
+    unsigned ports = 0;
+  };
+
   void step();
   void skip_to(std::uint64_t latest);
   void take_beat();
@@ -87,12 +108,18 @@ class Rig {
   AxiLiteMaster bus_;
   Knobs knobs_;
   std::uint64_t now_ = 0;
-  unsigned switches_ = 0;
-  unsigned ports_ = 0;
+  std::uint32_t setup_ = 0;
   std::deque<std::vector<std::uint32_t>> rows_;
+  /// A schedule is cut to the shape of the last matrix that went to the set-up's table.
+  std::array<Shape, 16> shapes_{};
+  unsigned table_ = 0;
   Answer answer_;
-  bool closed_ = false;
+  std::optional<Answer> closed_;
 };
+
+/// Switch 0 in each of the next cycles: its remaining ticks, and if any of the first three inputs
+/// has a grant, their destinations, as in "4:2-0".
+std::string watch(Rig& rig, unsigned cycles);
 
 class OcsTest : public ::testing::TestWithParam<Engine>, public Rig {
  public:
