@@ -44,7 +44,10 @@ class Ticker {
   explicit Ticker(Cycles tick) : tick_(tick) {}
 
   /// A schedule may be waiting or playing in cycle `now`.
-  void keep_going(Cycle now) { stop_ = now + tick_ + kStartToShown + Cycles(1); }
+  void keep_going(Cycle now) {
+    stop_ = now + kReadyToHeldStart + tick_ + kStartToShown + Cycles(1);
+  }
+  [[nodiscard]] bool going(Cycle now) const { return now < stop_; }
 
   [[nodiscard]] Cycle first_from(Cycle from) const {
     const Cycle next = Cycle(0) + tick_ * ((from.value() + tick_.value() - 1) / tick_.value());
@@ -52,6 +55,7 @@ class Ticker {
   }
 
  private:
+  static constexpr Cycles kReadyToHeldStart{4};
   /// From the tick that starts a schedule to the outputs that show it.
   static constexpr Cycles kStartToShown{3};
 
@@ -101,9 +105,11 @@ class OcsScheduler::Core final : public Clocked {
     in.ticks = ocs::Units(ticker_.first_from(now) == now ? 1 : 0);
     const bool closes = out.schedule_valid && in.schedule_ready && out.beat.last;
     const bool played = playing();
+    // A write that sets `hold` puts off the start of a schedule that waits.
+    const bool may_put_off = out.registers.bvalid && ticker_.going(now);
 
     block_->step(now);
-    if (closes || played || playing()) {
+    if (closes || may_put_off || played || playing()) {
       ticker_.keep_going(now);
     }
     show_destinations();

@@ -16,8 +16,13 @@ using ocs::Units;
 using testing::HasSubstr;
 namespace reg = ocs::reg;
 
-constexpr ocs::Config kConfig{
-    .ports = 5, .switches = 3, .slots = 7, .demand_bits = 31, .link_bits = 4};
+constexpr ocs::Config kConfig{.ports = 5,
+                              .switches = 3,
+                              .slots = 7,
+                              .demand_bits = 31,
+                              .link_bits = 4,
+                              .schedules = 6,
+                              .crossbar = 0};
 
 struct PlainRegisters : RegisterBus {
   std::uint32_t read(std::uint32_t offset) override { return words[offset]; }
@@ -35,6 +40,12 @@ ocs::Matrix<Units> filled(unsigned ports, std::uint64_t entry) {
 
 class OcsDriverTest : public testing::Test {
  protected:
+  void take_beats() {
+    block_->inputs().schedule_ready = true;
+    host_.step(Cycles(100));
+    block_->inputs().schedule_ready = false;
+  }
+
   std::unique_ptr<ocs::Port> block_ = ocs::make_model(kConfig);
   Timeline timeline_;
   experiments::OcsHost host_{*block_, timeline_};
@@ -67,6 +78,8 @@ TEST_F(OcsDriverTest, RefusesASetupThatDoesNotFitAndKeepsTheOldOne) {
   EXPECT_THAT(refusal([&] { driver_.set_up({.switches = 4}); }), HasSubstr("allowed: 1 to 3"));
   EXPECT_THAT(refusal([&] { driver_.set_up({.switches = 2, .delta = Units(1U << 31U)}); }),
               HasSubstr("allowed: 0 to 2147483647"));
+  EXPECT_THAT(refusal([&] { driver_.set_up({.switches = 2, .table = 6}); }),
+              HasSubstr("the table is 6; allowed: 0 to 5"));
   host_.solve(filled(2, 10), 1);
   EXPECT_EQ(driver_.last_solve().makespan, Units(26));
 }
@@ -79,15 +92,20 @@ TEST_F(OcsDriverTest, ReadsWhatTheLastSolveTook) {
   EXPECT_EQ(solve.makespan, Units(10 * kLargest));
   EXPECT_EQ(solve.cycles, cycles);
   EXPECT_EQ(solve.rounds, 5);
-  EXPECT_GE(solve.phases, 5);
-  EXPECT_GE(solve.scans, 25);
-  EXPECT_GE(solve.steps, 25);
   EXPECT_EQ(solve.splits, 0);
+
+  // `OcsTiming.APhaseEndsAPriceWar` works this one out.
+  ocs::Matrix<Units> war = filled(3, 9);
+  war.at(0, 2) = war.at(1, 2) = war.at(2, 2) = Units(1);
+  host_.solve(war, 1);
+  EXPECT_EQ(driver_.last_solve().phases, 1);
+  EXPECT_EQ(driver_.last_solve().scans, 16);
+  EXPECT_EQ(driver_.last_solve().steps, 1);
 
   driver_.set_up({.switches = 2, .delta = Units(1)});
   host_.solve(filled(1, 99), 2);
   EXPECT_EQ(driver_.last_solve().splits, 1);
-  EXPECT_EQ(driver_.counters().schedules, 2);
+  EXPECT_EQ(driver_.counters().schedules, 3);
   EXPECT_EQ(driver_.counters().plays, 0);
 }
 
@@ -106,6 +124,59 @@ TEST_F(OcsDriverTest, ShowsOneSchedulePlayingAndOneWaiting) {
   EXPECT_FALSE(driver_.status().solving);
   EXPECT_EQ(driver_.counters().plays, 1);
   EXPECT_EQ(driver_.counters().reconfigurations, 1);
+}
+
+TEST_F(OcsDriverTest, ReplaysTheTableOfItsSetup) {
+  for (const unsigned table : {0, 5}) {
+    driver_.set_up({.table = table});
+    host_.solve(filled(1, 10 + table), 1);
+  }
+  for (const unsigned table : {5, 0}) {
+    driver_.set_up({.table = table});
+    driver_.replay();
+    host_.step(Cycles(20));
+    EXPECT_EQ(block_->outputs().beat.duration, Units(10 + table));
+    EXPECT_TRUE(driver_.status().solving);
+    EXPECT_FALSE(driver_.status().asked);
+    take_beats();
+  }
+  EXPECT_EQ(driver_.counters().replays, 2);
+  EXPECT_EQ(driver_.counters().schedules, 2);
+}
+
+TEST_F(OcsDriverTest, AnAbortDropsWhatPlaysAndWhatIsAsked) {
+  driver_.set_up({.play = true});
+  host_.solve(filled(1, 10), 1);
+  host_.give_ticks(Units(1));
+  driver_.replay();
+  driver_.replay();
+  EXPECT_TRUE(driver_.status().asked);
+  driver_.abort();
+  take_beats();
+  const OcsStatus status = driver_.status();
+  EXPECT_FALSE(status.solving || status.waiting || status.playing || status.asked);
+  EXPECT_EQ(driver_.counters().replays, 1);
+}
+
+TEST_F(OcsDriverTest, HoldKeepsCircuitsLitUntilASetupDropsIt) {
+  driver_.set_up({.play = true, .hold = true});
+  host_.solve(filled(1, 10), 1);
+  host_.step(Cycles(4));
+  host_.give_ticks(Units(1));
+  host_.give_ticks(Units(10));
+  EXPECT_FALSE(driver_.status().playing);
+  EXPECT_EQ(block_->outputs().switches[0].destinations[0], 0);
+  driver_.set_up({});
+  EXPECT_EQ(block_->outputs().switches[0].destinations[0], ocs::kNoOutput);
+}
+
+TEST(OcsDriver, ReportsAndClearsABadTable) {
+  PlainRegisters bus;
+  bus.words[reg::status::kOffset] = masks(reg::status::kBadTable, reg::status::kAsked);
+  const OcsErrors errors = OcsDriver(bus).take_errors();
+  EXPECT_TRUE(errors.any());
+  EXPECT_EQ(describe(errors), "there is no such table");
+  EXPECT_EQ(bus.words[reg::status::kOffset], reg::status::kBadTable.mask());
 }
 
 TEST_F(OcsDriverTest, ReportsAndClearsAnOverflow) {

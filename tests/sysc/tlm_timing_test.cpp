@@ -34,10 +34,14 @@ class Bare final : public RegisterBus {
     access({.awvalid = true, .wvalid = true, .bready = true, .awaddr = offset, .wdata = value});
   }
 
-  void step() { port->step(Cycle(now++)); }
+  void step() {
+    around_step([this] { port->step(Cycle(now++)); });
+  }
 
   std::unique_ptr<Port> port;
   std::uint64_t now = 0;
+  /// For what must also be done in the cycles of an access.
+  std::function<void(const std::function<void()>&)> around_step = [](const auto& edge) { edge(); };
 
  private:
   std::uint32_t access(const AxiLiteInputs& offer) {
@@ -302,6 +306,16 @@ std::string text_of(const ocs::Beat& beat) {
                      beat.duration.value(), fmt::join(beat.permutation, ","));
 }
 
+void log_grants(const ocs::Outputs& before, const ocs::Outputs& after, std::uint64_t now,
+                Log& log) {
+  for (unsigned link = 0; link < 9; ++link) {
+    const int output = after.switches[link / 3].destinations[link % 3];
+    if (output != before.switches[link / 3].destinations[link % 3]) {
+      log.emplace(now, fmt::format("link {} to {}", link, output));
+    }
+  }
+}
+
 /// Here the ticks never stop.
 Log schedule_on_the_bare_port(std::uint64_t tick, std::uint64_t delta) {
   Log log;
@@ -336,14 +350,22 @@ Log schedule_on_the_bare_port(std::uint64_t tick, std::uint64_t delta) {
       taker_free = bare.now + 1 + kBeatCycles;
     }
     bare.step();
-    for (unsigned link = 0; link < 9; ++link) {
-      const int output = bare.port->outputs().switches[link / 3].destinations[link % 3];
-      if (output != out.switches[link / 3].destinations[link % 3]) {
-        log.emplace(bare.now, fmt::format("link {} to {}", link, output));
-      }
-    }
+    log_grants(out, bare.port->outputs(), bare.now, log);
   }
   return log;
+}
+
+/// Logs each change of each destination, as `log_grants` does for a bare port.
+void watch_destinations(Rig& rig, Log& log) {
+  for (unsigned link = 0; link < 9; ++link) {
+    EXPECT_EQ(rig.destinations[link].read(), ocs::kNoOutput);
+    fork([&rig, &log, link] {
+      while (true) {
+        sc_core::wait(rig.destinations[link].value_changed_event());
+        log.emplace(cycle_now(), fmt::format("link {} to {}", link, rig.destinations[link].read()));
+      }
+    });
+  }
 }
 
 void expect_the_same_schedules(const Backend& backend, std::uint64_t tick, std::uint64_t delta) {
@@ -355,16 +377,7 @@ void expect_the_same_schedules(const Backend& backend, std::uint64_t tick, std::
   };
   rig.run([&] {
     set_up(rig.ocs_host.bus, delta);
-    for (unsigned link = 0; link < 9; ++link) {
-      EXPECT_EQ(rig.destinations[link].read(), ocs::kNoOutput);
-      fork([&rig, &log, link] {
-        while (true) {
-          sc_core::wait(rig.destinations[link].value_changed_event());
-          log.emplace(cycle_now(),
-                      fmt::format("link {} to {}", link, rig.destinations[link].read()));
-        }
-      });
-    }
+    watch_destinations(rig, log);
     for (std::size_t index = 0; index < kMatrices.size(); ++index) {
       std::vector<std::uint32_t> matrix = kMatrices[index];
       Payload payload;
@@ -386,6 +399,84 @@ TEST_P(TlmTiming, TheSchedulerPlaysWhatAndWhenItsPortDoes) {
     for (const std::uint64_t delta : {0, 3}) {
       SCOPED_TRACE(fmt::format("tick {}, delta {}", tick, delta));
       expect_the_same_schedules(backend_named(GetParam()), tick, delta);
+    }
+  }
+}
+
+/// Holds, replays and aborts, with `hold` rising `lead` cycles after a replay is asked for.
+void steer(RegisterBus& bus, std::uint64_t lead, const std::function<void()>& send_matrix,
+           const std::function<void(std::uint64_t)>& rest) {
+  driver::OcsDriver block(bus);
+  driver::OcsSetup setup{.delta = ocs::Units(2), .play = true, .hold = true, .table = 2};
+  block.set_up(setup);
+  send_matrix();
+  rest(600);
+  block.replay();
+  rest(600);
+  setup.hold = false;
+  block.set_up(setup);
+  block.replay();
+  rest(lead);
+  setup.hold = true;
+  block.set_up(setup);
+  rest(600);
+  block.replay();
+  rest(50);
+  block.abort();
+  rest(600);
+  EXPECT_EQ(block.counters().plays, 4U);
+  EXPECT_FALSE(block.status().playing);
+}
+
+constexpr std::array<std::uint32_t, 9> kSteered{9, 4, 0, 4, 9, 0, 0, 0, 13};
+
+Log steer_the_bare_port(std::uint64_t tick, std::uint64_t lead) {
+  Log log;
+  Bare bare(ocs::make_model(ocs::named_config("tiny")));
+  ocs::Inputs& in = bare.port->inputs();
+  in.schedule_ready = true;
+  bare.around_step = [&](const auto& edge) {
+    const ocs::Outputs before = bare.port->outputs();
+    in.ticks = ocs::Units(bare.now % tick == 0 ? 1 : 0);
+    edge();
+    log_grants(before, bare.port->outputs(), bare.now, log);
+  };
+  const auto send_matrix = [&] {
+    for (std::ptrdiff_t row = 0; row < 3; ++row) {
+      std::copy_n(kSteered.begin() + 3 * row, 3, in.demand_row.begin());
+      in.demand_valid = true;
+      in.demand_last = row == 2;
+      bare.step();
+    }
+    in.demand_valid = false;
+  };
+  steer(bare, lead, send_matrix, [&](std::uint64_t cycles) {
+    for (; cycles > 0; --cycles) {
+      bare.step();
+    }
+  });
+  return log;
+}
+
+TEST_P(TlmTiming, TheSchedulerHoldsReplaysAndAbortsAsItsPortDoes) {
+  for (const std::uint64_t tick : {1, 3, 13}) {
+    for (std::uint64_t lead = 16; lead < 22 + tick; ++lead) {
+      Log log;
+      Rig rig(backend_named(GetParam()), Cycles(tick));
+      const auto send_matrix = [&] {
+        std::array matrix = kSteered;
+        Payload payload;
+        describe(payload, tlm::TLM_WRITE_COMMAND, 0, matrix.data(), sizeof matrix);
+        rig.demand.send(payload);
+      };
+      rig.run([&] {
+        watch_destinations(rig, log);
+        steer(rig.ocs_host.bus, lead, send_matrix,
+              [](std::uint64_t cycles) { sc_core::wait(time_of(cycles)); });
+      });
+      ASSERT_EQ(log, steer_the_bare_port(tick, lead)) << "tick " << tick << ", lead " << lead;
+      // Input 2 never moves, so it goes dark only while `hold` is low.
+      EXPECT_EQ(count(log, "link 2 "), 3U);
     }
   }
 }
