@@ -79,8 +79,20 @@ class Player {
     return least > Units(1) ? least - Units(1) : least;
   }
 
-  /// While time stands still, sends every input's number through the crossbar, a word at a time.
+  /// Finds what arrives at each output, while time stands still.
   void probe() {
+    if (config_.crossbar != 0) {
+      send_numbers();
+    } else {
+      follow_grants();
+    }
+    for (unsigned at = 0; at < config_.switches; ++at) {
+      check_against_grants(at);
+    }
+  }
+
+  /// Sends every input's number through the crossbar, a word at a time.
+  void send_numbers() {
     const auto bits = static_cast<unsigned>(std::bit_width(config_.switches * config_.ports));
     const std::uint32_t mask = ~std::uint32_t{0} >> (32 - config_.link_bits);
     for (unsigned low = 0; low < bits; low += config_.link_bits) {
@@ -97,8 +109,18 @@ class Player {
                                });
       }
     }
+  }
+
+  /// As an optical switch would. Of two inputs for one output, only one arrives.
+  void follow_grants() {
     for (unsigned at = 0; at < config_.switches; ++at) {
-      check_against_grants(at);
+      std::ranges::fill(arrived_[at], 0);
+      for (unsigned input = 0; input < config_.ports; ++input) {
+        const auto output = static_cast<unsigned>(out_.switches[at].destinations[input]);
+        if (output < config_.ports) {  // Not so for no output, which wraps.
+          arrived_[at][output] = number_of(at, input);
+        }
+      }
     }
   }
 

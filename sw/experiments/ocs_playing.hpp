@@ -1,4 +1,4 @@
-// Plays a schedule through an OCS scheduler's crossbar, and judges it by what comes out.
+// Plays a schedule on an OCS scheduler, and judges it by what comes out.
 #pragma once
 
 #include "model/core/progress.hpp"
@@ -16,8 +16,9 @@ struct OcsPlaying {
 /// Call it right after the closing beat of a schedule that is to be played.
 ///
 /// Every input sends its own number, and a circuit is credited with the ticks for which that number
-/// arrives. Throws `CheckFailed` unless all demand arrives, each switch takes exactly its load in
-/// `promised`, it is dark for delta before it changes, and the crossbar does what the grants say.
+/// arrives; with no crossbar, it arrives where the grants say. Throws `CheckFailed` unless all
+/// demand arrives, each switch takes exactly its load in `promised`, it is dark for delta before it
+/// changes, and the crossbar does what the grants say.
 OcsPlaying play(OcsHost& host, const ocs::UnitProblem& problem, const ocs::UnitSchedule& promised,
                 const Progress& progress);
 

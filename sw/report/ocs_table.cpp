@@ -85,7 +85,7 @@ std::string hardware(const OcsResult& result, const OcsRuns& runs) {
   text += row("scale: one tick or unit is", amount(runs.scale),
               runs.link_rate ? " bytes" : " in the matrix's units");
   text += row("playing took, as promised", grouped(playing.ticks.value()), " ticks");
-  text += row("the crossbar delivered", grouped(playing.delivered.value()),
+  text += row("the circuits delivered", grouped(playing.delivered.value()),
               fmt::format(" of {} units", grouped(playing.demand.value())));
   return text;
 }

@@ -30,7 +30,10 @@ struct Fault {
 /// The model, with a fault on its wires. It asks for every cycle.
 class FaultyBlock : public ocs::Port {
  public:
-  explicit FaultyBlock(Fault fault) : Port(kConfig), fault_(std::move(fault)) { show(); }
+  explicit FaultyBlock(Fault fault, const ocs::Config& sizes = kConfig)
+      : Port(sizes), fault_(std::move(fault)) {
+    show();
+  }
 
   void step(Cycle now) override {
     model_->inputs() = inputs();
@@ -46,7 +49,7 @@ class FaultyBlock : public ocs::Port {
     fault_.on_outputs(driven_outputs());
   }
 
-  std::unique_ptr<ocs::Port> model_ = ocs::make_model(kConfig);
+  std::unique_ptr<ocs::Port> model_ = ocs::make_model(config());
   Fault fault_;
 };
 
@@ -57,8 +60,8 @@ OcsResult on_model(const ocs::Problem& problem, const ocs::Config& config) {
   return run_ocs(problem, config, simulator);
 }
 
-std::string outcome_with(Fault fault) {
-  FaultyBlock block(std::move(fault));
+std::string outcome_with(Fault fault, const ocs::Config& config = kConfig) {
+  FaultyBlock block(std::move(fault), config);
   Timeline timeline;
   return refusal<CheckFailed>([&] { run_ocs(sample(), block, timeline); });
 }
@@ -84,8 +87,8 @@ TEST(OcsRun, PlaysSoftwareSpectrasScheduleOnRandomProblems) {
     for (double& entry : problem.demand.entries()) {
       entry = up_to(sparseness) == 1 ? up_to(1000) / 7.0 : 0;
     }
-    const ocs::Config config =
-        grown_for(problem, {up_to(9), up_to(5), 9, 1 + up_to(30), up_to(32)});
+    const ocs::Config config = grown_for(
+        problem, {up_to(9), up_to(5), 9, 1 + up_to(30), up_to(32), up_to(16), up_to(2) - 1});
     const OcsResult result = on_model(problem, config);
     EXPECT_EQ(result.schedule, run_ocs_software(problem, {config.demand_bits, config.slots},
                                                 ocs::Algorithm::kSpectra)
@@ -137,6 +140,22 @@ TEST(OcsRun, FindsAFaultInTheCrossbar) {
               HasSubstr("switch 1 grants output"));
   EXPECT_THAT(outcome_with_outputs([](Outputs& out) { out.links[2][5] = 1; }),
               HasSubstr("switch 2 lets data through that has no grant"));
+}
+
+TEST(OcsRun, WithNoCrossbarJudgesByTheGrants) {
+  ocs::Config config = kConfig;
+  config.crossbar = 0;
+  const auto outcome = [&](void (*change)(ocs::Permutation&)) {
+    return outcome_with({.on_outputs = [=](Outputs& out) { change(out.switches[1].destinations); }},
+                        config);
+  };
+  EXPECT_EQ(outcome([](ocs::Permutation&) {}), "accepted");
+  EXPECT_THAT(outcome([](ocs::Permutation& granted) { granted[3] = ocs::kNoOutput; }),
+              HasSubstr("units from input 3 to output"));
+  EXPECT_THAT(outcome([](ocs::Permutation& granted) { std::swap(granted[0], granted[1]); }),
+              HasSubstr("are not delivered"));
+  EXPECT_THAT(outcome([](ocs::Permutation& granted) { granted[5] = granted[2]; }),
+              HasSubstr("to input 2, whose data does not arrive there"));
 }
 
 TEST(OcsRun, FindsAScheduleThatTakesAnotherTimeThanPromised) {
