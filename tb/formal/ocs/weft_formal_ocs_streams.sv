@@ -1,5 +1,6 @@
 // The loader and the emitter, around stages that take any time and give any table: the schedule
-// stream keeps the handshake, a matrix gets one closing beat, and no row is taken before that.
+// stream keeps the handshake, a matrix or a replay gets one closing beat, no row is taken before
+// that, and a replay neither splits a matrix nor waits for a second.
 module weft_formal_ocs_streams #(
     parameter int unsigned Ports = 2,
     parameter int unsigned Switches = 2,
@@ -9,6 +10,8 @@ module weft_formal_ocs_streams #(
     input logic clk_i,
     reset_i,
     play_i,
+    ask_i,
+    abort_i,
     waiting_i,
     row_valid_i,
     last_i,
@@ -17,7 +20,8 @@ module weft_formal_ocs_streams #(
     planned_i,
     input logic [Ports-1:0][31:0] row_i,
     input logic [$clog2(Slots+1)-1:0] slots_i,
-    input logic [DemandBits-1:0] duration_i
+    input logic [DemandBits-1:0] duration_i,
+    input logic [weft_pkg::index_bits(Ports)-1:0] index_i
 );
   logic rst_i;
   weft_formal_reset u_reset (
@@ -27,18 +31,26 @@ module weft_formal_ocs_streams #(
   );
 
   logic row_ready, loaded, start_i, done_o, valid_o, last_o, working_q, owed_q, stalled_q;
+  logic begins, asked, replaying, row_taken, replays, loading_q, yields_q;
   logic [weft_pkg::index_bits(Switches)-1:0] switch_o, shown_switch_o;
   logic [weft_pkg::index_bits(Slots)-1:0] shown_position_o;
   logic [DemandBits-1:0] duration_o;
 
-  assign start_i = (loaded && refused_i) || (working_q && planned_i);
+  assign start_i   = (loaded && (refused_i || replaying)) || (working_q && planned_i);
+  assign row_taken = row_valid_i && row_ready;
+  assign replays   = begins && !row_taken;
 
   weft_ocs_loader #(Ports, DemandBits) u_loader (
       .clk_i,
       .rst_i,
       .finish_i(done_o),
       .clear_o(),
+      .begin_o(begins),
       .solving_o(),
+      .ask_i,
+      .abort_i,
+      .asked_o(asked),
+      .replaying_o(replaying),
       .done_o(loaded),
       .valid_i(row_valid_i),
       .ready_o(row_ready),
@@ -49,6 +61,7 @@ module weft_formal_ocs_streams #(
       .weights_o(),
       .nonzero_o(),
       .active_o(),
+      .last_port_o(),
       .empty_o(),
       .overflow_o(),
       .bad_shape_o(),
@@ -60,9 +73,10 @@ module weft_formal_ocs_streams #(
       .critical_columns_o(),
       .no_rounds_left_o()
   );
-  weft_ocs_emitter #(Switches, Slots, DemandBits) u_emitter (
+  weft_ocs_emitter #(Ports, Switches, Slots, DemandBits) u_emitter (
       .*,
       .push_o(),
+      .repeats_o(),
       .final_slot_o()
   );
 
@@ -79,17 +93,22 @@ module weft_formal_ocs_streams #(
 
   always_ff @(posedge clk_i) begin
     working_q <= (working_q || loaded) && !start_i;
-    if (row_valid_i && row_ready && last_i) owed_q <= 1'b1;
+    yields_q  <= done_o && asked;
+    if (row_taken) loading_q <= !last_i;
+    if (replays || (row_taken && last_i)) owed_q <= 1'b1;
     if (valid_o && ready_i && last_o) owed_q <= 1'b0;
     if (valid_o && !ready_i && !last_o) stalled_q <= 1'b1;
-    if (rst_i) {working_q, owed_q, stalled_q} <= '0;
+    if (rst_i) {working_q, owed_q, stalled_q, loading_q, yields_q} <= '0;
   end
 
   always_comb begin
     if (!rst_i) begin
-      one_matrix_at_a_time : assert (row_ready == !owed_q);
+      one_matrix_at_a_time : assert (row_ready == !(owed_q || yields_q));
+      if (replays) replays_between_matrices : assert (asked && !owed_q && !loading_q);
+      if (yields_q && asked && !abort_i) replay_goes_first : assert (replays);
       if (valid_o) answers_only_a_matrix : assert (owed_q);
       closes_after_a_stalled_slot : cover (stalled_q && !owed_q);
+      replay_passes_a_waiting_row : cover (yields_q && replays && row_valid_i);
     end
   end
 endmodule
