@@ -28,11 +28,12 @@ set(headers
   model/nic/roce_registers.hpp
   model/ocs/config.hpp model/ocs/model.hpp model/ocs/port.hpp model/ocs/registers.hpp
   model/ocs/controller_registers.hpp
+  model/ocs/controller/config.hpp model/ocs/controller/model.hpp model/ocs/controller/port.hpp
   model/circuits/bounds.hpp model/circuits/checker.hpp model/circuits/problem.hpp
   model/circuits/scale.hpp model/circuits/schedule.hpp model/circuits/workloads.hpp
   sw/driver/mmu_driver.hpp sw/driver/nic_annealer.hpp sw/driver/nic_driver.hpp
   sw/driver/nic_profile.hpp sw/driver/nic_settings.hpp sw/driver/ocs_driver.hpp
-  sw/driver/nic_roce_driver.hpp sw/driver/page_table.hpp
+  sw/driver/nic_roce_driver.hpp sw/driver/ocs_controller_driver.hpp sw/driver/page_table.hpp
   model/core/progress.hpp model/nic/commands.hpp model/collective/program.hpp)
 foreach(header ${headers})
   get_filename_component(folder ${header} DIRECTORY)

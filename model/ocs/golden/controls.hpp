@@ -11,6 +11,7 @@ struct Setup {
   Units delta;
   bool play = false;
   unsigned table = 0;
+  unsigned first_switch = 0;  ///< It plays the schedule's switch 0.
 };
 
 struct Controls {

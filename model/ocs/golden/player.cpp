@@ -33,12 +33,12 @@ std::uint64_t Player::step(Cycle now, Units ticks, const Controls& controls) {
     }
   } else if (ticks != Units() && ready && (!hold || now >= prepared_)) {
     start(hold);
-  } else if (hold == held_) {
+  } else if (hold == held_ && !darkens_) {
     return relit;
   }
 
   held_ = hold;
-  playing_ = false;
+  playing_ = darkens_ = false;
   for (Sequencer& sequencer : sequencers_) {
     sequencer.light(hold);
     playing_ = playing_ || !sequencer.idle();
@@ -59,7 +59,8 @@ void Player::start(bool hold) {
   started_ = std::exchange(waiting_, std::nullopt).value_or(Play{});
   ++plays_;
   for (unsigned index = 0; index < started_.schedule.size(); ++index) {
-    sequencers_[index].start(started_.schedule[index], started_.delta, hold);
+    sequencers_[(index + started_.first_switch) % sequencers_.size()].start(
+        started_.schedule[index], started_.delta, hold);
   }
 }
 

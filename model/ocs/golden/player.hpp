@@ -17,7 +17,13 @@ class Player {
   explicit Player(std::vector<Circuits>& outputs);
 
   /// After this cycle's step. It is waiting from the next cycle, and no other may be.
-  void enqueue(UnitSchedule schedule, Units delta) { waiting_ = {std::move(schedule), delta}; }
+  void enqueue(UnitSchedule schedule, Units delta, unsigned first_switch) {
+    waiting_ = {std::move(schedule), delta, first_switch};
+  }
+
+  /// For a real switch: in every cycle, before `step`.
+  void steer(unsigned index, Steer verdict) { darkens_ |= sequencers_[index].steer(verdict); }
+  [[nodiscard]] const Sequencer& sequencer(unsigned index) const { return sequencers_[index]; }
 
   /// Returns the switches that have other grants in the next cycle, a bit each. Beside those of
   /// `next_event`, it needs the cycles with ticks or an abort, and both around a change of `hold`.
@@ -35,6 +41,7 @@ class Player {
   struct Play {
     UnitSchedule schedule;
     Units delta;
+    unsigned first_switch = 0;
   };
 
   void start(bool hold);
@@ -44,8 +51,9 @@ class Player {
   std::optional<Play> waiting_;
   bool playing_ = false;
   bool held_ = false;
-  Cycle prepared_;  ///< From when a schedule may start with `hold`.
-  Cycle settled_;   ///< From when the outputs show the last change.
+  bool darkens_ = false;  ///< A switch stops being sound in this cycle.
+  Cycle prepared_;        ///< From when a schedule may start with `hold`.
+  Cycle settled_;         ///< From when the outputs show the last change.
   std::uint32_t plays_ = 0;
 };
 

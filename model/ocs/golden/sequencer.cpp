@@ -11,6 +11,13 @@ Sequencer::Sequencer(Circuits& outputs) : outputs_(outputs) {
   now_.lit = outputs_.destinations;
 }
 
+bool Sequencer::steer(Steer verdict) {
+  const bool darkens = steer_ && steer_->sound && !verdict.sound;
+  lit_is_stale_ = lit_is_stale_ || darkens;
+  steer_ = verdict;
+  return darkens;
+}
+
 bool Sequencer::show() {
   const bool relit = std::exchange(delayed_.relit, std::exchange(now_.relit, false));
   if (relit) {
@@ -37,7 +44,7 @@ void Sequencer::advance(Units ticks, bool hold) {
   } else if (in_lit_interval_) {
     slots_ = slots_.subspan(1);
     begin_slot(hold);
-  } else if (!idle()) {
+  } else if (!idle() && (!steer_ || steer_->may_light)) {
     begin_lit_interval(true);
   }
 }
@@ -46,7 +53,7 @@ void Sequencer::stop() { start({}, delta_, false); }
 
 void Sequencer::light(bool hold) {
   const bool released = std::exchange(held_, hold) && !hold;
-  if (!std::exchange(new_interval_, false) && !released) {
+  if (!std::exchange(lit_is_stale_, false) && !released) {
     return;
   }
   const std::span<const std::int16_t> wanted =
@@ -54,13 +61,14 @@ void Sequencer::light(bool hold) {
   for (unsigned input = 0; input < now_.lit.size(); ++input) {
     const std::int16_t output = input < wanted.size() ? wanted[input] : kNoOutput;
     const bool stays = hold && (idle() || now_.lit[input] == output);
-    const std::int16_t next = in_lit_interval_ ? output : stays ? now_.lit[input] : kNoOutput;
+    const std::int16_t asked = in_lit_interval_ ? output : stays ? now_.lit[input] : kNoOutput;
+    const std::int16_t next = !steer_ || steer_->sound ? asked : kNoOutput;
     now_.relit = std::exchange(now_.lit[input], next) != next || now_.relit;
   }
 }
 
 void Sequencer::begin_slot(bool hold) {
-  new_interval_ = true;
+  lit_is_stale_ = true;
   in_lit_interval_ = false;
   if (idle()) {
     now_.remaining = Units();
@@ -68,15 +76,15 @@ void Sequencer::begin_slot(bool hold) {
   }
   const Permutation& wanted = slots_.front().permutation;
   const bool unchanged = hold && std::equal(wanted.begin(), wanted.end(), now_.lit.begin());
-  if (unchanged || delta_ == Units()) {
+  if (unchanged || (!steer_ && delta_ == Units())) {
     begin_lit_interval(!unchanged);
   } else {
-    now_.remaining = delta_;
+    now_.remaining = steer_ ? Units() : delta_;
   }
 }
 
 void Sequencer::begin_lit_interval(bool reconfigures) {
-  new_interval_ = in_lit_interval_ = true;
+  lit_is_stale_ = in_lit_interval_ = true;
   now_.remaining = slots_.front().duration;
   now_.reconfigures = reconfigures;
 }

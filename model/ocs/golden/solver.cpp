@@ -51,7 +51,7 @@ bool Solver::step(Cycle now, const Inputs& in, const Controls& controls) {
 
 void Solver::pass_on() {
   if (to_be_played()) {
-    player_.enqueue(std::move(schedule_), setup_.delta);
+    player_.enqueue(std::move(schedule_), setup_.delta, setup_.first_switch);
   }
 }
 
