@@ -25,6 +25,8 @@ set(WEFT_OCS_CONFIGS "" CACHE STRING
     "Your own OCS scheduler configurations: a list of files like rtl/ocs/configs/fpga.cfg")
 set(WEFT_OCS_RTL all CACHE STRING
     "The OCS scheduler configurations whose RTL is built: all, none, or a list")
+set(WEFT_OCS_CONTROLLER_RTL "tiny;odd" CACHE STRING
+    "The OCS controller's sizes whose RTL is tested: a list from tiny, odd, least and fpga")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Configs.cmake)

@@ -18,9 +18,8 @@ void drive(Pin& pin, std::uint64_t value, std::uint64_t mask) {
   pin = static_cast<Pin>(value & mask);
 }
 
-template <typename Top>
+template <unsigned AddressBits = 9, typename Top>
 void drive_registers(VerilatedTop<Top>& top, const AxiLiteInputs& in) {
-  constexpr unsigned kAddressBits = 9;
   top->csr_awvalid_i = in.awvalid;
   top->csr_wvalid_i = in.wvalid;
   top->csr_bready_i = in.bready;
@@ -28,8 +27,8 @@ void drive_registers(VerilatedTop<Top>& top, const AxiLiteInputs& in) {
   top->csr_rready_i = in.rready;
   top->csr_wdata_i = in.wdata;
   drive(top->csr_wstrb_i, in.wstrb, kLowBits<4>);
-  drive(top->csr_awaddr_i, in.awaddr, kLowBits<kAddressBits>);
-  drive(top->csr_araddr_i, in.araddr, kLowBits<kAddressBits>);
+  drive(top->csr_awaddr_i, in.awaddr, kLowBits<AddressBits>);
+  drive(top->csr_araddr_i, in.araddr, kLowBits<AddressBits>);
 }
 
 template <typename Top>
