@@ -84,7 +84,7 @@ module weft_ocs_circuits
     last_port1_q  <= last_port_q;
     active_q      <= ~(~Ports'(0) << last_port1_q << 1);
     next_q        <= stored;
-    hold_q        <= {hold_q[1], hold_i};
+    hold_q        <= rst_i ? '0 : {hold_q[1], hold_i};
     sound_q       <= sound_i;
     spell_q       <= rst_i ? '0 : spell_i;
     missing_q     <= active_q & ~stays;
