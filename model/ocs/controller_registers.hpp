@@ -26,6 +26,11 @@ inline constexpr RegisterField kCountBits{0, 8};
 inline constexpr RegisterField kAmountBits{8, 8};
 }  // namespace block_size
 
+namespace patience {
+inline constexpr std::uint32_t kOffset = 0x20c;
+inline constexpr RegisterField kTicks{0, 32};
+}  // namespace patience
+
 namespace control {
 inline constexpr std::uint32_t kOffset = 0x210;
 inline constexpr RegisterField kAutomatic{0, 1};

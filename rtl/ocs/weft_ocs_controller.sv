@@ -125,7 +125,7 @@ module weft_ocs_controller #(
   logic [Switches-1:0] timed_out, lost_lock;
   logic [CountBits-1:0] peeked;
   logic [ PortBits-1:0] last_port;
-  logic [31:0] timeout, next_delta;
+  logic [31:0] timeout, patience, next_delta;
   logic [30:0] entry;
   logic [15:0] guard;
   logic [ 4:0] unit_shift;
@@ -143,6 +143,7 @@ module weft_ocs_controller #(
       .unit_shift_o(unit_shift),
       .guard_o(guard),
       .timeout_o(timeout),
+      .patience_o(patience),
       .job_o(job),
       .entry_o(entry),
       .busy_i(busy),
@@ -171,6 +172,8 @@ module weft_ocs_controller #(
       .event_destination_i,
       .event_bytes_i,
       .errors_o(queue_errors),
+      .ticks_i,
+      .patience_i(patience),
       .automatic_i(is_automatic),
       .last_port_i(last_port),
       .unit_shift_i(unit_shift),

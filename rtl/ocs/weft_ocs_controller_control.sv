@@ -21,6 +21,7 @@ module weft_ocs_controller_control
     output logic [4:0] unit_shift_o,
     output logic [15:0] guard_o,
     output logic [31:0] timeout_o,
+    output logic [31:0] patience_o,
 
     output job_t job_o,
     output logic [30:0] entry_o,
@@ -46,6 +47,7 @@ module weft_ocs_controller_control
       .read_data_o,
       .block_size_count_bits_i(8'(CountBits)),
       .block_size_amount_bits_i(8'(AmountBits)),
+      .patience_ticks_o(patience_o),
       .control_automatic_o(automatic_o),
       .control_keep_lit_o(keep_lit_o),
       .control_interrupt_enable_o(interrupt_enable),

@@ -21,6 +21,8 @@ module weft_ocs_demand
     input logic [Ports-1:0][AmountBits-1:0] event_bytes_i,
     output queue_errors_t errors_o,
 
+    input logic [DemandBits-1:0] ticks_i,
+    input logic [31:0] patience_i,
     input logic automatic_i,
     input logic [IndexBits-1:0] last_port_i,
     input logic [4:0] unit_shift_i,
@@ -109,6 +111,8 @@ module weft_ocs_demand
   weft_ocs_survey #(Ports, DemandBits, CountBits) u_survey (
       .clk_i,
       .rst_i,
+      .ticks_i,
+      .patience_i,
       .free_i(free),
       .playing_i(status_i.playing),
       .unit_shift_i,

@@ -1,6 +1,6 @@
 // The controller from events to rows, before a solver and a player that take any time and may drop
 // any schedule. One pair is watched: each built matrix has its need and no more, and a need that
-// nothing serves soon reaches the solver.
+// nothing serves reaches the solver soon after `patience` has run out.
 module weft_formal_ocs_demand
   import weft_ocs_pkg::*;
 #(
@@ -17,11 +17,13 @@ module weft_formal_ocs_demand
     playing_i,
     aborts_i,
     valid_i,
-    dequeue_i
+    dequeue_i,
+    tick_i
 );
   // From input 0 to output 1, in units of two bytes.
   localparam int unsigned Source = 0, Destination = 1, Shift = 1;
   localparam int MostBytes = 2 ** CountBits - 1, MostUnits = 2 ** DemandBits - 1;
+  localparam int Patience = 3, Small = 1;
   // The end of a survey that has passed the pair, a whole one, and a row.
   localparam int unsigned Survey = 18, Soon = 2 * Survey + 5;
 
@@ -58,7 +60,9 @@ module weft_formal_ocs_demand
       .last_port_i(1'b1),
       .unit_shift_i(5'(Shift)),
       .guard_i('0),
-      .delta_i(32'd1),
+      .delta_i(4 * Small),
+      .ticks_i(DemandBits'(tick_i)),
+      .patience_i(Patience),
       .job_i('0),
       .entry_i('0),
       .busy_o(),
@@ -76,7 +80,8 @@ module weft_formal_ocs_demand
   logic [DemandBits-1:0] promise_q, expected_q;
 
   logic [$clog2(Soon+2)-1:0] waited_q;
-  logic promised_q, counts, is_read, is_fed, unserved;
+  logic [1:0] timer_q;
+  logic promised_q, full_q, counts, is_read, is_fed, unserved;
   int total, need;
 
   assign counts = valid_i && event_ready_o[Source];
@@ -84,7 +89,7 @@ module weft_formal_ocs_demand
   assign need = ((int'(backlog_q) + 2 ** Shift - 1) >> Shift) - (promised_q ? int'(promise_q) : 0);
   assign is_read = !event_ready_o[Source] && read_destination_o == Destination;
   assign is_fed = taken && !last_o;
-  assign unserved = backlog_q != 0 && automatic_i && !held_i && !waiting_i && !playing_i && !solving_q;
+  assign unserved = backlog_q != 0 && timer_q == 0 && automatic_i && !held_i && !waiting_i && !playing_i && !solving_q;
 
   always_ff @(posedge clk_i) begin
     if (taken) {solving_q, loading_q} <= {1'b1, !last_o};
@@ -92,8 +97,10 @@ module weft_formal_ocs_demand
 
     if (counts) backlog_q <= total < 0 ? 0 : total > MostBytes ? MostBytes : total;
 
-    if (dut.free) promised_q <= playing_i;
-    if (is_read) expected_q <= need < 0 ? 0 : need > MostUnits ? MostUnits : need;
+    if (dut.free) {promised_q, full_q} <= {playing_i, timer_q == 0};
+    timer_q <= rst_i ? 0 : dut.build && full_q ? Patience : timer_q - (tick_i && timer_q != 0);
+    if (is_read)
+      expected_q <= need <= (full_q ? 0 : Small) ? 0 : need > MostUnits ? MostUnits : need;
     if (is_fed) promise_q <= row_o[Destination];
     waited_q <= unserved && !valid_o ? waited_q + 1'b1 : '0;
     if (rst_i) {solving_q, loading_q, backlog_q, waited_q, promise_q} <= '0;
@@ -147,6 +154,7 @@ module weft_formal_ocs_demand
         assert (row_o[Destination] == expected_q && built_entry == expected_q);
         else if (dut.u_jobs.promises_q && (!feeding || loading_q))
           ram_has_the_promise : assert (built_entry == promise_q);
+      timer_is_right : assert (33'(dut.u_survey.timer_q + 1'b1) == timer_q);
       if (dut.free) one_survey_at_most_misses_it : assert (waited_q <= Survey);
     end
   end
