@@ -239,7 +239,8 @@ module example_top #(
       .Ports(Ports),
       .Switches(Switches),
       .Slots(8),
-      .DemandBits(DemandBits)
+      .DemandBits(DemandBits),
+      .Crossbar(0)
   ) u_ocs (
       .clk_i,
       .rst_i,

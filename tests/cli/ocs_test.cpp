@@ -222,6 +222,23 @@ TEST_F(OcsCommand, GivesTheSameResultOnEveryEngine) {
   }
 }
 
+TEST_F(OcsCommand, WithNoCrossbarTheResultIsTheSame) {
+  const std::string command = "weft ocs --config tiny --workload moe --ports 3 --switches 2";
+  const value result = run_json(command).at("result");
+  const value without = run_json(command + " --set ocs.crossbar=0");
+  EXPECT_EQ(without.at("settings").at("ocs.crossbar"), 0);
+  EXPECT_EQ(without.at("result"), result);
+  if (!ocs_rtl_is_built("tiny")) {
+    return;
+  }
+  for (const char* engine : {"rtl", "lockstep"}) {
+    EXPECT_EQ(run_json(fmt::format("{} --set ocs.crossbar=0 --engine {}", command, engine),
+                       "only with a crossbar")
+                  .at("result"),
+              result);
+  }
+}
+
 TEST_F(OcsCommand, SchedulesEachOutsideMatrixWithinItsCycles) {
   const std::filesystem::path folder = test_data("traffic");
   if (folder.empty()) {

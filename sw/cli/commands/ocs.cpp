@@ -11,6 +11,7 @@
 #include "sw/cli/simulate.hpp"
 #include "sw/formats/matrix_file.hpp"
 #include "sw/report/html/pages.hpp"
+#include "tb/ocs_rtl.hpp"
 
 namespace weft::cli {
 namespace {
@@ -66,6 +67,18 @@ bool grow_to_fit(Scenario& scenario, const ocs::Problem& problem, Warnings& warn
   return block != asked;
 }
 
+/// A crossbar changes no grant, so RTL that has one gives the result of RTL that has none.
+void take_built_crossbar(Scenario& scenario, Warnings& warnings) {
+  ocs::Config with_crossbar = *scenario.ocs.block;
+  with_crossbar.crossbar = 1;
+  if (!tb::ocs_rtl_is_built(*scenario.ocs.block) && tb::ocs_rtl_is_built(with_crossbar)) {
+    scenario.ocs.block.edit() = with_crossbar;
+    warnings.add(
+        "ocs.crossbar is 0, but this build has these sizes only with a crossbar, which changes no "
+        "grant; the run takes 1");
+  }
+}
+
 /// Says what ran where, if some of it did not run on the engine that was asked for.
 std::string note_on_software(const Scenario& scenario, const RunOptions& options) {
   if (options.engine == sysc::Engine::kModel) {
@@ -111,9 +124,11 @@ std::string schedule_circuits(Scenario& scenario, const RunOptions& options) {
   }
   ocs::validate(own.block.peek());
   const ocs::Problem problem = load_problem(own, scenario.seed, options);
-  if (uses_block && options.engine != sysc::Engine::kModel &&
-      !experiments::fits(problem, *own.block)) {
-    refuse_size(scenario, problem);
+  if (uses_block && options.engine != sysc::Engine::kModel) {
+    if (!experiments::fits(problem, *own.block)) {
+      refuse_size(scenario, problem);
+    }
+    take_built_crossbar(scenario, *options.warnings);
   }
   const bool has_grown = grow_to_fit(scenario, problem, *options.warnings);
   settle("delta_units", own.delta_units, problem.delta, "delta");
