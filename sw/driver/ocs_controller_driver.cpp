@@ -40,6 +40,7 @@ void check_fabric(const OcsFabric& fabric, const ocs::controller::Config& config
   check_range("delta, in ticks,", fabric.delta.value(), demand_range(config));
   check_range("the guard, in ticks,", fabric.guard.value(), {0, csr::guard::kTicks.max()});
   check_range("the timeout, in ticks,", fabric.timeout.value(), {0, csr::timeout::kTicks.max()});
+  check_range("the patience, in ticks,", fabric.patience.value(), {0, csr::patience::kTicks.max()});
   const std::uint64_t bytes = fabric.bytes_per_tick.value();
   if (!std::has_single_bit(bytes) || bytes >> csr::fabric::kUnitShift.max() > 1) {
     throw BadInput(
@@ -50,9 +51,9 @@ void check_fabric(const OcsFabric& fabric, const ocs::controller::Config& config
 
 }  // namespace
 
-OcsControllerDriver::OcsControllerDriver(RegisterBus& bus, std::uint64_t patience)
+OcsControllerDriver::OcsControllerDriver(RegisterBus& bus, std::uint64_t poll_limit)
     : bus_(bus),
-      patience_(patience),
+      poll_limit_(poll_limit),
       scheduler_(bus),
       config_(read_sizes(bus, scheduler_.config())) {}
 
@@ -67,6 +68,7 @@ void OcsControllerDriver::set_up(const OcsFabric& fabric) {
                  csr::fabric::kUnitShift.put(std::countr_zero(fabric.bytes_per_tick.value())));
   bus_.write(csr::guard::kOffset, csr::guard::kTicks.put(fabric.guard.value()));
   bus_.write(csr::timeout::kOffset, csr::timeout::kTicks.put(fabric.timeout.value()));
+  bus_.write(csr::patience::kOffset, csr::patience::kTicks.put(fabric.patience.value()));
   choose_table(0, false);
 }
 
@@ -107,9 +109,9 @@ void OcsControllerDriver::replay(unsigned table) {
   require_set_up();
   choose_table(table, true);
   scheduler_.replay();
-  if (!poll(patience_, [this] { return !scheduler_.status().asked; })) {
+  if (!poll(poll_limit_, [this] { return !scheduler_.status().asked; })) {
     throw CheckFailed(
-        fmt::format("the OCS controller's replay still waits after {} reads", patience_));
+        fmt::format("the OCS controller's replay still waits after {} reads", poll_limit_));
   }
 }
 
@@ -185,10 +187,10 @@ void OcsControllerDriver::run_job(RegisterField job) {
 }
 
 void OcsControllerDriver::wait_for_job() {
-  if (!poll(patience_, [this] {
+  if (!poll(poll_limit_, [this] {
         return csr::job_status::kBusy.get(bus_.read(csr::job_status::kOffset)) == 0;
       })) {
-    throw CheckFailed(fmt::format("the OCS controller is still busy after {} reads", patience_));
+    throw CheckFailed(fmt::format("the OCS controller is still busy after {} reads", poll_limit_));
   }
 }
 

@@ -23,6 +23,8 @@ struct OcsFabric {
   ocs::Units guard{256};
   /// How long a switch may take to be ready, and to lock once `delta` has passed.
   ocs::Units timeout{1U << 24U};
+  /// How long small needs are gathered, so that a trickle does not take the circuits from the rest.
+  ocs::Units patience;
   bool keep_lit = true;
 };
 
@@ -44,8 +46,8 @@ struct OcsFaults {
 class OcsControllerDriver {
  public:
   /// Throws `CheckFailed` unless the bus leads to an OCS controller whose major version is known.
-  /// A wait gives up after `patience` reads.
-  explicit OcsControllerDriver(RegisterBus& bus, std::uint64_t patience = 1U << 24U);
+  /// A wait gives up after `poll_limit` reads.
+  explicit OcsControllerDriver(RegisterBus& bus, std::uint64_t poll_limit = 1U << 24U);
 
   /// The sizes that the block reports.
   [[nodiscard]] const ocs::controller::Config& config() const { return config_; }
@@ -88,7 +90,7 @@ class OcsControllerDriver {
   std::uint32_t take_bits(std::uint32_t offset);
 
   RegisterBus& bus_;
-  std::uint64_t patience_;
+  std::uint64_t poll_limit_;
   OcsDriver scheduler_;
   ocs::controller::Config config_;
   OcsFabric fabric_;

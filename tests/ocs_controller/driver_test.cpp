@@ -31,6 +31,7 @@ TEST_P(ControllerDriver, RefusesBadInputBeforeItWrites) {
       {"carries 4294967296 bytes", {.ports = 2, .bytes_per_tick = Bytes(1ULL << 32U)}},
       {"delta, in ticks, is 2048", {.ports = 2, .delta = Units(2048)}},
       {"guard, in ticks, is 65536", {.ports = 2, .guard = Units(65536)}},
+      {"patience, in ticks, is 4294967296", {.ports = 2, .patience = Units(1ULL << 32U)}},
       {"timeout, in ticks, is 4294967296", {.ports = 2, .timeout = Units(1ULL << 32U)}}};
   for (const auto& bad : fabrics) {
     expect_refusal(bad.first, [&] { host.set_up(bad.second); });

@@ -178,6 +178,28 @@ TEST_P(ControllerJobs, AHeldPairCallsOnlyForMoreThanFourReconfigurations) {
   EXPECT_EQ(makespan(), 5U + 33);
 }
 
+TEST_P(ControllerJobs, ASmallNeedWaitsForTheFirstSurveyAfterThePatience) {
+  struct Case {
+    unsigned patience, units;
+    Time surveys;  ///< That find no call, from cycle 500 on.
+  };
+  // The first survey ends in cycle 22, so the timer is 0 from cycle 23 + patience.
+  for (const Case& one : {Case{500, 2, 1}, Case{501, 2, 2}, Case{501, 3, 0}}) {
+    expect_change(scheduler_reg::status::kOffset, kSolving, 0, kSolving, [&] {
+      set_up();
+      bus().write(reg::timeout::kOffset, 10'000);
+      bus().write(reg::patience::kOffset, one.patience);
+      enqueue(0, 1, 1);
+      const Time first = write_soon(reg::control::kOffset, kFollow);
+      write_at(first + 30, reg::control::kOffset, reg::control::kKeepLit.mask());
+      write_at(first + 500, reg::control::kOffset, kFollow);
+      run_to(first + 100);
+      enqueue(0, 2, one.units);
+      return first + 500 + one.surveys * 23 + 22 + 7;
+    });
+  }
+}
+
 TEST_P(ControllerJobs, NoSurveyRunsWhileTheHostsSchedulePlays) {
   driver::OcsControllerDriver& host = set_up();
   bus().write(reg::timeout::kOffset, 10'000);

@@ -34,9 +34,9 @@ void Loop::run(Cycles length) {
   }
 }
 
-void Loop::drain(Cycles patience) {
+void Loop::drain(Cycles limit) {
   sources_.clear();
-  for (const Cycle deadline = now_ + patience; racks_.received() != racks_.arrived(); step()) {
+  for (const Cycle deadline = now_ + limit; racks_.received() != racks_.arrived(); step()) {
     if (now_ == deadline) {
       throw CheckFailed(fmt::format("cycle {}: {} bytes have not been received", now_.value(),
                                     (racks_.arrived() - racks_.received()).value()));

@@ -43,7 +43,7 @@ class Loop {
   void set_sources(std::vector<Source> sources) { sources_ = std::move(sources); }
   void run(Cycles length);
   /// Ends the arrivals, and runs until every byte has been received.
-  void drain(Cycles patience);
+  void drain(Cycles limit);
 
   [[nodiscard]] Cycle now() const { return now_; }
   [[nodiscard]] const Outputs& out() const { return port_->outputs(); }

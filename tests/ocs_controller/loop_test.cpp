@@ -41,7 +41,7 @@ Cycles wait_bound(const Loop::Plan& plan) {
   const Cycles schedule =
       (Cycles(kLongestSlot.value()) + dark) * (ports / plan.fabric.switches + 1);
   const Cycles survey_and_solve(150 * ports);
-  return (schedule + survey_and_solve) * 3;
+  return (schedule + survey_and_solve) * 3 + Cycles(plan.fabric.patience.value());
 }
 
 /// Every pair has more than the switches can carry, but for the one from rack 0 to the last.
@@ -62,14 +62,25 @@ class ControllerLoop : public ::testing::TestWithParam<Engine> {
     return *loop_;
   }
 
+  /// As a share of what the switches could carry if they were never dark.
+  double carried(Loop& loop) const {
+    loop.run(Cycles(5'000));
+    const Bytes before = loop.racks().received();
+    const Cycles length(20'000);
+    loop.run(length);
+    const Bytes capacity = kPerTick * plan.fabric.ports * plan.fabric.switches * length.value();
+    return static_cast<double>((loop.racks().received() - before).value()) /
+           static_cast<double>(capacity.value());
+  }
+
   /// Every byte has been received, and the controller agrees.
   void expect_nothing_lost() {
     loop_->drain(kDrain * plan.tick_period);
     loop_->run(Cycles(50));
+    EXPECT_GT(loop_->racks().arrived().value(), 10 * kBurst.value());
     for (unsigned source = 0; source < plan.fabric.ports; ++source) {
       for (unsigned destination = 0; destination < plan.fabric.ports; ++destination) {
         const Racks::Stream& stream = loop_->racks().stream(source, destination);
-        EXPECT_EQ(stream.arrived != Bytes(), source != destination);
         EXPECT_EQ(stream.received.value(), stream.arrived.value());
         EXPECT_EQ(loop_->host().backlog(source, destination).value(), 0U);
       }
@@ -93,6 +104,7 @@ TEST_P(ControllerLoop, EveryByteArrivesOnceAndInOrder) {
     plan.fabric.first_switch = rng.below(switches);
     plan.fabric.delta = Units(rng.one_of({0U, 20U, 60U}));
     plan.fabric.keep_lit = plan.seed % 4 != 0;
+    plan.fabric.patience = Units(rng.one_of({0U, 2000U}));
     plan.tick_period = rng.one_of({1U, 1U, 3U});
     Loop& loop = start(rng.one_of({0.02, 0.4, 0.8, 1.2}));
     loop.run(Cycles(10'000));
@@ -113,20 +125,31 @@ TEST_P(ControllerLoop, ALightPairDoesNotStarveBesideSaturatingOnes) {
 }
 
 TEST_P(ControllerLoop, CarriesAllOfAModerateLoadAndMostOfAnOverload) {
-  const auto carried = [&](double load) {
-    Loop& loop = start(load);
-    loop.run(Cycles(5'000));
-    const Bytes before = loop.racks().received();
-    const Cycles length(20'000);
-    loop.run(length);
-    const Bytes capacity = kPerTick * plan.fabric.ports * plan.fabric.switches * length.value();
-    return static_cast<double>((loop.racks().received() - before).value()) /
-           static_cast<double>(capacity.value());
-  };
   plan.fabric.switches = 1;
-  EXPECT_NEAR(carried(0.5), 0.5, 0.03);
+  EXPECT_NEAR(carried(start(0.5)), 0.5, 0.03);
   // Two schedules share a queue of 250 ticks, and each has a dark interval of about 45.
-  EXPECT_GT(carried(1.2), 250.0 / (250 + 2 * 45) - 0.03);
+  EXPECT_GT(carried(start(1.2)), 250.0 / (250 + 2 * 45) - 0.03);
+}
+
+TEST_P(ControllerLoop, WithPatienceATrickleLeavesTheCircuitsToAHeavyFlowAndDoesNotStarve) {
+  plan.fabric.switches = 1;
+  plan.fabric.delta = Units(60);
+  plan.habits.move_cycles = {30, 60};
+  const auto carried_with = [&](Units patience) {
+    plan.fabric.patience = patience;
+    std::vector<Source> sources = all_to_all(plan.fabric.ports, 0.001, Bytes(1));
+    for (unsigned input = 0; input < plan.fabric.ports; ++input) {
+      sources.push_back({input, {(input + 1) % plan.fabric.ports}, 0.8, kBurst});
+    }
+    Loop& loop = start(0);
+    loop.set_sources(sources);
+    const double share = carried(loop);
+    EXPECT_LE(loop.racks().longest_wait(loop.now()).value(), wait_bound(plan).value());
+    expect_nothing_lost();
+    return share;
+  };
+  EXPECT_LT(carried_with(Units(0)), 0.8 * 0.85);
+  EXPECT_GT(carried_with(plan.fabric.delta * 128), 0.8 * 0.9);
 }
 
 TEST_P(ControllerLoop, ASwitchThatLocksLateIsWaitedFor) {

@@ -42,7 +42,8 @@ TEST_P(ControllerRegisters, HaveTheirResetValuesAndKeepOnlyTheirFields) {
   EXPECT_EQ(read_window(bus()), with_fixed({{0x210, 6}, {0x218, 256}, {0x21c, 1U << 24U}}));
   // Both commands are dropped, and the write to `errors` clears that.
   write_window(~0U);
-  EXPECT_EQ(read_window(bus()), with_fixed({{0x210, 7},
+  EXPECT_EQ(read_window(bus()), with_fixed({{0x20c, 0xffffffff},
+                                            {0x210, 7},
                                             {0x214, 0x1fffff},
                                             {0x218, 0xffff},
                                             {0x21c, 0xffffffff},

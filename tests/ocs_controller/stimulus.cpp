@@ -27,7 +27,7 @@ class RandomHost {
     wires_ = {};
     address_due_ = data_due_ = false;
     if (rng_.percent(95)) {
-      writes_ = {setup(), delta(), fabric(), guard(), timeout(), control()};
+      writes_ = {setup(), delta(), fabric(), guard(), timeout(), patience(), control()};
     }
   }
 
@@ -117,7 +117,7 @@ class RandomHost {
         writes_ = {fabric()};
         break;
       case 3:
-        writes_ = {guard(), timeout()};
+        writes_ = {guard(), timeout(), patience()};
         break;
       case 4:
         writes_ = {control()};
@@ -184,6 +184,7 @@ class RandomHost {
   }
   Write guard() { return {reg::guard::kOffset, duration(4, 17)}; }
   Write timeout() { return {reg::timeout::kOffset, duration(8, 32)}; }
+  Write patience() { return {reg::patience::kOffset, duration(11, 32)}; }
   Write control() {
     using namespace reg::control;
     std::uint32_t value = kAutomatic.put(rng_.percent(75));

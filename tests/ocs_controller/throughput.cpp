@@ -1,9 +1,9 @@
-// Measures what the closed loop carries on the model of `fpga`, by delta and by the offered load.
+// Measures what the closed loop carries on the model of `fpga`, for the table in the datasheet.
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <cstdio>
 #include <exception>
-#include <string>
 #include <vector>
 
 #include "tests/ocs_controller/loop.hpp"
@@ -13,68 +13,62 @@ namespace {
 
 constexpr Bytes kPerTick{512};  // 410 Gb/s at 100 MHz
 constexpr Bytes kBurst{4096};
+constexpr Bytes kBuffer{4U << 20U};
 constexpr Units kGuard{20};
 
-/// Each rack sends `load` to the `fan_out` that follow it, and `background` to all.
-std::vector<Source> traffic(const Config& config, unsigned fan_out, double load,
-                            double background) {
-  std::vector<Source> sources = all_to_all(config.ports, load * config.switches, kBurst);
-  for (Source& source : sources) {
-    source.destinations.resize(fan_out);
-  }
-  const std::vector<Source> light = all_to_all(config.ports, background * config.switches, kBurst);
-  sources.insert(sources.end(), light.begin(), light.end());
-  return sources;
-}
+/// Loads are shares of what the switches could carry if they were never dark.
+struct Workload {
+  const char* name;
+  double to_neighbour = 0;
+  double to_all = 0;
+  unsigned patience_in_deltas = 0;
+};
 
-void measure(unsigned fan_out, unsigned delta, Bytes buffer, double load, double background,
-             Cycles length) {
+void measure(const Workload& workload, unsigned delta, Cycles length) {
   const Config& config = sizes_of("fpga");
-  Loop loop(make_port({"fpga"}), {.fabric = {.ports = config.ports,
-                                             .switches = config.switches,
-                                             .bytes_per_tick = kPerTick,
-                                             .delta = Units(delta),
-                                             .guard = kGuard},
-                                  .buffer = buffer,
-                                  .habits = {.move_cycles = {delta / 2, delta}}});
-  loop.set_sources(traffic(config, fan_out, load, background));
+  Loop loop(make_port({"fpga"}),
+            {.fabric = {.ports = config.ports,
+                        .switches = config.switches,
+                        .bytes_per_tick = kPerTick,
+                        .delta = Units(delta),
+                        .guard = kGuard,
+                        .patience = Units(delta) * workload.patience_in_deltas},
+             .buffer = kBuffer,
+             .habits = {.move_cycles = {delta / 2, delta}}});
+  std::vector<Source> sources = all_to_all(config.ports, workload.to_all * config.switches, kBurst);
+  for (unsigned input = 0; input < config.ports; ++input) {
+    sources.push_back(
+        {input, {(input + 1) % config.ports}, workload.to_neighbour * config.switches, kBurst});
+  }
+  loop.set_sources(sources);
   loop.host().follow_queues();
   loop.run(Cycles(length.value() / 2));
   const Bytes before = loop.racks().received();
-  const std::uint32_t plays = loop.host().scheduler().counters().plays;
   loop.run(length);
   const Bytes capacity = kPerTick * config.ports * config.switches * length.value();
-  fmt::print(
-      "carried {:.3f} of an offered {:.3f}, in {} schedules; the longest wait is {} cycles\n",
-      static_cast<double>((loop.racks().received() - before).value()) /
-          static_cast<double>(capacity.value()),
-      load + background, loop.host().scheduler().counters().plays - plays,
-      loop.racks().longest_wait(loop.now()).value());
+  fmt::print("{}, delta {}: carried {:.3f} of an offered {:.3f}; the longest wait is {} cycles\n",
+             workload.name, delta,
+             static_cast<double>((loop.racks().received() - before).value()) /
+                 static_cast<double>(capacity.value()),
+             workload.to_neighbour + workload.to_all,
+             loop.racks().longest_wait(loop.now()).value());
 }
 
 }  // namespace
 }  // namespace weft::controller_test
 
-int main(int argc, char** argv) try {
-  using namespace weft;
-  const std::vector<std::string> words(argv + 1, argv + argc);
-  if (words.size() != 6) {
-    throw BadInput(
-        "usage: ocs_controller_throughput DESTINATIONS DELTA BUFFER_MIB LOAD BACKGROUND CYCLES");
+int main() try {
+  using namespace weft::controller_test;
+  for (const Workload& workload : {Workload{"all to all", 0, 0.5},
+                                   {"all to all", 0, 1.2},
+                                   {"a ring", 0.9},
+                                   {"a ring and a trickle", 0.9, 0.001},
+                                   {"the same with patience", 0.9, 0.001, 128}}) {
+    for (const unsigned delta : {100U, 1'000U, 10'000U}) {
+      // Whole periods of the patience.
+      measure(workload, delta, weft::Cycles(delta < 10'000 ? 512'000 : 1'280'000));
+    }
   }
-  const auto whole = [&](unsigned index, const char* name, Range<std::uint64_t> range) {
-    const std::uint64_t value = std::stoull(words[index]);
-    check_range(name, value, range);
-    return static_cast<unsigned>(value);
-  };
-  const auto share = [&](unsigned index, const char* name) {
-    const double value = std::stod(words[index]);
-    check_range(name, value, {0.0, 2.0});
-    return value;
-  };
-  controller_test::measure(whole(0, "DESTINATIONS", {1, 31}), whole(1, "DELTA", {2, 1'000'000}),
-                           Bytes(1U << 20U) * whole(2, "BUFFER_MIB", {1, 4095}), share(3, "LOAD"),
-                           share(4, "BACKGROUND"), Cycles(whole(5, "CYCLES", {1, 1'000'000'000})));
   return 0;
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());

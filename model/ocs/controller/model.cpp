@@ -60,7 +60,8 @@ class Block {
 
     Reports reports = std::exchange(switch_reports_, {});
     ocs::golden::Controls controls = settings.scheduler;
-    reports.errors |= jobs_.step(now, settings, from_solver_.demand_ready, to_solver_, controls);
+    reports.errors |=
+        jobs_.step(now, in.ticks, settings, from_solver_.demand_ready, to_solver_, controls);
     reports.errors |= backlogs_.step(now, in.events, out_.event_ready, settings.ports);
     out_.event_ready = jobs_.inputs_ready(now + Cycles(1));
 

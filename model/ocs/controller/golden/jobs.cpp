@@ -26,7 +26,7 @@ Jobs::Jobs(const Config& config, Cycle first, Neighbours neighbours)
       host_matrix_(config.ports),
       survey_(config) {}
 
-std::uint32_t Jobs::step(Cycle now, const Settings& settings, bool solver_ready,
+std::uint32_t Jobs::step(Cycle now, Units ticks, const Settings& settings, bool solver_ready,
                          ocs::Inputs& to_solver, ocs::golden::Controls& controls) {
   const bool was_busy = busy();
   load_aborted_ = asked_ == Job::kLoad && (load_aborted_ || controls.abort);
@@ -61,6 +61,7 @@ std::uint32_t Jobs::step(Cycle now, const Settings& settings, bool solver_ready,
       }
       break;
   }
+  survey_.count(ticks);
   return reg::errors::kBadCommand.put(!take_command(settings, was_busy));
 }
 
@@ -145,6 +146,9 @@ void Jobs::run_survey(Cycle now, const Settings& settings) {
                  settings.scheduler.hold && std::ranges::any_of(neighbours_.steerings, holds));
   } else if (now == started_ + kToEndOfSurvey + Cycles(ports_ * ports_)) {
     begin(survey_.called() && settings.automatic ? Job::kBuiltFeed : Job::kNone, now);
+    if (running_ == Job::kBuiltFeed) {
+      survey_.feed(settings.patience);
+    }
   }
 }
 

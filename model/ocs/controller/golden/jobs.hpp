@@ -28,8 +28,8 @@ class Jobs {
 
   /// Gives the solver this cycle's row, if there is one, and puts that matrix's set-up in
   /// `controls`. Returns the bits of `errors` that are reported in this cycle.
-  std::uint32_t step(Cycle now, const Settings& settings, bool solver_ready, ocs::Inputs& to_solver,
-                     ocs::golden::Controls& controls);
+  std::uint32_t step(Cycle now, Units ticks, const Settings& settings, bool solver_ready,
+                     ocs::Inputs& to_solver, ocs::golden::Controls& controls);
   /// After the step of a cycle in which a matrix or a replay began.
   void solver_began();
 

@@ -31,6 +31,8 @@ std::uint32_t RegisterFile::read(Cycle now, std::uint32_t address) const {
     case reg::block_size::kOffset:
       return reg::block_size::kCountBits.put(config_.count_bits) |
              reg::block_size::kAmountBits.put(config_.amount_bits);
+    case reg::patience::kOffset:
+      return patience_;
     case reg::control::kOffset:
       return control_;
     case reg::fabric::kOffset:
@@ -70,6 +72,8 @@ void RegisterFile::write(Cycle now, std::uint32_t address, std::uint32_t data,
   };
   if (offset < reg::block_type::kOffset) {
     scheduler_.write(now, offset, data, strobes);
+  } else if (offset == reg::patience::kOffset) {
+    update(patience_, reg::patience::kTicks);
   } else if (offset == reg::control::kOffset) {
     update(control_, reg::control::kAutomatic, reg::control::kKeepLit,
            reg::control::kInterruptEnable);
@@ -104,6 +108,7 @@ Settings RegisterFile::take_settings() {
       .unit_shift = reg::fabric::kUnitShift.get(fabric_),
       .guard = Units(guard_),
       .timeout = Units(timeout_),
+      .patience = Units(patience_),
       .pair = {reg::pair::kSource.get(pair_), reg::pair::kDestination.get(pair_)},
       .job = std::exchange(job_, 0)};
   settings.scheduler.hold = settings.scheduler.hold || reg::control::kKeepLit.get(control_) != 0;

@@ -33,6 +33,7 @@ class RegisterFile {
   Config config_;
   ocs::golden::RegisterFile& scheduler_;
   const Jobs& jobs_;
+  std::uint32_t patience_ = 0;
   std::uint32_t control_;
   std::uint32_t fabric_ = 0;
   std::uint32_t guard_ = 256;

@@ -21,6 +21,7 @@ struct Settings {
   unsigned unit_shift = 0;
   Units guard;
   Units timeout;
+  Units patience;
   Pair pair;
   // The commands that act.
   std::uint32_t job = 0;
