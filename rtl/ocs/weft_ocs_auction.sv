@@ -2,7 +2,8 @@
 // losers.
 //
 // Timing: a bid starts at stage 2. The tree answers at stage Ranked, and its second at the next.
-//   The amount then goes to the lanes as a scan's base would, and is taken or not at stage Acts.
+//   That is a second stage 2, from which the amount goes to the lanes as a scan's base does. It is
+//   taken or not at stage Acts.
 module weft_ocs_auction
   import weft_ocs_pkg::*;
 #(
@@ -15,7 +16,6 @@ module weft_ocs_auction
     input  logic                 rst_i,
     input  logic [IndexBits-1:0] last_row_i,
     input  logic                 start_i,
-    output logic                 running_o,
     output logic                 done_o,
 
     output logic                 bid_o,
@@ -27,13 +27,13 @@ module weft_ocs_auction
     input  logic                  untouched_i,
     input  logic [  RankBits-1:0] second_i,
 
-    // Stage Acts - 2. The amount is 0 between bids.
+    // Stage Ranked + 1. The offset and the weight are 0 between bids.
     output logic                 priced_o,
     output logic [IndexBits-1:0] priced_row_o,
     output logic [IndexBits-1:0] priced_column_o,
     output logic                 priced_untouched_o,
     output logic [ RankBits-1:0] offset_o,
-    output logic [ RankBits-1:0] amount_o,
+    output logic [ RankBits-1:0] minus_weight_o,
 
     output logic [Ports-1:0] columns_o,  // stage Acts - 1
 
@@ -41,48 +41,46 @@ module weft_ocs_auction
     input logic [Ports-1:0] taken_i,
     input logic [Ports-1:0] free_columns_i,
 
-    // Stage Acts + 2: a loser that bids no more.
+    // Stage Acts + 3: a loser that bids no more.
     output logic                 left_o,
     output logic [IndexBits-1:0] left_row_o
 );
-  localparam int unsigned Ranked = 6 + TreeDepth;
+  localparam int unsigned Ranked = 5 + TreeDepth;
   localparam int unsigned Acts = Ranked + 4;
-  localparam logic [RankBits-1:0] Limit = 2 ** (DemandBits + 1) - 1;
+  localparam int unsigned Loses = Acts + 2;
+  localparam logic [RankBits-1:0] Limit = {2'b00, {(RankBits - 2) {1'b1}}};
 
-  logic [Acts+3:3] bids_q;
-  logic [Acts+1:3][IndexBits-1:0] rows_q;
-  logic [Acts+1:Ranked+1][IndexBits-1:0] columns_q;
+  logic [Loses+2:3] bids_q;
+  logic [Loses:3][IndexBits-1:0] rows_q;
+  logic [Loses:Ranked+1][IndexBits-1:0] columns_q;
   logic [IndexBits-1:0] next_row_q, queued_row, owner, loser;
-  logic [DemandBits-1:0] weight_q;
-  logic [RankBits-1:0] offset;
   logic [6:0] overtime_q;  // cycles since every row has bid, up to 64
-  logic first_bids_q, queued, untouched_q, taken, loses, quiet_q;
+  logic first_bids_q, queued, taken_q, was_free_q, loses, quiet_q;
 
   assign bid_o = first_bids_q || queued;
   assign row_o = first_bids_q ? next_row_q : queued_row;
 
   for (genvar position = 0; position < IndexBits; position++) begin : g_tie
-    assign tie_o[position] = rows_q[6+position][position];
+    assign tie_o[position] = rows_q[5+position][position];
   end
 
-  assign offset = second_i[RankBits-1-:2] == 2'b01 ? Limit : second_i;
-  assign priced_o = bids_q[Acts-2];
-  assign priced_row_o = rows_q[Acts-2];
-  assign priced_column_o = columns_q[Acts-2];
+  assign priced_o = bids_q[Ranked+1];
+  assign priced_row_o = rows_q[Ranked+1];
+  assign priced_column_o = columns_q[Ranked+1];
+  assign offset_o = !priced_o ? '0 : second_i[RankBits-1-:2] == 2'b01 ? Limit : second_i;
 
-  assign taken = taken_i != '0;
-  assign loses = bids_q[Acts+1] && (taken_i & free_columns_i) == '0;
-  assign loser = taken ? owner : rows_q[Acts+1];
+  assign loses = bids_q[Loses] && !was_free_q;
+  assign loser = taken_q ? owner : rows_q[Loses];
 
   weft_lutram #(
       .Width(IndexBits),
       .Depth(Ports)
   ) u_owners (
       .clk_i,
-      .write_i      (taken),
-      .write_index_i(columns_q[Acts+1]),
-      .write_data_i (rows_q[Acts+1]),
-      .read_index_i (columns_q[Acts+1]),
+      .write_i      (taken_q),
+      .write_index_i(columns_q[Loses]),
+      .write_data_i (rows_q[Loses]),
+      .read_index_i (columns_q[Loses]),
       .read_data_o  (owner)
   );
 
@@ -100,25 +98,25 @@ module weft_ocs_auction
   );
 
   always_ff @(posedge clk_i) begin
-    rows_q <= {rows_q[Acts:3], row_o};
-    columns_q <= {columns_q[Acts:Ranked+1], column_i};
+    rows_q <= {rows_q[Loses-1:3], row_o};
+    columns_q <= {columns_q[Loses-1:Ranked+1], column_i};
     next_row_q <= first_bids_q ? next_row_q + 1'b1 : '0;
     overtime_q <= first_bids_q ? '0 : overtime_q + 7'(!overtime_q[6]);
-    {weight_q, untouched_q, priced_untouched_o} <= {weight_i, untouched_i, untouched_q};
-    offset_o <= offset;
-    amount_o <= bids_q[Ranked+1] ? offset + RankBits'(weight_q) : '0;
-    columns_o <= priced_o && !rst_i ? Ports'(1) << priced_column_o : '0;
+    priced_untouched_o <= untouched_i;
+    minus_weight_o <= bids_q[Ranked] ? -RankBits'(weight_i) : '0;
+    columns_o <= bids_q[Acts-2] && !rst_i ? Ports'(1) << columns_q[Acts-2] : '0;
+    taken_q <= taken_i != '0;
+    was_free_q <= (taken_i & free_columns_i) != '0;
     left_row_o <= loser;
 
     if (rst_i) begin
-      {running_o, done_o, first_bids_q, bids_q, left_o, quiet_q} <= '0;
+      {done_o, first_bids_q, bids_q, left_o, quiet_q} <= '0;
     end else begin
-      running_o    <= start_i || (running_o && !done_o);
       first_bids_q <= start_i || (first_bids_q && next_row_q != last_row_i);
-      bids_q       <= {bids_q[Acts+2:3], bid_o};
+      bids_q       <= {bids_q[Loses+1:3], bid_o};
       left_o       <= loses && overtime_q[6];
-      quiet_q      <= !bid_o && bids_q[Acts+1:3] == '0;
-      done_o       <= bids_q[Acts+3] && quiet_q && !bid_o;
+      quiet_q      <= !bid_o && bids_q[Loses:3] == '0;
+      done_o       <= bids_q[Loses+2] && quiet_q && !bid_o;
     end
   end
 endmodule

@@ -1,5 +1,5 @@
 // Records the forest as rows are scanned, settles the claims, and walks the winners' paths. It
-// also keeps which rows and columns are free, and passes on the auction's matches as steps.
+// also keeps which rows are free, and passes on the auction's matches as steps.
 //
 // Timing: a column's link is given at stage 2. A winner's first step is at stage 8 or later, and a
 //   step's strobes are in the cycle after it.
@@ -7,17 +7,15 @@ module weft_ocs_augmenter #(
     parameter  int unsigned Ports     = 4,
     localparam int unsigned IndexBits = weft_pkg::index_bits(Ports)
 ) (
-    input logic             clk_i,
-    input logic             rst_i,
-    input logic             new_round_i,  // every column is free, and every row is with the auction
-    input logic [Ports-1:0] active_i,
+    input logic clk_i,
+    input logic rst_i,
+    input logic new_round_i, // every row is with the auction
 
     // A bid's row is told its column whether it wins or not: a loser gets another later.
     input logic                 bid_i,
     input logic [IndexBits-1:0] bid_row_i,
     input logic [IndexBits-1:0] bid_column_i,
     input logic                 bid_untouched_i,
-    input logic [    Ports-1:0] taken_i,
     input logic                 left_i,
     input logic [IndexBits-1:0] left_row_i,
 
@@ -30,7 +28,6 @@ module weft_ocs_augmenter #(
     input logic                 inner4_i,
 
     output logic [    Ports-1:0] free_rows_o,
-    output logic [    Ports-1:0] free_columns_o,
     output logic                 busy_o,           // a path is offered or being walked
     output logic                 stepped_o,
     output logic [    Ports-1:0] step_rows_o,
@@ -108,18 +105,13 @@ module weft_ocs_augmenter #(
     else step_q.link <= onward;
 
     step_rows_o      <= (walking_q || bid_i) && !rst_i ? Ports'(1) << step.parent : '0;
-    step_columns_o   <= rst_i ? '0 : taken_i | (walking_q ? Ports'(1) << step_q.link.column : '0);
+    step_columns_o   <= walking_q && !rst_i ? Ports'(1) << step_q.link.column : '0;
     step_column_o    <= step.column;
     step_untouched_o <= step.untouched;
 
-    if (new_round_i) begin
-      free_rows_o    <= '0;
-      free_columns_o <= active_i;
-    end else begin
-      if (left_i) free_rows_o <= free_rows_o | Ports'(1) << left_row_i;
-      else if (claim4_q) free_rows_o <= free_rows_o & ~(Ports'(1) << path4_q.root);
-      free_columns_o <= free_columns_o & ~step_columns_o;
-    end
+    if (new_round_i) free_rows_o <= '0;
+    else if (left_i) free_rows_o <= free_rows_o | Ports'(1) << left_row_i;
+    else if (claim4_q) free_rows_o <= free_rows_o & ~(Ports'(1) << path4_q.root);
 
     if (rst_i) begin
       {claim3_q, claim4_q, won5_q, walking_q, stepped_o} <= '0;

@@ -53,6 +53,9 @@ module weft_ocs_circuits
 
   assign coming_o = active_q;
   assign coming_destinations_o = next_q[0];
+  logic darkens;
+
+  assign darkens   = rst_i || !sound_q || (!spell_q.lit && !hold_q[2]);
   assign pushed[0] = destinations_i;
   assign lit_slots = lit_slots_q + PointerBits'(spell_i.lighting);
 
@@ -90,14 +93,11 @@ module weft_ocs_circuits
     missing_q     <= active_q & ~stays;
     next_is_lit_o <= missing_q == '0;
 
-    if (rst_i || !sound_q || (!spell_q.lit && !hold_q[2])) begin
-      {grant_o, destinations_o} <= '0;
-    end else if (spell_q.lighting) begin
-      {grant_o, destinations_o} <= {active_q, next_q[0]};
-    end else if (spell_q.darkening) begin
-      grant_o <= stays;
-      for (int unsigned port = 0; port < Ports; port++) begin
-        if (!stays[port]) destinations_o[port] <= '0;
+    for (int unsigned port = 0; port < Ports; port++) begin
+      if (darkens || (spell_q.darkening && !stays[port])) begin
+        {grant_o[port], destinations_o[port]} <= '0;
+      end else if (spell_q.lighting) begin
+        {grant_o[port], destinations_o[port]} <= {active_q[port], next_q[0][port]};
       end
     end
 

@@ -20,11 +20,13 @@ module weft_ocs_decomposer
     input  logic no_rounds_left_i,
 
     output trim_t                trim_o,
-    output logic  [RankBits-1:0] base_o,  // 0 unless it is given
+    output logic                 write_o,  // in the next cycle the lanes write their sums back
+    output logic  [RankBits-1:0] base_o,   // 0 unless it is given
     input  logic  [RankBits-1:0] least_i,
 
-    // The permutation at index_o is stored with trim_o.rank_held, and is read while refining_o.
+    // The permutation at index_o is stored with found_o, and is read while refining_o.
     output logic [IndexBits-1:0] index_o,
+    output logic                 found_o,
     output logic                 refining_o,
 
     output logic                  sort_o,
@@ -33,9 +35,8 @@ module weft_ocs_decomposer
 );
   localparam int unsigned Adopt = 2;
   localparam int unsigned Read = 3;
-  localparam int unsigned Rank = 5;
-  localparam int unsigned Amount = Rank + 1 + TreeDepth;
-  localparam int unsigned Write = Amount + 2;
+  localparam int unsigned Amount = Read + 2 + TreeDepth;
+  localparam int unsigned Write = Amount + 3;
 
   logic [Write:0] marks_q;
   logic [IndexBits-1:0] last_index_q;
@@ -45,7 +46,8 @@ module weft_ocs_decomposer
   assign round_ends = marks_q[Write] && !refining_o;
   assign match_o = start_i || (round_ends && !no_rounds_left_i);
   assign done_o = sorted_i && at_last_q;
-  assign sort_o = marks_q[Amount+1] && refining_o;
+  assign write_o = marks_q[Write-1];
+  assign sort_o = marks_q[Amount+2] && refining_o;
 
   // With prices of 0 the least gap is the largest entry, negated.
   assign base_o = !marks_q[Amount] ? '0 : refining_o ? least_i : -least_i;
@@ -72,17 +74,13 @@ module weft_ocs_decomposer
     else if (round_ends || sorted_i) index_o <= index_o + 1'b1;
 
     if (rst_i) begin
-      {marks_q, refining_o, trim_o} <= '0;
+      {marks_q, refining_o, found_o, trim_o} <= '0;
     end else begin
       marks_q <= {marks_q[Write-1:0], (round_ends && no_rounds_left_i) || (sorted_i && !done_o)};
       if (matched_i) marks_q[Read] <= 1'b1;
       refining_o <= (round_ends && no_rounds_left_i) || (refining_o && !done_o);
-      trim_o <= '{
-          adopt: marks_q[Adopt-1],
-          refining: refining_o,
-          rank_held: marks_q[Rank-1] && !refining_o,
-          write: marks_q[Write-1]
-      };
+      found_o <= trim_o.rank_held;
+      trim_o <= '{adopt: marks_q[Adopt-1], refining: refining_o, rank_held: matched_i};
     end
   end
 endmodule

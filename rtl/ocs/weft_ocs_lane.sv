@@ -1,8 +1,8 @@
 // One column of the residual, with its label, parent and match. Outside a search the label is the
 // column's price.
 //
-// Timing: row_i is stage 3, base_i stage 5 and parent_i stage 6. rank_o is stage 6, the label
-//   changes at stage 7, and the gap between price and label follows at stage 8.
+// Timing: row_i is stage 3, base_i stage 4 and parent_i stage 5. rank_o is stage 5. The label,
+//   dirtied_o and took_o are stage 6, and near_o follows at stage 7.
 module weft_ocs_lane
   import weft_ocs_pkg::*;
 #(
@@ -18,8 +18,8 @@ module weft_ocs_lane
     input logic                 active_i,   // the matrix has this column
     input logic                 critical_i,
 
-    input logic                  load_i,
-    input logic                  load_untouched_i,
+    input logic write_i,  // at stage 3 the row that is loaded, or else stage 5's sum as a touched entry
+    input logic load_untouched_i,
     input logic [DemandBits-1:0] load_weight_i,
 
     input search_t                  search_i,
@@ -32,7 +32,9 @@ module weft_ocs_lane
     input logic                     match_i,      // to its parent
     input logic    [ IndexBits-1:0] adopted_i,
 
-    output logic                  improved_o,
+    output logic                  dirtied_o,
+    output logic                  took_o,              // a bid
+    output logic                  free_o,
     output logic                  near_o,
     output logic [ LabelBits-1:0] label_o,
     output logic [ IndexBits-1:0] parent_o,
@@ -41,6 +43,7 @@ module weft_ocs_lane
     output logic [DemandBits-1:0] held_o,              // its entry in that row, or in a bid's
     output logic                  held_untouched_o,
     output logic [  RankBits-1:0] rank_o,              // signed; the greatest is "take no part"
+    output logic                  ranked_matched_o,
     output logic [  DemandBits:0] ranked_entry_o
 );
   localparam logic [LabelBits-1:0] Sign = {1'b1, (LabelBits - 1)'(0)};
@@ -52,63 +55,77 @@ module weft_ocs_lane
 
   entry_t written, stored, held_q;
   logic [ IndexBits-1:0] address;
-  logic [DemandBits-1:0] weight5_q;
-  logic [LabelBits-1:0] sum6_q, price_q, gap_q;
-  logic allowed, untouched5_q, untouched6_q, offers6_q, strays;
+  logic [DemandBits-1:0] weight4_q;
+  logic [LabelBits-1:0] sum5_q, price_q;
+  logic allowed, untouched4_q, untouched5_q, offers5_q, bid5_q, improved, strays;
 
-  assign address = search_i.own_row ? row_o : row_i;
+  // The lanes cover the chip, so each keeps its own modes, and what it is told is only pulses.
+  logic loading_q, auction_q, searching_q, own_row_q, lenient_q, rank_held_q, wipe_q;
 
-  always_comb begin
-    if (load_i) written = {load_untouched_i, load_weight_i};
-    else written = {1'b0, sum6_q[LabelBits-1] ? '0 : sum6_q[DemandBits-1:0]};
+  always_ff @(posedge clk_i) begin
+    loading_q <= clear_i || (loading_q && !search_i.new_round);
+    auction_q <= !clear_i && (search_i.new_round || (auction_q && !search_i.rests));
+    searching_q <= !clear_i && (search_i.restarted || (searching_q && !search_i.rests));
+    own_row_q   <= !(clear_i || search_i.new_round || search_i.restarted)
+        && (own_row_q || search_i.rests);
+    lenient_q <= active_i && (trim_i.refining || !critical_i);
+    rank_held_q <= active_i && trim_i.rank_held;
+    wipe_q <= clear_i || trim_i.refining || search_i.restart || (search_i.new_round && strays);
   end
 
-  weft_ram #(
+  assign address = own_row_q ? row_o : row_i;
+
+  always_comb begin
+    if (loading_q) written = {load_untouched_i, load_weight_i};
+    else written = {1'b0, sum5_q[LabelBits-1] ? '0 : sum5_q[DemandBits-1:0]};
+  end
+
+  weft_lutram #(
       .Width(DemandBits + 1),
-      .Depth(2 ** IndexBits)
+      .Depth(Ports)
   ) u_column (
       .clk_i,
-      .write_i      (load_i || trim_i.write),
+      .write_i,
       .write_index_i(address),
       .write_data_i (written),
-      .read_i       (1'b1),
       .read_index_i (address),
       .read_data_o  (stored)
   );
 
-  assign allowed = active_i && (untouched5_q || trim_i.refining
-                                || !(trim_i.rank_held || search_i.critical || critical_i));
+  assign allowed = untouched4_q || (lenient_q && !search_i.strict);
   // One carry chain does the comparison, takes in the enable, and lets a bid win a tie.
-  assign improved_o = {offers6_q, sum6_q ^ Sign, search_i.auction} > {1'b1, label_o ^ Sign, 1'b0};
+  assign improved = {offers5_q, sum5_q ^ Sign, bid5_q} > {1'b1, label_o ^ Sign, 1'b0};
   assign strays = label_o[LabelBits-1:DemandBits+1] != '0 && label_o[LabelBits-1:DemandBits+1] != '1;
 
   always_ff @(posedge clk_i) begin
-    weight5_q    <= search_i.auction ? '0 : stored.weight;
-    untouched5_q <= stored.untouched;
-    if (!search_i.scan4) held_q <= stored;
+    weight4_q    <= auction_q ? '0 : stored.weight;
+    untouched4_q <= active_i && stored.untouched;
+    if (!searching_q) held_q <= {active_i && stored.untouched, stored.weight};
 
-    sum6_q       <= base_i + LabelBits'(weight5_q);
-    offers6_q    <= bid_i || (allowed && search_i.scan);
-    untouched6_q <= untouched5_q;
+    sum5_q       <= base_i + LabelBits'(weight4_q);
+    offers5_q    <= bid_i || (allowed && search_i.scan);
+    bid5_q       <= bid_i;
+    untouched5_q <= untouched4_q;
     if (!allowed) rank_o <= {1'b0, {(RankBits - 1) {1'b1}}};
-    else if (trim_i.rank_held) rank_o <= RankBits'(held_o);
+    else if (rank_held_q) rank_o <= RankBits'(held_o);
     else rank_o <= RankBits'(label_o) - RankBits'(held_o);
-    ranked_entry_o <= held_q;
+    ranked_matched_o <= !free_o || took_o;
+    ranked_entry_o   <= held_q;
 
-    if (search_i.restart) label_o <= Sign;
-    else if (clear_i || trim_i.refining || (search_i.new_round && strays)) label_o <= '0;
-    else if (improved_o) label_o <= sum6_q;
-    if (improved_o) {parent_o, parent_untouched_o} <= {parent_i, untouched6_q};
+    if (wipe_q) label_o <= search_i.restarted ? Sign : '0;
+    else if (improved) label_o <= sum5_q;
+    if (improved) {parent_o, parent_untouched_o} <= {parent_i, untouched5_q};
+    dirtied_o <= improved && searching_q && !free_o;
+    took_o    <= improved && bid5_q && !clear_i;
 
-    if (search_i.restart) price_q <= label_o;
-    gap_q <= price_q - label_o;
+    if (wipe_q) price_q <= label_o;
+    near_o <= ((price_q - label_o) & ~LabelBits'(near_bits_i)) == '0;
 
+    free_o <= search_i.new_round ? active_i : free_o && !(match_i || took_o);
     if (clear_i) row_o <= column_i;
     else if (trim_i.adopt) row_o <= adopted_i;
-    else if (match_i) row_o <= parent_o;
+    else if (match_i || took_o) row_o <= parent_o;
   end
 
-  assign held_o = held_q.weight;
-  assign held_untouched_o = active_i && held_q.untouched;
-  assign near_o = (gap_q & ~LabelBits'(near_bits_i)) == '0;
+  assign {held_untouched_o, held_o} = held_q;
 endmodule

@@ -50,7 +50,7 @@ module weft_ocs_loader #(
   logic [Ports-1:0] too_wide_q, used_columns_q;
   logic [6:1] since_last_q;
   logic at_end, counting_q, too_many_q, sweeping_q, watching_q, any_critical;
-  logic replays, closes, closed_d, closed_q;
+  logic wide_row_q, replays, closes, closed_d, closed_q;
 
   assign load_o   = valid_i && ready_o;
   assign at_end   = 32'(load_row_o) == Ports - 1;
@@ -96,13 +96,14 @@ module weft_ocs_loader #(
     else if (sweeping_q || touch_i) degree_q <= degree_q - 1'b1;
     no_rounds_left_o <= degree_q == '0;
     empty_o          <= used_columns_q == '0;
+    wide_row_q       <= counting_q && too_wide_q != '0 && !clear_o;
+    overflow_o       <= !clear_o && (overflow_o || wide_row_q);
 
     if (clear_o) begin
-      {active_o, used_columns_q, overflow_o, bad_shape_o} <= '0;
+      {active_o, used_columns_q, bad_shape_o} <= '0;
     end else if (counting_q) begin
       active_o       <= Ports'({active_o, 1'b1});
       used_columns_q <= used_columns_q | nonzero_o;
-      overflow_o     <= overflow_o || too_wide_q != '0;
       bad_shape_o    <= bad_shape_o || too_many_q;
     end else if (since_last_q[2]) begin
       bad_shape_o <= bad_shape_o || (used_columns_q & ~active_o) != '0;

@@ -2,7 +2,7 @@
 // Between rounds the decomposer borrows the lanes and the tree through trim_i.
 //
 // Timing: a row to be loaded is announced one cycle before its entries. Each lane has its entry
-//   of the match three cycles after done_o.
+//   of the match two cycles after done_o.
 module weft_ocs_matcher
   import weft_ocs_pkg::*;
 #(
@@ -28,7 +28,8 @@ module weft_ocs_matcher
     input logic [     Ports-1:0] critical_columns_i,
 
     input  trim_t                               trim_i,
-    input  logic  [RankBits-1:0]                trim_base_i,  // 0 unless it is given
+    input  logic                                trim_write_i,
+    input  logic  [RankBits-1:0]                trim_base_i,   // 0 unless it is given
     input  logic  [   Ports-1:0][IndexBits-1:0] adopted_i,
     output logic  [RankBits-1:0]                least_o,
 
@@ -61,21 +62,23 @@ module weft_ocs_matcher
   logic [RankBits:0] keys[Ports];
   logic [DemandBits:0] ranked_entries[Ports];
   logic [RankBits:0] least_key, second_key;
-  logic [RankBits-1:0] offset, amount;
+  logic [RankBits-1:0] offset, minus_weight;
   logic [LabelBits-1:0] base;
   logic [DemandBits-1:0] near_bits, best_weight;
-  logic [Ports-1:0] improved, near, free_rows, free_columns, picked_row, picked_column;
+  logic [Ports-1:0] dirtied, took, near, free_rows, free_columns, picked_row, picked_column;
   logic [Ports-1:0] bid_columns, step_rows, step_columns;
-  logic [IndexBits-1:0] free_row, free_row2_q, row2, row3, row4, row6, step_column;
+  logic [IndexBits-1:0] free_row, free_row2_q, row2, row3, row4, row5, step_column;
   logic [IndexBits-1:0] bid_row, tie, best_column, priced_row, priced_column, left_row;
   logic auctioned, bid, best_untouched, priced, priced_untouched, left;
   logic begins, searching, settled, picking, walking, row_picked, column_picked;
   logic root2_q, inner2_q, claim2_q, root4, inner4, step_untouched;
-  logic searching1_q, new_round_q, restart_q, load_q;
+  logic searching1_q, new_round_q, restart_q, restarted_q, write_q;
   logic [1:0] unused_matched;
 
   assign search.new_round = new_round_q;
   assign search.restart = restart_q;
+  assign search.restarted = restarted_q;
+  assign search.rests = auctioned || settled;
   assign phase_o = restart_q;
   assign scan_o = search.scan || priced;
 
@@ -84,7 +87,6 @@ module weft_ocs_matcher
       .rst_i,
       .last_row_i        (last_port_i),
       .start_i,
-      .running_o         (search.auction),
       .done_o            (auctioned),
       .bid_o             (bid),
       .row_o             (bid_row),
@@ -98,9 +100,9 @@ module weft_ocs_matcher
       .priced_column_o   (priced_column),
       .priced_untouched_o(priced_untouched),
       .offset_o          (offset),
-      .amount_o          (amount),
+      .minus_weight_o    (minus_weight),
       .columns_o         (bid_columns),
-      .taken_i           (step_columns),
+      .taken_i           (took),
       .free_columns_i    (free_columns),
       .left_o            (left),
       .left_row_o        (left_row)
@@ -125,7 +127,7 @@ module weft_ocs_matcher
       .clear_i,
       .searching_i   (searching),
       .rows_i        (begins ? free_rows : '0),
-      .columns_i     (settled ? free_columns : searching ? improved & ~free_columns : '0),
+      .columns_i     (settled ? free_columns : searching ? dirtied : '0),
       .near_i        (searching && !settled ? near : '0),
       .picking_o     (picking),
       .row_valid_o   (row_picked),
@@ -151,53 +153,51 @@ module weft_ocs_matcher
     free_row2_q  <= free_row;
     searching1_q <= searching;
     if (rst_i) begin
-      {root2_q, inner2_q, claim2_q, new_round_q, restart_q, load_q} <= '0;
+      {root2_q, inner2_q, claim2_q, new_round_q, restart_q, restarted_q, write_q} <= '0;
     end else begin
       root2_q <= row_picked;
       {inner2_q, claim2_q} <= column_picked ? {searching1_q, !searching1_q} : '0;
-      {new_round_q, restart_q, load_q} <= {start_i, begins, load_i};
+      {new_round_q, restart_q, restarted_q} <= {start_i, begins, restart_q};
+      write_q <= load_i || trim_write_i;
     end
   end
 
-  assign row2 = inner2_q ? report.row : root2_q ? free_row2_q : search.auction ? bid_row : load_row_i;
+  assign row2 = inner2_q ? report.row : root2_q ? free_row2_q : bid ? bid_row : load_row_i;
 
   weft_ocs_scanner #(Ports, DemandBits) u_scanner (
       .clk_i,
       .rst_i,
       .critical_rows_i,
-      .load_i,
-      .bid_i         (bid),
       .root_i        (root2_q),
       .inner_i       (inner2_q),
       .row_i         (row2),
-      .label_i       (report.label),
-      .held_i        (report.held),
+      .free_row_i    (free_row2_q),
       .priced_i      (priced),
       .priced_row_i  (priced_row),
+      .label_i       (report.label),
+      .held_i        (report.held),
       .offset_i      (offset),
-      .outside_base_i(amount | trim_base_i),
-      .own_row3_o    (search.own_row),
+      .minus_weight_i(minus_weight),
+      .trim_i,
+      .trim_base_i,
       .row3_o        (row3),
       .row4_o        (row4),
       .root4_o       (root4),
       .inner4_o      (inner4),
-      .scan4_o       (search.scan4),
-      .base5_o       (base),
-      .scan5_o       (search.scan),
-      .critical5_o   (search.critical),
-      .row6_o        (row6)
+      .scan4_o       (search.scan),
+      .strict4_o     (search.strict),
+      .base4_o       (base),
+      .row5_o        (row5)
   );
 
   weft_ocs_augmenter #(Ports) u_augmenter (
       .clk_i,
       .rst_i,
       .new_round_i     (new_round_q),
-      .active_i,
       .bid_i           (priced),
       .bid_row_i       (priced_row),
       .bid_column_i    (priced_column),
       .bid_untouched_i (priced_untouched),
-      .taken_i         (search.auction ? improved : '0),
       .left_i          (left),
       .left_row_i      (left_row),
       .claim_i         (claim2_q),
@@ -208,7 +208,6 @@ module weft_ocs_matcher
       .root4_i         (root4),
       .inner4_i        (inner4),
       .free_rows_o     (free_rows),
-      .free_columns_o  (free_columns),
       .busy_o          (walking),
       .stepped_o       (step_o),
       .step_rows_o     (step_rows),
@@ -222,7 +221,7 @@ module weft_ocs_matcher
     logic [DemandBits-1:0] held;
     logic [IndexBits-1:0] row, parent;
     logic [RankBits-1:0] rank;
-    logic parent_untouched;
+    logic parent_untouched, matched;
 
     weft_ocs_lane #(Ports, DemandBits) u_lane (
         .clk_i,
@@ -230,7 +229,7 @@ module weft_ocs_matcher
         .column_i          (IndexBits'(port)),
         .active_i          (active_i[port]),
         .critical_i        (critical_columns_i[port]),
-        .load_i            (load_q),
+        .write_i           (write_q),
         .load_untouched_i  (load_untouched_i[port]),
         .load_weight_i     (load_weights_i[port]),
         .search_i          (search),
@@ -238,11 +237,13 @@ module weft_ocs_matcher
         .row_i             (row3),
         .base_i            (base),
         .bid_i             (bid_columns[port]),
-        .parent_i          (row6),
+        .parent_i          (row5),
         .near_bits_i       (near_bits),
         .match_i           (step_columns[port]),
         .adopted_i         (adopted_i[port]),
-        .improved_o        (improved[port]),
+        .dirtied_o         (dirtied[port]),
+        .took_o            (took[port]),
+        .free_o            (free_columns[port]),
         .near_o            (near[port]),
         .label_o           (label),
         .parent_o          (parent),
@@ -251,11 +252,12 @@ module weft_ocs_matcher
         .held_o            (held),
         .held_untouched_o  (untouched_columns_o[port]),
         .rank_o            (rank),
+        .ranked_matched_o  (matched),
         .ranked_entry_o    (ranked_entries[port])
     );
 
     assign reports[port] = {label, held, row, IndexBits'(port), parent, parent_untouched};
-    assign keys[port] = {rank ^ Sign, !free_columns[port]};
+    assign keys[port] = {rank ^ Sign, matched};
     assign row_of_column_o[port] = row;
 
     always_ff @(posedge clk_i) begin

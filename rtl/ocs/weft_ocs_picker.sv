@@ -12,8 +12,8 @@ module weft_ocs_picker #(
     input logic searching_i,
 
     input logic [Ports-1:0] rows_i,     // to be picked once each
-    input logic [Ports-1:0] columns_i,  // likewise
-    input logic [Ports-1:0] near_i,     // two cycles after the labels that it comes from
+    input logic [Ports-1:0] columns_i,  // likewise, unless it was in the last cycle
+    input logic [Ports-1:0] near_i,     // a cycle after the labels that it comes from
 
     output logic                  picking_o,       // in this cycle
     output logic                  row_valid_o,
@@ -39,7 +39,7 @@ module weft_ocs_picker #(
   always_ff @(posedge clk_i) begin
     near_q         <= near_i;
     rows_q         <= rst_i ? '0 : (rows_q | rows_i) & ~row;
-    dirty_q        <= rst_i || clear_i ? '0 : (dirty_q | columns_i) & ~column;
+    dirty_q        <= rst_i || clear_i ? '0 : (dirty_q | (columns_i & ~column_o)) & ~column;
     row_o          <= row;
     column_o       <= column;
     row_valid_o    <= !rst_i && rows_q != '0;

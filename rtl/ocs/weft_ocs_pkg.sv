@@ -23,21 +23,19 @@ package weft_ocs_pkg;
 
   // What the matcher tells every lane.
   typedef struct packed {
-    logic new_round;  // a price that has strayed becomes 0
-    logic auction;    // stage 5's base is a bid's amount
-    logic restart;    // the label becomes the price, and no column is reached
-    logic own_row;    // at stage 3, each lane addresses the row that it is matched to
-    logic scan4;      // stage 4 holds a scan
-    logic scan;       // stage 5 holds a scan
-    logic critical;   // stage 5's row is critical
+    logic new_round;  // in an auction's first cycle
+    logic restart;    // in a search's first cycle
+    logic restarted;  // in its second
+    logic rests;      // in the last cycle of either
+    logic scan;       // stage 4 holds a scan
+    logic strict;     // only the untouched entries of stage 4 are allowed
   } search_t;
 
   // What the decomposer tells every lane.
   typedef struct packed {
     logic adopt;      // its row is taken from a stored permutation
     logic refining;   // prices are 0, and every entry is allowed
-    logic rank_held;  // the tree gets the untouched entries of the matching
-    logic write;      // stage 6's sum is written back, as a touched entry
+    logic rank_held;  // in the next cycle the tree gets the untouched entries of the matching
   } trim_t;
 
   // What a switch is doing.

@@ -1,8 +1,8 @@
 // The middle of the scan pipeline: turns a pick into a row and a base for the lanes, and keeps each
-// row's offset. While it has no row for them, the lanes read the rows that they are matched to.
+// row's offset.
 //
 // Timing: the inputs are stage 2. A row that is loaded enters there too, and so does a bid, which
-//   comes by again from stage 4 with its amount.
+//   comes by again once it is priced.
 module weft_ocs_scanner
   import weft_ocs_pkg::*;
 #(
@@ -16,66 +16,68 @@ module weft_ocs_scanner
     input logic             rst_i,
     input logic [Ports-1:0] critical_rows_i,
 
-    input logic                  load_i,
-    input logic                  bid_i,
-    input logic                  root_i,   // a scan of a free row
-    input logic                  inner_i,  // a scan of a column's row
-    input logic [ IndexBits-1:0] row_i,
-    input logic [ LabelBits-1:0] label_i,
-    input logic [DemandBits-1:0] held_i,
-
-    // Stage 4. The outside base is 0 unless it is a bid's amount or a trim's.
+    input logic                 root_i,       // a scan of a free row
+    input logic                 inner_i,      // a scan of a column's row
+    input logic [IndexBits-1:0] row_i,
+    input logic [IndexBits-1:0] free_row_i,
     input logic                 priced_i,
     input logic [IndexBits-1:0] priced_row_i,
-    input logic [ RankBits-1:0] offset_i,
-    input logic [ RankBits-1:0] outside_base_i,
 
-    output logic                 own_row3_o,
+    // The base is the sum of these. Each is 0 unless it is meant.
+    input logic  [ LabelBits-1:0] label_i,
+    input logic  [DemandBits-1:0] held_i,          // subtracted
+    input logic  [  RankBits-1:0] offset_i,        // of the priced row
+    input logic  [  RankBits-1:0] minus_weight_i,  // subtracted
+    input trim_t                  trim_i,
+    input logic  [  RankBits-1:0] trim_base_i,
+
     output logic [IndexBits-1:0] row3_o,
     output logic [IndexBits-1:0] row4_o,
     output logic                 root4_o,
     output logic                 inner4_o,
     output logic                 scan4_o,
-    output logic [LabelBits-1:0] base5_o,
-    output logic                 scan5_o,
-    output logic                 critical5_o,
-    output logic [IndexBits-1:0] row6_o
+    output logic                 strict4_o,
+    output logic [LabelBits-1:0] base4_o,
+    output logic [IndexBits-1:0] row5_o
 );
-  logic [IndexBits-1:0] row5_q;
-  logic root3_q, inner3_q, critical4_q;
-  logic [LabelBits-1:0] label3_q, base4_q;
-  logic [DemandBits-1:0] held3_q;
-  logic [RankBits-1:0] offset, offset4_q;
+  logic [4:3] priced_q;
+  logic [4:3][IndexBits-1:0] priced_rows_q;
+  logic root3_q, inner3_q;
+  logic [LabelBits-1:0] plus3_q, minus3_q;
+  logic [RankBits-1:0] offset, root_offset;
+  logic unused_trim;
+
+  assign unused_trim = trim_i.adopt;
+  assign root_offset = root_i ? offset : '0;
 
   weft_lutram #(
       .Width(RankBits),
       .Depth(Ports)
   ) u_offsets (
       .clk_i,
-      .write_i      (priced_i),
-      .write_index_i(priced_row_i),
-      .write_data_i (offset_i),
-      .read_index_i (row3_o),
+      .write_i      (priced_q[3]),
+      .write_index_i(priced_rows_q[3]),
+      .write_data_i (RankBits'(plus3_q)),
+      .read_index_i (free_row_i),
       .read_data_o  (offset)
   );
 
   always_ff @(posedge clk_i) begin
-    own_row3_o                 <= !(load_i || bid_i || root_i || inner_i);
-    {row3_o, row4_o}           <= {row_i, row3_o};
-    {row5_q, row6_o}           <= {priced_i ? priced_row_i : row4_o, row5_q};
-    label3_q                   <= label_i;
-    held3_q                    <= held_i;
-    base4_q                    <= inner3_q ? label3_q - LabelBits'(held3_q) : '0;
-    offset4_q                  <= root3_q ? offset : '0;
-    base5_o                    <= base4_q | LabelBits'(signed'(offset4_q | outside_base_i));
-    {critical4_q, critical5_o} <= {critical_rows_i[row3_o], critical4_q};
+    priced_q      <= {priced_q[3], priced_i};
+    priced_rows_q <= {priced_rows_q[3], priced_row_i};
+    row3_o        <= row_i;
+    row4_o        <= row3_o;
+    row5_o        <= priced_q[4] ? priced_rows_q[4] : row4_o;
+    plus3_q       <= label_i | LabelBits'(signed'(root_offset | offset_i | trim_base_i));
+    minus3_q      <= LabelBits'(held_i) | LabelBits'(signed'(minus_weight_i));
+    base4_o       <= plus3_q - minus3_q;
+    strict4_o     <= trim_i.rank_held || (critical_rows_i[row3_o] && !trim_i.refining);
 
     if (rst_i) begin
-      {root3_q, inner3_q, root4_o, inner4_o, scan4_o, scan5_o} <= '0;
+      {root3_q, inner3_q, root4_o, inner4_o, scan4_o} <= '0;
     end else begin
       {root3_q, inner3_q} <= {root_i, inner_i};
-      {root4_o, inner4_o} <= {root3_q, inner3_q};
-      {scan4_o, scan5_o}  <= {root3_q || inner3_q, scan4_o};
+      {root4_o, inner4_o, scan4_o} <= {root3_q, inner3_q, root3_q || inner3_q};
     end
   end
 endmodule

@@ -77,7 +77,7 @@ module weft_ocs_solver
   logic [PositionBits-1:0] shown_position;
   logic [$clog2(Slots+1)-1:0] shown_slots;
   logic clear, load, loaded, empty, entry_overflow, bad_shape, no_rounds_left, match, matched;
-  logic solves, refining, sort, sorted, decomposed, plans, planned, has_slots;
+  logic trim_write, found, solves, refining, sort, sorted, decomposed, plans, planned, has_slots;
   logic [TableBits-1:0] table_q;
   logic play_q, delta_overflow_q, bad_switches_q, bad_table_q;
 
@@ -87,7 +87,7 @@ module weft_ocs_solver
           bad_switches: bad_switches_q && !replaying_o,
           bad_table: bad_table_q
       };
-  assign events_o.round = trim.rank_held;
+  assign events_o.round = found;
   assign solves = loaded && !refused_o && !replaying_o;
   assign plans = decomposed || (solves && empty);
 
@@ -133,7 +133,7 @@ module weft_ocs_solver
       .overflow_o        (entry_overflow),
       .bad_shape_o       (bad_shape),
       .refused_i         (refused_o),
-      .touch_i           (trim.rank_held),
+      .touch_i           (found),
       .touched_rows_i    (untouched_rows),
       .touched_columns_i (untouched_columns),
       .critical_rows_o   (critical_rows),
@@ -156,6 +156,7 @@ module weft_ocs_solver
       .critical_rows_i    (critical_rows),
       .critical_columns_i (critical_columns),
       .trim_i             (trim),
+      .trim_write_i       (trim_write),
       .trim_base_i        (trim_base),
       .adopted_i          (sources_o),
       .least_o            (least),
@@ -177,9 +178,11 @@ module weft_ocs_solver
       .matched_i       (matched),
       .no_rounds_left_i(no_rounds_left),
       .trim_o          (trim),
+      .write_o         (trim_write),
       .base_o          (trim_base),
       .least_i         (least),
       .index_o         (index),
+      .found_o         (found),
       .refining_o      (refining),
       .sort_o          (sort),
       .duration_o      (refined),
@@ -192,7 +195,7 @@ module weft_ocs_solver
       .Depth(Permutations)
   ) u_permutations (
       .clk_i,
-      .write_i      (trim.rank_held),
+      .write_i      (found),
       .write_index_i(PermutationBits'({table_q, index})),
       .write_data_i ({row_of_column, column_of_row}),
       .read_i       (1'b1),

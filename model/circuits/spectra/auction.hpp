@@ -67,8 +67,8 @@ class Auction {
 
  private:
   // The contract's delays, in cycles.
-  static constexpr unsigned kBidToGaps = 3;
-  static constexpr unsigned kBidToSeen = 18;
+  static constexpr unsigned kBidToGaps = 2;
+  static constexpr unsigned kBidToSeen = 17;
   static constexpr unsigned kBidToNextBid = 20;
   static constexpr unsigned kBidToEnd = 21;
   static constexpr unsigned kOpenBeyondRows = 46;

@@ -7,6 +7,7 @@
 #include <bit>
 #include <bitset>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "model/circuits/problem.hpp"
@@ -48,7 +49,8 @@ class Matcher {
 
  private:
   // The contract's delays, in cycles.
-  static constexpr unsigned kScanToAct = 6;
+  static constexpr unsigned kScanToAct = 5;
+  static constexpr unsigned kScanToDirty = 7;
   static constexpr unsigned kActToNear = 3;
   static constexpr unsigned kScanToClaim = 9;
   static constexpr unsigned kClaimToStep = 8;
@@ -99,22 +101,25 @@ class Matcher {
     std::array<Scan<Label>, 8> acting;
     std::array<std::array<Mask, kBlocks>, 4> near{};
     std::array<Mask, kBlocks> dirty{};
+    std::array<Mask, kBlocks> about_to_be{};
     acting.fill(no_scan);
     for (Columns<Label>& block : columns_) {
       block.label.fill(weights_.unreached());
     }
 
     int level = level_;
+    int earlier_level = level;
     std::uint64_t scans = free;
     std::uint64_t last_scan = free - 1;
     Mask any_dirty = 0;
-    for (std::uint64_t now = 0; any_dirty != 0 || now <= last_scan + kScanToAct; ++now) {
+    for (std::uint64_t now = 0; any_dirty != 0 || now < last_scan + kScanToDirty; ++now) {
       const bool rescans = now >= free && any_dirty != 0;
       const Choice choice =
           rescans ? choose(dirty.data(), near[now % near.size()].data(), blocks) : Choice{};
 
       const Scan<Label> scan = acting[now % acting.size()];
-      const auto window = static_cast<Label>(Label{1} << (level >> 1));
+      const auto window =
+          static_cast<Label>(Label{1} << (std::exchange(earlier_level, level) >> 1));
       any_dirty = 0;
       for (unsigned block = 0; block < blocks; ++block) {
         const Scanned scanned =
@@ -122,7 +127,8 @@ class Matcher {
         const Mask chosen = Mask{rescans && choice.column / kLanes == block}
                             << (choice.column % kLanes);
         near[(now + kActToNear) % near.size()][block] = scanned.near;
-        dirty[block] = (dirty[block] | (scanned.improved & matching_.matched[block])) & ~chosen;
+        dirty[block] = (dirty[block] | about_to_be[block]) & ~chosen;
+        about_to_be[block] = scanned.improved & matching_.matched[block] & ~chosen;
         any_dirty |= dirty[block];
       }
 
