@@ -147,12 +147,12 @@ bind weft_ocs_loader weft_cover_point abort_drops_a_replay (
 bind weft_ocs_auction weft_cover_point bid_displaces_a_row (
     .clk_i,
     .rst_i,
-    .when_i(loses && taken)
+    .when_i(loses && taken_q)
 );
 bind weft_ocs_auction weft_cover_point bid_is_too_low (
     .clk_i,
     .rst_i,
-    .when_i(loses && !taken)
+    .when_i(loses && !taken_q)
 );
 bind weft_ocs_auction weft_cover_point loser_bids_again (
     .clk_i,
