@@ -28,7 +28,7 @@ INSTANTIATE_TEST_SUITE_P(Ocs, ControllerRandom,
 
 TEST_P(ControllerRandom, ReachesEveryReportWithNoMismatch) {
   const std::uint64_t first = from_environment("WEFT_FIRST_SEED", 1);
-  const std::uint64_t seeds = from_environment("WEFT_SEEDS", 3);
+  const std::uint64_t seeds = from_environment("WEFT_SEEDS", GetParam().config == "tiny" ? 12 : 3);
   Seen seen;
   for (std::uint64_t seed = first; seed < first + seeds; ++seed) {
     ASSERT_EQ(refusal<CheckFailed>(
