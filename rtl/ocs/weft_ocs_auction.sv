@@ -1,9 +1,8 @@
 // Runs a round's auction: starts the bids, turns the tree's answers into amounts, and queues the
 // losers.
 //
-// Timing: a bid starts at stage 2. The tree answers at stage Ranked, and its second at the next.
-//   That is a second stage 2, from which the amount goes to the lanes as a scan's base does. It is
-//   taken or not at stage Acts.
+// Timing: a bid starts at stage 2. The tree answers at stage Priced. That is a second stage 2, from
+//   which the amount goes to the lanes as a scan's base does. It is taken or not at stage Acts.
 module weft_ocs_auction
   import weft_ocs_pkg::*;
 #(
@@ -24,14 +23,11 @@ module weft_ocs_auction
     output logic [ IndexBits-1:0] tie_o,
     input  logic [ IndexBits-1:0] column_i,
     input  logic [DemandBits-1:0] weight_i,
-    input  logic                  untouched_i,
     input  logic [  RankBits-1:0] second_i,
 
-    // Stage Ranked + 1. The offset and the weight are 0 between bids.
+    // Stage Priced. The offset and the weight are 0 between bids.
     output logic                 priced_o,
     output logic [IndexBits-1:0] priced_row_o,
-    output logic [IndexBits-1:0] priced_column_o,
-    output logic                 priced_untouched_o,
     output logic [ RankBits-1:0] offset_o,
     output logic [ RankBits-1:0] minus_weight_o,
 
@@ -45,14 +41,14 @@ module weft_ocs_auction
     output logic                 left_o,
     output logic [IndexBits-1:0] left_row_o
 );
-  localparam int unsigned Ranked = 5 + TreeDepth;
-  localparam int unsigned Acts = Ranked + 4;
+  localparam int unsigned Priced = 6 + TreeDepth;
+  localparam int unsigned Acts = Priced + 3;
   localparam int unsigned Loses = Acts + 2;
   localparam logic [RankBits-1:0] Limit = {2'b00, {(RankBits - 2) {1'b1}}};
 
   logic [Loses+2:3] bids_q;
   logic [Loses:3][IndexBits-1:0] rows_q;
-  logic [Loses:Ranked+1][IndexBits-1:0] columns_q;
+  logic [Loses:Priced+1][IndexBits-1:0] columns_q;
   logic [IndexBits-1:0] next_row_q, queued_row, owner, loser;
   logic [6:0] overtime_q;  // cycles since every row has bid, up to 64
   logic first_bids_q, queued, taken_q, was_free_q, loses, quiet_q;
@@ -64,9 +60,9 @@ module weft_ocs_auction
     assign tie_o[position] = rows_q[5+position][position];
   end
 
-  assign priced_o = bids_q[Ranked+1];
-  assign priced_row_o = rows_q[Ranked+1];
-  assign priced_column_o = columns_q[Ranked+1];
+  assign priced_o = bids_q[Priced];
+  assign priced_row_o = rows_q[Priced];
+  assign minus_weight_o = priced_o ? -RankBits'(weight_i) : '0;
   assign offset_o = !priced_o ? '0 : second_i[RankBits-1-:2] == 2'b01 ? Limit : second_i;
 
   assign loses = bids_q[Loses] && !was_free_q;
@@ -99,11 +95,9 @@ module weft_ocs_auction
 
   always_ff @(posedge clk_i) begin
     rows_q <= {rows_q[Loses-1:3], row_o};
-    columns_q <= {columns_q[Loses-1:Ranked+1], column_i};
+    columns_q <= {columns_q[Loses-1:Priced+1], column_i};
     next_row_q <= first_bids_q ? next_row_q + 1'b1 : '0;
     overtime_q <= first_bids_q ? '0 : overtime_q + 7'(!overtime_q[6]);
-    priced_untouched_o <= untouched_i;
-    minus_weight_o <= bids_q[Ranked] ? -RankBits'(weight_i) : '0;
     columns_o <= bids_q[Acts-2] && !rst_i ? Ports'(1) << columns_q[Acts-2] : '0;
     taken_q <= taken_i != '0;
     was_free_q <= (taken_i & free_columns_i) != '0;

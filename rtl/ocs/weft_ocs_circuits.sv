@@ -49,13 +49,11 @@ module weft_ocs_circuits
   logic [IndexBits-1:0] last_port_q, last_port1_q;
   logic [Ports-1:0] active_q, stays, missing_q;
   logic [2:1] hold_q;
-  logic sound_q;
+  logic sound_q, darkens;
 
   assign coming_o = active_q;
   assign coming_destinations_o = next_q[0];
-  logic darkens;
-
-  assign darkens   = rst_i || !sound_q || (!spell_q.lit && !hold_q[2]);
+  assign darkens = rst_i || !sound_q || (!spell_q.lit && !hold_q[2]);
   assign pushed[0] = destinations_i;
   assign lit_slots = lit_slots_q + PointerBits'(spell_i.lighting);
 

@@ -139,6 +139,7 @@ module weft_ocs_core #(
 
   logic [Switches-1:0] reconfigured;
   logic [SwitchBits-1:0] first_switch_q, played_switch;
+  logic [Switches-1:0] pushes_q;
   logic [SwitchBits:0] turned;
   logic playing, started;
 
@@ -147,6 +148,7 @@ module weft_ocs_core #(
   assign played_switch = Steered == 0 ? schedule_switch_o : SwitchBits'(32'(turned) < Switches ? 32'(turned) : 32'(turned) - Switches);
 
   always_ff @(posedge clk_i) begin
+    pushes_q <= push && !rst_i && !abort ? Switches'(1) << played_switch : '0;
     if (!solving)
       first_switch_q <= 32'(orders_i.first_switch) < Switches ? SwitchBits'(orders_i.first_switch) : '0;
   end
@@ -156,8 +158,7 @@ module weft_ocs_core #(
       .rst_i,
       .abort_i       (abort),
       .hold_i        (hold_o),
-      .push_i        (push),
-      .switch_i      (played_switch),
+      .push_i        (pushes_q),
       .final_slot_i  (final_slot),
       .repeats_i     (repeats),
       .delta_i       (delta),

@@ -1,8 +1,8 @@
 // Offers the slots switch by switch, and then the closing beat.
 //
 // Timing: a beat is fetched in 4 cycles. The table answers in the second and the third, and the
-//   permutation is beside the beat when it is offered. Both hold for a cycle after the transfer,
-//   in which push_o hands them to the sequencers.
+//   permutation is beside the beat when it is offered. Both hold for two cycles after the transfer.
+//   push_o, in the first, hands them to the sequencers.
 module weft_ocs_emitter #(
     parameter  int unsigned Ports        = 4,
     parameter  int unsigned Switches     = 2,

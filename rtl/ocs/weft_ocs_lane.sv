@@ -44,7 +44,7 @@ module weft_ocs_lane
     output logic                  held_untouched_o,
     output logic [  RankBits-1:0] rank_o,              // signed; the greatest is "take no part"
     output logic                  ranked_matched_o,
-    output logic [  DemandBits:0] ranked_entry_o
+    output logic [  DemandBits:0] ranked_entry_o       // a stage behind its rank
 );
   localparam logic [LabelBits-1:0] Sign = {1'b1, (LabelBits - 1)'(0)};
 
@@ -53,7 +53,7 @@ module weft_ocs_lane
     logic [DemandBits-1:0] weight;
   } entry_t;
 
-  entry_t written, stored, held_q;
+  entry_t written, stored, held_q, entry5_q;
   logic [ IndexBits-1:0] address;
   logic [DemandBits-1:0] weight4_q;
   logic [LabelBits-1:0] sum5_q, price_q;
@@ -93,8 +93,8 @@ module weft_ocs_lane
   );
 
   assign allowed = untouched4_q || (lenient_q && !search_i.strict);
-  // One carry chain does the comparison, takes in the enable, and lets a bid win a tie.
-  assign improved = {offers5_q, sum5_q ^ Sign, bid5_q} > {1'b1, label_o ^ Sign, 1'b0};
+  // One carry chain does the comparison, and lets a bid win a tie.
+  assign improved = offers5_q && {sum5_q ^ Sign, bid5_q} > {label_o ^ Sign, 1'b0};
   assign strays = label_o[LabelBits-1:DemandBits+1] != '0 && label_o[LabelBits-1:DemandBits+1] != '1;
 
   always_ff @(posedge clk_i) begin
@@ -110,7 +110,7 @@ module weft_ocs_lane
     else if (rank_held_q) rank_o <= RankBits'(held_o);
     else rank_o <= RankBits'(label_o) - RankBits'(held_o);
     ranked_matched_o <= !free_o || took_o;
-    ranked_entry_o   <= held_q;
+    {ranked_entry_o, entry5_q} <= {entry5_q, held_q};
 
     if (wipe_q) label_o <= search_i.restarted ? Sign : '0;
     else if (improved) label_o <= sum5_q;

@@ -47,7 +47,7 @@ module weft_ocs_loader #(
 );
   logic [IndexBits-1:0] counted_row_q;
   logic [CountBits-1:0] degree_q;
-  logic [Ports-1:0] too_wide_q, used_columns_q;
+  logic [Ports-1:0] too_wide_q, used_columns_q, beyond_q;
   logic [6:1] since_last_q;
   logic at_end, counting_q, too_many_q, sweeping_q, watching_q, any_critical;
   logic wide_row_q, replays, closes, closed_d, closed_q;
@@ -96,6 +96,7 @@ module weft_ocs_loader #(
     else if (sweeping_q || touch_i) degree_q <= degree_q - 1'b1;
     no_rounds_left_o <= degree_q == '0;
     empty_o          <= used_columns_q == '0;
+    beyond_q         <= used_columns_q & ~active_o;
     wide_row_q       <= counting_q && too_wide_q != '0 && !clear_o;
     overflow_o       <= !clear_o && (overflow_o || wide_row_q);
 
@@ -105,8 +106,8 @@ module weft_ocs_loader #(
       active_o       <= Ports'({active_o, 1'b1});
       used_columns_q <= used_columns_q | nonzero_o;
       bad_shape_o    <= bad_shape_o || too_many_q;
-    end else if (since_last_q[2]) begin
-      bad_shape_o <= bad_shape_o || (used_columns_q & ~active_o) != '0;
+    end else if (since_last_q[3]) begin
+      bad_shape_o <= bad_shape_o || beyond_q != '0;
     end
 
     if (rst_i) begin

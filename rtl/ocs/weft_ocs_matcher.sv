@@ -68,8 +68,8 @@ module weft_ocs_matcher
   logic [Ports-1:0] dirtied, took, near, free_rows, free_columns, picked_row, picked_column;
   logic [Ports-1:0] bid_columns, step_rows, step_columns;
   logic [IndexBits-1:0] free_row, free_row2_q, row2, row3, row4, row5, step_column;
-  logic [IndexBits-1:0] bid_row, tie, best_column, priced_row, priced_column, left_row;
-  logic auctioned, bid, best_untouched, priced, priced_untouched, left;
+  logic [IndexBits-1:0] bid_row, tie, best_column, priced_row, left_row;
+  logic auctioned, bid, best_untouched, priced, left;
   logic begins, searching, settled, picking, walking, row_picked, column_picked;
   logic root2_q, inner2_q, claim2_q, root4, inner4, step_untouched;
   logic searching1_q, new_round_q, restart_q, restarted_q, write_q;
@@ -85,27 +85,24 @@ module weft_ocs_matcher
   weft_ocs_auction #(Ports, DemandBits) u_auction (
       .clk_i,
       .rst_i,
-      .last_row_i        (last_port_i),
+      .last_row_i    (last_port_i),
       .start_i,
-      .done_o            (auctioned),
-      .bid_o             (bid),
-      .row_o             (bid_row),
-      .tie_o             (tie),
-      .column_i          (best_column),
-      .weight_i          (best_weight),
-      .untouched_i       (best_untouched),
-      .second_i          (second_key[RankBits:1] ^ Sign),
-      .priced_o          (priced),
-      .priced_row_o      (priced_row),
-      .priced_column_o   (priced_column),
-      .priced_untouched_o(priced_untouched),
-      .offset_o          (offset),
-      .minus_weight_o    (minus_weight),
-      .columns_o         (bid_columns),
-      .taken_i           (took),
-      .free_columns_i    (free_columns),
-      .left_o            (left),
-      .left_row_o        (left_row)
+      .done_o        (auctioned),
+      .bid_o         (bid),
+      .row_o         (bid_row),
+      .tie_o         (tie),
+      .column_i      (best_column),
+      .weight_i      (best_weight),
+      .second_i      (second_key[RankBits:1] ^ Sign),
+      .priced_o      (priced),
+      .priced_row_o  (priced_row),
+      .offset_o      (offset),
+      .minus_weight_o(minus_weight),
+      .columns_o     (bid_columns),
+      .taken_i       (took),
+      .free_columns_i(free_columns),
+      .left_o        (left),
+      .left_row_o    (left_row)
   );
 
   weft_ocs_phases u_phases (
@@ -196,8 +193,8 @@ module weft_ocs_matcher
       .new_round_i     (new_round_q),
       .bid_i           (priced),
       .bid_row_i       (priced_row),
-      .bid_column_i    (priced_column),
-      .bid_untouched_i (priced_untouched),
+      .bid_column_i    (best_column),
+      .bid_untouched_i (best_untouched),
       .left_i          (left),
       .left_row_i      (left_row),
       .claim_i         (claim2_q),

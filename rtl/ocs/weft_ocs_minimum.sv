@@ -1,8 +1,9 @@
 // The least of Count unsigned keys, with its place and its payload, and the second least. It is a
 // tournament of one comparison a stage. Of equal keys the least place XOR tie_i wins.
 //
-// Timing: Depth cycles, whatever Count is, and one more for second_o. A new set can enter in every
-//   cycle. Bit k of tie_i is taken k cycles after its set.
+// Timing: Depth cycles for least_o, whatever Count is. Bit k of tie_i is taken k cycles after its
+//   keys. The payloads and the other outputs are a cycle behind, so that a comparison drives few
+//   loads. A new set can enter in every cycle.
 module weft_ocs_minimum #(
     parameter int unsigned Count = 4,
     parameter int unsigned KeyBits = 8,
@@ -20,7 +21,6 @@ module weft_ocs_minimum #(
     output logic [    KeyBits-1:0] second_o            // all ones if there is one key
 );
   typedef struct packed {
-    logic [KeyBits-1:0]     key;
     logic [IndexBits-1:0]   place;
     logic [PayloadBits-1:0] payload;
   } winner_t;
@@ -32,39 +32,42 @@ module weft_ocs_minimum #(
   for (genvar level = 0; level <= Depth; level++) begin : g_level
     for (genvar node = 0; node < nodes_at(level); node++) begin : g_node
       winner_t winner;
-      logic [KeyBits-1:0] second;
+      logic [KeyBits-1:0] least, second;
 
       if (level == 0) begin : g_leaf
-        assign winner = {keys_i[node], IndexBits'(node), payloads_i[node]};
+        assign least  = keys_i[node];
+        assign winner = {IndexBits'(node), payloads_i[node]};
         assign second = '1;
       end else if (2 * node + 1 == nodes_at(level - 1)) begin : g_bye
         always_ff @(posedge clk_i) begin
+          least  <= g_level[level-1].g_node[2*node].least;
           winner <= g_level[level-1].g_node[2*node].winner;
           second <= g_level[level-1].g_node[2*node].second;
         end
       end else begin : g_match
-        winner_t left, right;
-        logic [KeyBits-1:0] beaten_q, beaten_before;
+        logic [KeyBits-1:0] left, right, beaten_q, beaten_before;
         logic right_wins, right_won_q;
 
-        assign left = g_level[level-1].g_node[2*node].winner;
-        assign right = g_level[level-1].g_node[2*node+1].winner;
-        assign right_wins = {right.key, 1'b0} < {left.key, tie_i[level-1]};
+        assign left = g_level[level-1].g_node[2*node].least;
+        assign right = g_level[level-1].g_node[2*node+1].least;
+        assign right_wins = {right, 1'b0} < {left, tie_i[level-1]};
         assign beaten_before = right_won_q ? g_level[level-1].g_node[2*node+1].second
                                            : g_level[level-1].g_node[2*node].second;
 
         // The second least has lost to the least, here or before.
         always_ff @(posedge clk_i) begin
-          winner      <= right_wins ? right : left;
-          beaten_q    <= right_wins ? left.key : right.key;
+          {least, beaten_q} <= right_wins ? {right, left} : {left, right};
           right_won_q <= right_wins;
-          second      <= level > 1 && beaten_before < beaten_q ? beaten_before : beaten_q;
+          winner <= right_won_q ? g_level[level-1].g_node[2*node+1].winner
+                                : g_level[level-1].g_node[2*node].winner;
+          second <= level > 1 && beaten_before < beaten_q ? beaten_before : beaten_q;
         end
       end
     end
   end
 
-  assign {least_o, place_o, payload_o} = g_level[Depth].g_node[0].winner;
+  assign least_o = g_level[Depth].g_node[0].least;
+  assign {place_o, payload_o} = g_level[Depth].g_node[0].winner;
   assign second_o = g_level[Depth].g_node[0].second;
 
   if (Count == 1) begin : g_no_tie

@@ -1,7 +1,7 @@
 // Plays schedules on every switch: one plays while the next waits.
 //
 // Contract: a schedule's slots are pushed only while none is waiting, and complete_i follows the
-//   last by at least four cycles. None is pushed or completed after an abort that fell among them.
+//   last by at least three cycles. None is pushed or completed after an abort that fell among them.
 module weft_ocs_player
   import weft_ocs_pkg::*;
 #(
@@ -12,16 +12,14 @@ module weft_ocs_player
     parameter  int unsigned LinkBits   = 1,
     parameter  int unsigned Crossbar   = 1,
     parameter  int unsigned Steered    = 0,
-    localparam int unsigned IndexBits  = weft_pkg::index_bits(Ports),
-    localparam int unsigned SwitchBits = weft_pkg::index_bits(Switches)
+    localparam int unsigned IndexBits  = weft_pkg::index_bits(Ports)
 ) (
     input logic clk_i,
     input logic rst_i,
     input logic abort_i,
     input logic hold_i,
 
-    input logic                                 push_i,
-    input logic [SwitchBits-1:0]                switch_i,
+    input logic [  Switches-1:0]                push_i,
     input logic                                 final_slot_i,    // of its switch
     input logic                                 repeats_i,
     input logic [DemandBits-1:0]                delta_i,
@@ -64,16 +62,15 @@ module weft_ocs_player
   assign started_o = start && !abort_i;
 
   always_ff @(posedge clk_i) begin
-    if (push_i) {delta_q, last_port_q} <= {delta_i, last_port_i};
+    if (push_i != '0) {delta_q, last_port_q} <= {delta_i, last_port_i};
     waiting_o  <= !rst_i && !abort_i && (complete_i || (waiting_o && !start));
     compared_q <= ready && hold_i ? {compared_q[3:1], 1'b1} : '0;
   end
 
   for (genvar index = 0; index < Switches; index++) begin : g_switch
     spell_t spell;
-    logic push, between, next_is_lit;
+    logic between, next_is_lit;
 
-    assign push = push_i && 32'(switch_i) == index;
     assign darkening_o[index] = spell.darkening;
 
     weft_ocs_sequencer #(Slots, DemandBits, Steered) u_sequencer (
@@ -83,7 +80,7 @@ module weft_ocs_player
         .hold_i,
         .sound_i       (sound_i[index]),
         .opens_i       (opens_i[index]),
-        .push_i        (push),
+        .push_i        (push_i[index]),
         .final_slot_i,
         .repeats_i,
         .duration_i,
@@ -105,7 +102,7 @@ module weft_ocs_player
         .abort_i,
         .hold_i,
         .sound_i              (sound_i[index]),
-        .push_i               (push),
+        .push_i               (push_i[index]),
         .last_port_i          (last_port_q),
         .destinations_i,
         .sources_i,
@@ -123,7 +120,7 @@ module weft_ocs_player
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
-    if (!rst_i && push_i) begin
+    if (!rst_i && push_i != '0) begin
       for (int unsigned port = 0; port < Ports; port++) begin
         assert (32'(sources_i[port<=last_port_i?destinations_i[port] : IndexBits'(port)]) == port)
         else $error("an output has two inputs");

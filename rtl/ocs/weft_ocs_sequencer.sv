@@ -41,11 +41,14 @@ module weft_ocs_sequencer
     logic [DemandBits-1:0] duration;
   } slot_t;
 
-  localparam int unsigned SlotBits = $bits(slot_t);
+  localparam int unsigned PlaceBits = $clog2(2 * Slots);
 
-  slot_t fetched, next_q;
+  // Whether a slot is taken is known late, and a block RAM may lie too far away to be told.
+  (* ram_style = "distributed" *) logic [$bits(slot_t)-1:0] slots[2**PlaceBits];
+  logic [PlaceBits:0] write_q, read_q;
+  slot_t next_q;
   logic [DemandBits-1:0] remaining_q, remaining1_q;
-  logic flush, fetched_valid, next_valid_q, has_dark_q, final_q, dark, steering, unchanged;
+  logic flush, queued, next_valid_q, has_dark_q, final_q, dark, steering, unchanged;
   logic moves, goes_on, lights, takes;
 
   assign flush = rst_i || abort_i;
@@ -59,23 +62,12 @@ module weft_ocs_sequencer
   assign goes_on = !(spell_o.lit && final_q);
   assign unchanged = hold_i && sound_i && !dark && (busy_o ? next_q.repeats : first_is_lit_i);
   assign lights = goes_on && (dark || !has_dark_q || unchanged);
+  assign queued = write_q != read_q;
   assign takes = !next_valid_q || (moves && lights);
 
-  weft_fifo #(
-      .Width(SlotBits),
-      .Depth(2 * Slots)
-  ) u_slots (
-      .clk_i,
-      .rst_i  (flush),
-      .push_i,
-      .data_i ({final_slot_i, repeats_i, duration_i}),
-      .valid_o(fetched_valid),
-      .ready_i(takes),
-      .data_o (fetched)
-  );
-
   always_ff @(posedge clk_i) begin
-    if (takes) next_q <= fetched;
+    if (push_i) slots[PlaceBits'(write_q)] <= {final_slot_i, repeats_i, duration_i};
+    if (takes) next_q <= slots[PlaceBits'(read_q)];
     if (between_o) {has_dark_q, delta_o} <= {Steered != 0 || delta_i != '0, delta_i};
     if (moves) final_q <= next_q.final_slot;
     remaining_q  <= !moves ? remaining_q - ticks_i : lights ? next_q.duration : delta_o;
@@ -83,9 +75,10 @@ module weft_ocs_sequencer
     remaining_o  <= rst_i ? '0 : remaining1_q;
 
     if (flush) begin
-      {next_valid_q, busy_o, spell_o, reconfigured_o} <= '0;
+      {write_q, read_q, next_valid_q, busy_o, spell_o, reconfigured_o} <= '0;
     end else begin
-      if (takes) next_valid_q <= fetched_valid;
+      if (push_i) write_q <= write_q + 1'b1;
+      if (takes) {next_valid_q, read_q} <= {queued, read_q + (PlaceBits + 1)'(queued)};
       if (moves) {busy_o, spell_o.lit} <= {goes_on, lights};
       spell_o.lighting  <= moves && lights;
       spell_o.darkening <= moves && goes_on && !lights;

@@ -53,10 +53,7 @@ module weft_formal_ocs_player #(
 
   logic waiting_o, playing_o, started_o;
 
-  weft_ocs_player #(Ports, 1, Slots, DemandBits, 1, Steered == 0, Steered) dut (
-      .switch_i(1'b0),
-      .*
-  );
+  weft_ocs_player #(Ports, 1, Slots, DemandBits, 1, Steered == 0, Steered) dut (.*);
   weft_formal_ocs_exclusive #(Ports) u_grants (
       .rst_i,
       .chosen_i(grant_o),
@@ -78,7 +75,7 @@ module weft_formal_ocs_player #(
   slot_t [2:0] lit_slot_q;
   count_t left_q, pushed_q, queued;
   place_t head_q, tail;
-  logic [3:0] finished_q;
+  logic [2:0] finished_q;
   logic [2:1] dark_q, lit_q, lighting_q, sound_q;
   logic lights, lit;
 
@@ -97,7 +94,7 @@ module weft_formal_ocs_player #(
     pushed_q <= started_o ? '0 : pushed_q + push_i;
     left_q <= (started_o ? pushed_q : left_q) - lights;
     head_q <= head_q + lights;
-    finished_q <= started_o ? '0 : {finished_q[2:0], finished_q[0] || (push_i && final_slot_i)};
+    finished_q <= started_o ? '0 : {finished_q[1:0], finished_q[0] || (push_i && final_slot_i)};
     lit_slot_q <= {lit_slot_q[1:0], lights ? slots_q[head_q] : lit_slot_q[0]};
     dark_q <= {dark_q[1], is_dark_o};
     lit_q <= {lit_q[1], lit};
@@ -108,7 +105,7 @@ module weft_formal_ocs_player #(
   end
 
   always_comb begin
-    if (complete_i) assume (finished_q[3] && !waiting_o);
+    if (complete_i) assume (finished_q[2] && !waiting_o);
     if (push_i) begin
       assume (!finished_q[0] && (final_slot_i || pushed_q < Slots - 1) && is_legal(pushed));
       if (pushed_q != 0)
@@ -119,11 +116,10 @@ module weft_formal_ocs_player #(
   count_t written, read;
   logic [Places-1:0] slot_is_right;
   logic [Ports-1:0] is_of_lit_slot, is_coming, is_as_wanted;
-  logic fetched_valid, next_valid;
+  logic next_valid;
 
-  assign written = dut.g_switch[0].u_sequencer.u_slots.write_q;
-  assign read = dut.g_switch[0].u_sequencer.u_slots.read_q;
-  assign fetched_valid = dut.g_switch[0].u_sequencer.fetched_valid;
+  assign written = dut.g_switch[0].u_sequencer.write_q;
+  assign read = dut.g_switch[0].u_sequencer.read_q;
   assign next_valid = dut.g_switch[0].u_sequencer.next_valid_q;
 
   for (genvar rank = 0; rank < Places; rank++) begin : g_rank
@@ -134,7 +130,7 @@ module weft_formal_ocs_player #(
     assign place = head_q + rank;
     assign slot = slots_q[place];
     assign previous = rank == 0 ? lit_slot_q[0] : slots_q[place_t'(place-1)];
-    assign {is_final, repeats} = dut.g_switch[0].u_sequencer.u_slots.u_words.words[place] >> DemandBits;
+    assign {is_final, repeats} = dut.g_switch[0].u_sequencer.slots[place] >> DemandBits;
     assign stored = dut.g_switch[0].u_circuits.u_permutations.words[place] == (Steered ? slot.destinations : {slot.sources, slot.destinations});
     assign follows = rank != left_q && (rank != 0 || lit);
     assign slot_is_right[rank] = rank >= queued || (stored && is_legal(
@@ -156,17 +152,14 @@ module weft_formal_ocs_player #(
       counts_are_right :
       assert (left_q <= Slots && pushed_q + !finished_q[0] <= Slots && (pushed_q != 0 || !finished_q[0]));
       finishes_in_order :
-      assert ((finished_q & (finished_q + 1'b1)) == '0 && (finished_q[3] || !waiting_o));
+      assert ((finished_q & (finished_q + 1'b1)) == '0 && (finished_q[2] || !waiting_o));
       pointers_are_right :
       assert (dut.g_switch[0].u_circuits.lit_slots == head_q && dut.g_switch[0].u_circuits.write_q == tail
-          && place_t'(written) == tail && 32'(count_t'(written - read)) + fetched_valid + next_valid == queued);
+          && place_t'(written) == tail && 32'(count_t'(written - read)) + next_valid == queued);
       slots_are_right : assert (slot_is_right == '1);
-      if (fetched_valid)
-        fetched_is_right :
-        assert (dut.g_switch[0].u_sequencer.fetched == dut.g_switch[0].u_sequencer.u_slots.u_words.words[place_t'(read-1)]);
       if (next_valid)
         next_is_right :
-        assert (dut.g_switch[0].u_sequencer.next_q == dut.g_switch[0].u_sequencer.u_slots.u_words.words[head_q]);
+        assert (dut.g_switch[0].u_sequencer.next_q == dut.g_switch[0].u_sequencer.slots[head_q]);
       plays_what_is_left :
       assert ((left_q != 0) == (lit ? !dut.g_switch[0].u_sequencer.final_q : playing_o) && (playing_o || !lit));
       if (pushed_q != 0) next_delta_is_right : assert (dut.delta_q == delta_i);
