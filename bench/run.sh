@@ -187,7 +187,7 @@ ocs_row() {
   compare_with_model model
   compare_with_model rtl
   cycles=$(value cycles "$scratch/rtl.json")
-  delta=$(value delta "$scratch/rtl.json")
+  delta=$(value delta_units "$scratch/rtl.json")
   mhz=$(routed_mhz "$2")
   "$(dirname "$weft")/weft-spectra-speed" "$scratch/matrix.csv" "$2" 4 "$delta" |
     awk -v label="$1" -v config="$2" -v cycles="$cycles" -v mhz="$mhz" '

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,7 +60,7 @@ class Row:
     fmax_mhz: float | None = None
 
 
-def read_command(block: str, config: Path, folder: Path) -> str:
+def read_command(block: str, config: Path, folder: Path, more: Sequence[str] = ()) -> str:
     """Copies the sources into `folder`, which the tools' sandbox can see, and reads them there."""
     rtl = home_of(block)
     sources = [rtl / name for name in (rtl / f"weft_{block}.f").read_text().split()]
@@ -67,13 +68,16 @@ def read_command(block: str, config: Path, folder: Path) -> str:
         shutil.copy(source, folder)
     files = [source.name for source in sources]
     sizes = [line.partition("#")[0].replace(" ", "") for line in config.read_text().splitlines()]
-    options = [f"-G {size}" for size in sizes if size]
+    options = [f"-G {size}" for size in [*sizes, *more] if size]
     return " ".join(["read_slang -j 1 -D SYNTHESIS", f"--top weft_{block}", *options, *files])
 
 
-def synthesize(block: str, config: Path, family_name: str, folder: Path) -> Row:
+def synthesize(
+    block: str, config: Path, family_name: str, folder: Path, more: Sequence[str] = ()
+) -> Row:
+    """`more` sets parameters that the file leaves out."""
     family = FAMILIES[family_name]
-    read = [read_command(block, config, folder)]
+    read = [read_command(block, config, folder, more)]
     if family.product_map and "weft_nic_product.sv" in read[0].split():
         shutil.copy(ROOT / "constraints" / family.product_map, folder)
         read[0] += " --blackboxed-module weft_nic_product"

@@ -1,7 +1,8 @@
 """Sizes each top for ECP5 and UltraScale+ with Yosys, and routes it on an ECP5 with nextpnr.
 
-By default it does all that for fpga, and sizes paper for UltraScale+. It writes OUT/summary.json,
-OUT/critical_paths.txt, and each step's script and log under OUT/BLOCK-CONFIG-FAMILY.
+By default it does all that for fpga, and sizes paper for UltraScale+, the OCS scheduler's without
+its crossbar. It writes OUT/summary.json, OUT/critical_paths.txt, and each step's script and log
+under OUT/BLOCK-CONFIG-FAMILY.
 """
 
 import argparse
@@ -20,6 +21,8 @@ TOPS = sorted(file.stem.removeprefix("weft_") for file in ROOT.glob("rtl/*/weft_
 CONFIGS = ["tiny", "fpga", "paper"]
 # No ECP5 holds paper.
 USUAL = [("fpga", "ecp5"), ("fpga", "xcup"), ("paper", "xcup")]
+# The crossbar of that size is nine tenths of the block, and an optical switch needs none.
+LEFT_OUT = {("ocs", "paper"): ["Crossbar=0"]}
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,8 @@ def jobs_for(arguments: argparse.Namespace) -> list[Job]:
 def build(job: Job, arguments: argparse.Namespace) -> Row:
     folder = job.folder(arguments.out)
     folder.mkdir(parents=True, exist_ok=True)
-    row = synthesize(job.block, job.config, job.family, folder)
+    more = LEFT_OUT.get((job.block, arguments.config or job.config.stem), [])
+    row = synthesize(job.block, job.config, job.family, folder, more)
     if job.family == "ecp5" and not arguments.no_route:
         row.fmax_mhz = route(job.block, folder, arguments.seed)
     return row
