@@ -9,7 +9,6 @@ from typing import Any
 
 from variant import FlowError, rtl_files, run_yosys, sizes, unless_done
 
-CONFIG = "tiny"
 SELECT_BITS = 16
 # The registers of tb/counters.vlt, which keep their names.
 COUNTERS = re.compile(
@@ -124,9 +123,9 @@ def rewire(original: Module, mutated: Module) -> None:
     mutated["netnames"] = nets
 
 
-def make_mutants(block: str, count: int, seed: int, folder: Path) -> list[Mutant]:
+def make_mutants(block: str, config: str, count: int, seed: int, folder: Path) -> list[Mutant]:
     """Writes the design to `folder`, as mutants.v and mutants.json."""
-    parameters = " ".join(f"-G {size}" for size in sizes(block, CONFIG))
+    parameters = " ".join(f"-G {size}" for size in sizes(block, config))
     files = " ".join(map(str, rtl_files(block)))
     listing = [
         f"read_slang -j 1 -D SYNTHESIS --top weft_{block} {parameters} {files}",

@@ -1,4 +1,4 @@
-"""Plants random faults in each block's `tiny` RTL, one at a time, and counts those caught.
+"""Plants random faults in a small size of each block's RTL, one at a time, and counts those caught.
 
 Fails unless 95% of the mutants that may change behaviour are killed. Writes each mutant's fate to
 OUT/BLOCK.csv.
@@ -14,7 +14,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from equivalence import Prover
-from mutants import CONFIG, SELECT_BITS, Mutant, make_mutants
+from mutants import SELECT_BITS, Mutant, make_mutants
 from variant import ROOT, FlowError, Variant, common_parser, exit_status, positive
 
 TARGET = 0.95
@@ -41,7 +41,9 @@ class Campaign:
         self.variant = variant
         self.block = block
         folder = variant.out / block
-        self.mutants = make_mutants(block, arguments.mutants, arguments.seed, folder)
+        self.mutants = make_mutants(
+            block, variant.configs[block], arguments.mutants, arguments.seed, folder
+        )
         variant.define_netlist(block, folder / "mutants.v", public="*_q")
         self.prover = Prover(folder)
         self.reasons = {
@@ -114,7 +116,7 @@ class Campaign:
 
 
 def check(arguments: argparse.Namespace) -> bool:
-    variant = Variant(arguments, CONFIG)
+    variant = Variant(arguments, "tiny", ocs="seven")
     with ThreadPoolExecutor(variant.jobs) as pool:
         campaigns = list(pool.map(lambda b: Campaign(variant, b, arguments), variant.blocks))
         variant.build(["weft-soak", *(f"{block}_test" for block in variant.blocks)])

@@ -40,15 +40,15 @@ OUTPUTS = {
 
 def synthesize(variant: Variant, block: str, synthesized: Path | None) -> Path:
     folder = synthesized.resolve() if synthesized else variant.out / "synth"
-    netlist = folder / f"{block}-{variant.config}-ecp5" / "block.json"
+    netlist = folder / f"{block}-{variant.configs[block]}-ecp5" / "block.json"
     if synthesized:
         if not netlist.is_file():
             raise FlowError(f"{netlist}: no such file; ./run synth makes it")
         return netlist
     flow = sorted((ROOT / "constraints").glob("*.py"))
     inputs = [*rtl_files(block), *flow, ROOT / "scripts" / "requirements" / "synth.txt"]
-    options = f"--block {block} --config {variant.config} --family ecp5 --no-route".split()
-    recipe = [*options, *sizes(block, variant.config)]
+    options = f"--block {block} --config {variant.configs[block]} --family ecp5 --no-route".split()
+    recipe = [*options, *sizes(block, variant.configs[block])]
     with unless_done(variant.out / f"{block}.done", recipe, inputs) as needed:
         if needed:
             print(f"synthesizing {block}", file=sys.stderr)

@@ -62,9 +62,15 @@ def config_folder(design: str) -> Path:
     return ROOT / "rtl" / block / "configs" / role
 
 
+def config_of_tests(design: str, config: str) -> Path | None:
+    """The file, if the configuration is one that only tests have."""
+    file = ROOT / "tests" / "rtl" / design / f"{config}.cfg"
+    return file if file.exists() else None
+
+
 def sizes(design: str, config: str) -> list[str]:
     """Each is Parameter=value."""
-    text = (config_folder(design) / f"{config}.cfg").read_text()
+    text = (config_of_tests(design, config) or config_folder(design) / f"{config}.cfg").read_text()
     return re.findall(r"^\w+=\d+", text, re.MULTILINE)
 
 
@@ -115,11 +121,12 @@ class Outcome:
 
 
 class Variant:
-    def __init__(self, arguments: argparse.Namespace, config: str) -> None:
+    def __init__(self, arguments: argparse.Namespace, config: str, **others: str) -> None:
+        """`others` gives a block another configuration."""
         self.out: Path = arguments.out.resolve()
         self.jobs: int = arguments.jobs
         self.blocks: list[str] = [arguments.block] if arguments.block else BLOCKS
-        self.config = config
+        self.configs = {block: others.get(block, config) for block in self.blocks}
         self.folder = self.out / "variant"
         self.folder.mkdir(parents=True, exist_ok=True)
 
@@ -134,18 +141,19 @@ class Variant:
 
     def define_netlist(self, block: str, netlist: Path, *cells: Path, public: str = "") -> None:
         """`netlist` is Verilog from Yosys. Tests may write the variables that match `public`."""
-        copy = self.folder / f"{block}_{self.config}.v"
+        copy = self.folder / f"{block}_{self.configs[block]}.v"
         write_if_changed(copy, netlist.read_text())
         options = ["-Wno-lint", "-Wno-style", "-Wno-UNOPTFLAT", "--x-assign unique"]
         config = [f'public_flat_rw -module "weft_{block}" -var "{public}"'] if public else []
-        self.define(f"{block}_{self.config}", options, [copy, *cells], config)
+        self.define(copy.stem, options, [copy, *cells], config)
 
     def build(self, programs: list[str]) -> None:
         print(f"building {', '.join(programs)}", file=sys.stderr)
         chosen = [
-            f"-DWEFT_{block.upper()}_RTL={self.config if block in self.blocks else 'none'}"
-            for block in BLOCKS
+            f"-DWEFT_{block.upper()}_RTL={self.configs.get(block, 'none')}" for block in BLOCKS
         ]
+        for block, config in self.configs.items():
+            chosen.append(f"-DWEFT_{block.upper()}_CONFIGS={config_of_tests(block, config) or ''}")
         run_tool(
             self.out / "configure.log",
             *["cmake", "-G", "Ninja", "-S", str(ROOT), "-B", "."],
@@ -175,7 +183,7 @@ class Variant:
         return Outcome(done.returncode == 0, done.stdout)
 
     def soak(self, block: str, seed: int, cycles: int) -> list[str]:
-        flags = f"--block {block} --config {self.config} --seed {seed} --cycles {cycles}"
+        flags = f"--block {block} --config {self.configs[block]} --seed {seed} --cycles {cycles}"
         return ["weft-soak", *flags.split()]
 
     def directed_tests(self, block: str) -> list[str]:

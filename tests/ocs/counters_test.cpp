@@ -60,12 +60,13 @@ class BareRtl {
 };
 
 TEST(OcsCounters, EachCountsTo32BitsAndWraps) {
-  const ocs::Config& config = ocs::named_config("tiny");
-  if (!tb::ocs_rtl_is_built(config)) {
-    GTEST_SKIP() << "the RTL of tiny is not built";
+  const auto configs = ocs::named_configs();
+  const auto built = std::ranges::find_if(configs, tb::ocs_rtl_is_built, &ocs::NamedConfig::config);
+  if (built == configs.end()) {
+    GTEST_SKIP() << "no RTL is built";
   }
   constexpr std::uint32_t kTooLarge = ~0U;
-  BareRtl rtl(config);
+  BareRtl rtl(built->config);
   test::expect_counters_of_width(
       32,
       {"schedules_q", "refusals_q", "_plays_q", "replays_q", "reconfigurations_q",

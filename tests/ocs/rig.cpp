@@ -14,7 +14,12 @@ constexpr Cycles kPatience{20'000'000};
 
 }  // namespace
 
-std::vector<Engine> engines(const std::vector<std::string>& configs) {
+std::vector<Engine> engines(std::vector<std::string> configs) {
+  if (configs.empty()) {
+    for (const ocs::NamedConfig& named : ocs::named_configs()) {
+      configs.emplace_back(named.name);
+    }
+  }
   return test::engines_of(configs, [](const std::string& name) {
     return tb::ocs_rtl_is_built(ocs::named_config(name));
   });

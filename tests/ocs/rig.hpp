@@ -25,8 +25,9 @@ namespace reg = ocs::reg;
 
 using test::Engine;
 
-/// For each configuration the model, and lockstep if its RTL is built.
-std::vector<Engine> engines(const std::vector<std::string>& configs = {"tiny", "fpga", "paper"});
+/// For each configuration the model, and lockstep if its RTL is built. The default is all that the
+/// build knows.
+std::vector<Engine> engines(std::vector<std::string> configs = {});
 std::unique_ptr<ocs::Port> make_port(const Engine& engine);
 
 /// What was streamed for one matrix or replay. Cycles are plain numbers here, so that failures
