@@ -13,7 +13,7 @@ SELECT_BITS = 16
 # The registers of tb/counters.vlt, which keep their names.
 COUNTERS = re.compile(
     r"((u_counter|g_counter\[\d+\])\.total|u_(cycles|scans)\.count"
-    r"|u_control\.(schedules|refusals|plays|reconfigurations))_q$"
+    r"|u_control\.(schedules|refusals|replays|plays|reconfigurations))_q$"
 )
 
 Module = dict[str, Any]  # as in Yosys's JSON

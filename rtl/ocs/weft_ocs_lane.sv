@@ -57,20 +57,22 @@ module weft_ocs_lane
   logic [ IndexBits-1:0] address;
   logic [DemandBits-1:0] weight4_q;
   logic [LabelBits-1:0] sum5_q, price_q;
+  logic [LabelBits+1:0] unused_margin;
   logic allowed, untouched4_q, untouched5_q, offers5_q, bid5_q, improved, strays;
 
-  // The lanes cover the chip, so each keeps its own modes, and what it is told is only pulses.
-  logic loading_q, auction_q, searching_q, own_row_q, lenient_q, rank_held_q, wipe_q;
+  // The lanes cover the chip, so each keeps its own modes, and what it is told is only pulses. A
+  // muted lane adds no entry to the base.
+  logic loading_q, muted_q, searching_q, own_row_q, lenient_q, rank_held_q, wipe_q;
 
   always_ff @(posedge clk_i) begin
     loading_q <= clear_i || (loading_q && !search_i.new_round);
-    auction_q <= !clear_i && (search_i.new_round || (auction_q && !search_i.rests));
+    muted_q <= clear_i || search_i.new_round || (muted_q && !(search_i.rests && active_i));
     searching_q <= !clear_i && (search_i.restarted || (searching_q && !search_i.rests));
     own_row_q   <= !(clear_i || search_i.new_round || search_i.restarted)
         && (own_row_q || search_i.rests);
     lenient_q <= active_i && (trim_i.refining || !critical_i);
     rank_held_q <= active_i && trim_i.rank_held;
-    wipe_q <= clear_i || trim_i.refining || search_i.restart || (search_i.new_round && strays);
+    wipe_q <= loading_q || trim_i.refining || search_i.restart || (search_i.new_round && strays);
   end
 
   assign address = own_row_q ? row_o : row_i;
@@ -93,12 +95,13 @@ module weft_ocs_lane
   );
 
   assign allowed = untouched4_q || (lenient_q && !search_i.strict);
-  // One carry chain does the comparison, and lets a bid win a tie.
-  assign improved = offers5_q && {sum5_q ^ Sign, bid5_q} > {label_o ^ Sign, 1'b0};
+  // One carry chain does the comparison, takes in the enable, and lets a bid win a tie. Written as
+  // `>` it would get a test for equality too.
+  assign {improved, unused_margin} = {2'b01, label_o ^ Sign, 1'b0} - {1'b0, offers5_q, sum5_q ^ Sign, bid5_q};
   assign strays = label_o[LabelBits-1:DemandBits+1] != '0 && label_o[LabelBits-1:DemandBits+1] != '1;
 
   always_ff @(posedge clk_i) begin
-    weight4_q    <= auction_q ? '0 : stored.weight;
+    weight4_q    <= muted_q ? '0 : stored.weight;
     untouched4_q <= active_i && stored.untouched;
     if (!searching_q) held_q <= {active_i && stored.untouched, stored.weight};
 
