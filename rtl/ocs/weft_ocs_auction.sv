@@ -54,7 +54,7 @@ module weft_ocs_auction
   logic first_bids_q, queued, taken_q, was_free_q, loses, quiet_q;
 
   assign bid_o = first_bids_q || queued;
-  assign row_o = first_bids_q ? next_row_q : queued_row;
+  assign row_o = queued && !first_bids_q ? queued_row : next_row_q;
 
   for (genvar position = 0; position < IndexBits; position++) begin : g_tie
     assign tie_o[position] = rows_q[5+position][position];
