@@ -19,17 +19,15 @@ module weft_ocs_circuits
     input logic hold_i,
     input logic sound_i,
 
-    input logic                                push_i,
-    input logic [IndexBits-1:0]                last_port_i,
-    input logic [    Ports-1:0][IndexBits-1:0] destinations_i,
-    input logic [    Ports-1:0][IndexBits-1:0] sources_i,
+    input logic                            push_i,
+    input logic [Ports-1:0][IndexBits-1:0] destinations_i,
+    input logic [Ports-1:0][IndexBits-1:0] sources_i,
 
-    input  logic   between_i,
-    input  spell_t spell_i,
-    output logic   next_is_lit_o,
+    input logic [Ports-1:0] active_i,  // the inputs of the slot, a cycle after spell_i
+    input spell_t spell_i,
+    output logic next_is_lit_o,
 
     // The slot's circuits, while the grants show a dark spell.
-    output logic [Ports-1:0] coming_o,
     output logic [Ports-1:0][IndexBits-1:0] coming_destinations_o,
 
     output logic [Ports-1:0]                grant_o,
@@ -46,12 +44,10 @@ module weft_ocs_circuits
   permutation_t [Ways-1:0] pushed, stored, next_q;
   spell_t spell_q;
   logic [PointerBits-1:0] write_q, lit_slots_q, lit_slots;
-  logic [IndexBits-1:0] last_port_q, last_port1_q;
-  logic [Ports-1:0] active_q, stays, missing_q;
+  logic [Ports-1:0] stays, missing_q;
   logic [2:1] hold_q;
   logic sound_q, darkens;
 
-  assign coming_o = active_q;
   assign coming_destinations_o = next_q[0];
   assign darkens = rst_i || !sound_q || (!spell_q.lit && !hold_q[2]);
   assign pushed[0] = destinations_i;
@@ -70,32 +66,23 @@ module weft_ocs_circuits
       .read_data_o  (stored)
   );
 
-  // Testing hold_q first only spares a simulator the loop.
-  always_comb begin
-    stays = '0;
-    if (hold_q[2]) begin
-      for (int unsigned port = 0; port < Ports; port++) begin
-        stays[port] = grant_o[port] && active_q[port] && destinations_o[port] == next_q[0][port];
-      end
-    end
+  for (genvar port = 0; port < Ports; port++) begin : g_port
+    assign stays[port] = active_i[port] && destinations_o[port] == next_q[0][port];
   end
 
   always_ff @(posedge clk_i) begin
-    if (between_i) last_port_q <= last_port_i;
-    last_port1_q  <= last_port_q;
-    active_q      <= ~(~Ports'(0) << last_port1_q << 1);
     next_q        <= stored;
     hold_q        <= rst_i ? '0 : {hold_q[1], hold_i};
     sound_q       <= sound_i;
     spell_q       <= rst_i ? '0 : spell_i;
-    missing_q     <= active_q & ~stays;
+    missing_q     <= active_i & ~(stays & grant_o);
     next_is_lit_o <= missing_q == '0;
 
     for (int unsigned port = 0; port < Ports; port++) begin
       if (darkens || (spell_q.darkening && !stays[port])) begin
         {grant_o[port], destinations_o[port]} <= '0;
       end else if (spell_q.lighting) begin
-        {grant_o[port], destinations_o[port]} <= {active_q[port], next_q[0][port]};
+        {grant_o[port], destinations_o[port]} <= {active_i[port], next_q[0][port]};
       end
     end
 

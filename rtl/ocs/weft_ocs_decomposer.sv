@@ -46,7 +46,7 @@ module weft_ocs_decomposer
   assign round_ends = marks_q[Write] && !refining_o;
   assign match_o = start_i || (round_ends && !no_rounds_left_i);
   assign done_o = sorted_i && at_last_q;
-  assign write_o = marks_q[Write-1];
+  assign write_o = marks_q[Write];
   assign sort_o = marks_q[Amount+2] && refining_o;
 
   // With prices of 0 the least gap is the largest entry, negated.

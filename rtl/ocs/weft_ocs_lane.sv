@@ -18,8 +18,8 @@ module weft_ocs_lane
     input logic                 active_i,   // the matrix has this column
     input logic                 critical_i,
 
-    input logic write_i,  // at stage 3 the row that is loaded, or else stage 5's sum as a touched entry
-    input logic load_untouched_i,
+    input logic write_i,  // the last cycle's sum, which is touched unless it was loaded
+    input logic load_untouched_i,  // stage 4, with a base of 0
     input logic [DemandBits-1:0] load_weight_i,
 
     input search_t                  search_i,
@@ -40,8 +40,8 @@ module weft_ocs_lane
     output logic [ IndexBits-1:0] parent_o,
     output logic                  parent_untouched_o,
     output logic [ IndexBits-1:0] row_o,               // its own number, if it is not active
-    output logic [DemandBits-1:0] held_o,              // its entry in that row, or in a bid's
-    output logic                  held_untouched_o,
+    output logic [DemandBits-1:0] held_o,              // in a search, its entry in that row
+    output logic                  untouched_o,         // stage 4
     output logic [  RankBits-1:0] rank_o,              // signed; the greatest is "take no part"
     output logic                  ranked_matched_o,
     output logic [  DemandBits:0] ranked_entry_o       // a stage behind its rank
@@ -53,12 +53,12 @@ module weft_ocs_lane
     logic [DemandBits-1:0] weight;
   } entry_t;
 
-  entry_t written, stored, held_q, entry5_q;
+  entry_t written_q, stored, held_q;
   logic [ IndexBits-1:0] address;
-  logic [DemandBits-1:0] weight4_q;
+  logic [DemandBits-1:0] addend;
   logic [LabelBits-1:0] sum5_q, price_q;
   logic [LabelBits+1:0] unused_margin;
-  logic allowed, untouched4_q, untouched5_q, offers5_q, bid5_q, improved, strays;
+  logic allowed, untouched4, untouched5_q, offers5_q, bid5_q, improved, strays;
 
   // The lanes cover the chip, so each keeps its own modes, and what it is told is only pulses. A
   // muted lane adds no entry to the base.
@@ -77,43 +77,42 @@ module weft_ocs_lane
 
   assign address = own_row_q ? row_o : row_i;
 
-  always_comb begin
-    if (loading_q) written = {load_untouched_i, load_weight_i};
-    else written = {1'b0, sum5_q[LabelBits-1] ? '0 : sum5_q[DemandBits-1:0]};
-  end
-
-  weft_lutram #(
+  weft_ram #(
       .Width(DemandBits + 1),
-      .Depth(Ports)
+      .Depth(2 ** IndexBits)
   ) u_column (
       .clk_i,
       .write_i,
       .write_index_i(address),
-      .write_data_i (written),
-      .read_index_i (address),
-      .read_data_o  (stored)
+      .write_data_i(written_q),
+      .read_i(1'b1),
+      .read_index_i(address),
+      .read_data_o(stored)
   );
 
-  assign allowed = untouched4_q || (lenient_q && !search_i.strict);
+  // What is loaded passes the adder too, so the RAM needs no multiplexer of its own.
+  assign addend = loading_q ? load_weight_i : muted_q ? '0 : stored.weight;
+  assign untouched4 = active_i && stored.untouched;
+  assign allowed = untouched4 || (lenient_q && !search_i.strict);
   // One carry chain does the comparison, takes in the enable, and lets a bid win a tie. Written as
   // `>` it would get a test for equality too.
   assign {improved, unused_margin} = {2'b01, label_o ^ Sign, 1'b0} - {1'b0, offers5_q, sum5_q ^ Sign, bid5_q};
   assign strays = label_o[LabelBits-1:DemandBits+1] != '0 && label_o[LabelBits-1:DemandBits+1] != '1;
 
   always_ff @(posedge clk_i) begin
-    weight4_q    <= muted_q ? '0 : stored.weight;
-    untouched4_q <= active_i && stored.untouched;
-    if (!searching_q) held_q <= {active_i && stored.untouched, stored.weight};
+    if (!searching_q) held_q <= stored;
 
-    sum5_q       <= base_i + LabelBits'(weight4_q);
+    sum5_q       <= base_i + LabelBits'(addend);
     offers5_q    <= bid_i || (allowed && search_i.scan);
     bid5_q       <= bid_i;
-    untouched5_q <= untouched4_q;
+    untouched5_q <= loading_q ? load_untouched_i : untouched4;
     if (!allowed) rank_o <= {1'b0, {(RankBits - 1) {1'b1}}};
-    else if (rank_held_q) rank_o <= RankBits'(held_o);
-    else rank_o <= RankBits'(label_o) - RankBits'(held_o);
+    else if (rank_held_q) rank_o <= RankBits'(stored.weight);
+    else rank_o <= RankBits'(label_o) - RankBits'(stored.weight);
     ranked_matched_o <= !free_o || took_o;
-    {ranked_entry_o, entry5_q} <= {entry5_q, held_q};
+    ranked_entry_o <= held_q;
+    written_q.untouched <= loading_q && untouched5_q;
+    written_q.weight <= sum5_q[LabelBits-1] ? '0 : sum5_q[DemandBits-1:0];
 
     if (wipe_q) label_o <= search_i.restarted ? Sign : '0;
     else if (improved) label_o <= sum5_q;
@@ -130,5 +129,6 @@ module weft_ocs_lane
     else if (match_i || took_o) row_o <= parent_o;
   end
 
-  assign {held_untouched_o, held_o} = held_q;
+  assign held_o = held_q.weight;
+  assign untouched_o = untouched4;
 endmodule

@@ -73,6 +73,8 @@ module weft_ocs_matcher
   logic begins, searching, settled, picking, walking, row_picked, column_picked;
   logic root2_q, inner2_q, claim2_q, root4, inner4, step_untouched;
   logic searching1_q, new_round_q, restart_q, restarted_q, write_q;
+  logic [2:1] loads_q;
+  logic [2:1][IndexBits-1:0] load_rows_q;
   logic [1:0] unused_matched;
 
   assign search.new_round = new_round_q;
@@ -149,21 +151,25 @@ module weft_ocs_matcher
   always_ff @(posedge clk_i) begin
     free_row2_q  <= free_row;
     searching1_q <= searching;
+    load_rows_q  <= {load_rows_q[1], load_row_i};
     if (rst_i) begin
-      {root2_q, inner2_q, claim2_q, new_round_q, restart_q, restarted_q, write_q} <= '0;
+      {root2_q, inner2_q, claim2_q, new_round_q, restart_q, restarted_q, loads_q, write_q} <= '0;
     end else begin
       root2_q <= row_picked;
       {inner2_q, claim2_q} <= column_picked ? {searching1_q, !searching1_q} : '0;
       {new_round_q, restart_q, restarted_q} <= {start_i, begins, restart_q};
-      write_q <= load_i || trim_write_i;
+      loads_q <= {loads_q[1], load_i};
+      write_q <= loads_q[2] || trim_write_i;
     end
   end
 
-  assign row2 = inner2_q ? report.row : root2_q ? free_row2_q : bid ? bid_row : load_row_i;
+  assign row2 = inner2_q ? report.row : root2_q ? free_row2_q : bid ? bid_row : load_rows_q[2];
 
   weft_ocs_scanner #(Ports, DemandBits) u_scanner (
       .clk_i,
       .rst_i,
+      .clear_i,
+      .new_round_i   (new_round_q),
       .critical_rows_i,
       .root_i        (root2_q),
       .inner_i       (inner2_q),
@@ -247,7 +253,7 @@ module weft_ocs_matcher
         .parent_untouched_o(parent_untouched),
         .row_o             (row),
         .held_o            (held),
-        .held_untouched_o  (untouched_columns_o[port]),
+        .untouched_o       (untouched_columns_o[port]),
         .rank_o            (rank),
         .ranked_matched_o  (matched),
         .ranked_entry_o    (ranked_entries[port])

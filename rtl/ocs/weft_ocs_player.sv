@@ -50,7 +50,8 @@ module weft_ocs_player
     output logic [  Switches-1:0][     Ports-1:0][ LinkBits-1:0] link_o
 );
   logic [DemandBits-1:0] delta_q;
-  logic [IndexBits-1:0] last_port_q;
+  logic [IndexBits-1:0] last_port_q, played_port_q;
+  logic [Ports-1:0] active_q;
   logic [Switches-1:0] busy;
   logic [4:1] compared_q;
   logic ready, start;
@@ -63,14 +64,17 @@ module weft_ocs_player
 
   always_ff @(posedge clk_i) begin
     if (push_i != '0) {delta_q, last_port_q} <= {delta_i, last_port_i};
+    if (!playing_o) played_port_q <= last_port_q;
+    active_q   <= ~(~Ports'(0) << played_port_q << 1);
     waiting_o  <= !rst_i && !abort_i && (complete_i || (waiting_o && !start));
     compared_q <= ready && hold_i ? {compared_q[3:1], 1'b1} : '0;
   end
 
   for (genvar index = 0; index < Switches; index++) begin : g_switch
     spell_t spell;
-    logic between, next_is_lit;
+    logic   next_is_lit;
 
+    assign coming_o[index] = active_q;
     assign darkening_o[index] = spell.darkening;
 
     weft_ocs_sequencer #(Slots, DemandBits, Steered) u_sequencer (
@@ -89,7 +93,6 @@ module weft_ocs_player
         .first_is_lit_i(next_is_lit),
         .ticks_i,
         .busy_o        (busy[index]),
-        .between_o     (between),
         .spell_o       (spell),
         .reconfigured_o(reconfigured_o[index]),
         .delta_o       (delta_o[index]),
@@ -103,13 +106,11 @@ module weft_ocs_player
         .hold_i,
         .sound_i              (sound_i[index]),
         .push_i               (push_i[index]),
-        .last_port_i          (last_port_q),
         .destinations_i,
         .sources_i,
-        .between_i            (between),
+        .active_i             (active_q),
         .spell_i              (spell),
         .next_is_lit_o        (next_is_lit),
-        .coming_o             (coming_o[index]),
         .coming_destinations_o(coming_destinations_o[index]),
         .grant_o              (grant_o[index]),
         .destinations_o       (destination_o[index]),

@@ -14,6 +14,8 @@ module weft_ocs_scanner
 ) (
     input logic             clk_i,
     input logic             rst_i,
+    input logic             clear_i,         // the base is 0 from here until the first round
+    input logic             new_round_i,
     input logic [Ports-1:0] critical_rows_i,
 
     input logic                 root_i,       // a scan of a free row
@@ -42,7 +44,7 @@ module weft_ocs_scanner
 );
   logic [4:3] priced_q;
   logic [4:3][IndexBits-1:0] priced_rows_q;
-  logic root3_q, inner3_q;
+  logic loading_q, root3_q, inner3_q;
   logic [LabelBits-1:0] plus3_q, minus3_q;
   logic [RankBits-1:0] offset, root_offset;
   logic unused_trim;
@@ -70,7 +72,8 @@ module weft_ocs_scanner
     row5_o        <= priced_q[4] ? priced_rows_q[4] : row4_o;
     plus3_q       <= label_i | LabelBits'(signed'(root_offset | offset_i | trim_base_i));
     minus3_q      <= LabelBits'(held_i) | LabelBits'(signed'(minus_weight_i));
-    base4_o       <= plus3_q - minus3_q;
+    loading_q     <= clear_i || (loading_q && !new_round_i);
+    base4_o       <= clear_i || loading_q ? '0 : plus3_q - minus3_q;
     strict4_o     <= trim_i.rank_held || (critical_rows_i[row3_o] && !trim_i.refining);
 
     if (rst_i) begin

@@ -29,7 +29,6 @@ module weft_ocs_sequencer
     input logic first_is_lit_i,  // every circuit of the first slot
     input logic [DemandBits-1:0] ticks_i,
     output logic busy_o,
-    output logic between_o,  // no slot of a started schedule is left to light
     output spell_t spell_o,
     output logic reconfigured_o,  // in a lit spell's first cycle
     output logic [DemandBits-1:0] delta_o,  // of the schedule that plays
@@ -44,17 +43,21 @@ module weft_ocs_sequencer
   localparam int unsigned PlaceBits = $clog2(2 * Slots);
 
   // Whether a slot is taken is known late, and a block RAM may lie too far away to be told.
-  (* ram_style = "distributed" *) logic [$bits(slot_t)-1:0] slots[2**PlaceBits];
+  (* ram_style = Slots <= 64 ? "distributed" : "auto" *)
+  logic [$bits(
+slot_t
+)-1:0] slots[2**PlaceBits];
   logic [PlaceBits:0] write_q, read_q;
   slot_t next_q;
   logic [DemandBits-1:0] remaining_q, remaining1_q;
   logic flush, queued, next_valid_q, has_dark_q, final_q, dark, steering, unchanged;
-  logic moves, goes_on, lights, takes;
+  logic between, moves, goes_on, lights, takes;
 
   assign flush = rst_i || abort_i;
   assign dark = busy_o && !spell_o.lit;
   assign steering = Steered != 0 && dark;
-  assign between_o = !busy_o || !goes_on;
+  // No slot of a started schedule is left to light.
+  assign between = !busy_o || !goes_on;
 
   // What the next spell is does not wait for the comparison that says whether it begins now.
   assign moves = steering ? opens_i && ticks_i != '0
@@ -68,7 +71,7 @@ module weft_ocs_sequencer
   always_ff @(posedge clk_i) begin
     if (push_i) slots[PlaceBits'(write_q)] <= {final_slot_i, repeats_i, duration_i};
     if (takes) next_q <= slots[PlaceBits'(read_q)];
-    if (between_o) {has_dark_q, delta_o} <= {Steered != 0 || delta_i != '0, delta_i};
+    if (between) {has_dark_q, delta_o} <= {Steered != 0 || delta_i != '0, delta_i};
     if (moves) final_q <= next_q.final_slot;
     remaining_q  <= !moves ? remaining_q - ticks_i : lights ? next_q.duration : delta_o;
     remaining1_q <= busy_o && !steering && !rst_i ? remaining_q : '0;

@@ -33,7 +33,7 @@ bind weft_ocs_sequencer weft_cover_point start_finds_no_slot (
 bind weft_ocs_circuits weft_cover_point matrix_is_smaller_than_the_switch (
     .clk_i,
     .rst_i,
-    .when_i(spell_q.lighting && active_q != '1)
+    .when_i(spell_q.lighting && active_i != '1)
 );
 
 bind weft_ocs weft_cover_point demand_stalls (
@@ -66,17 +66,17 @@ bind weft_ocs_sequencer weft_cover_point later_slot_is_unchanged (
 bind weft_ocs_circuits weft_cover_point some_circuits_stay_lit (
     .clk_i,
     .rst_i,
-    .when_i(spell_q.darkening && stays != '0 && stays != grant_o)
+    .when_i(spell_q.darkening && hold_q[2] && (stays & grant_o) != '0 && (grant_o & ~stays) != '0)
 );
 bind weft_ocs_circuits weft_cover_point smaller_schedule_drops_a_circuit (
     .clk_i,
     .rst_i,
-    .when_i(spell_q.lighting && (grant_o & ~active_q) != '0)
+    .when_i(spell_q.lighting && (grant_o & ~active_i) != '0)
 );
 bind weft_ocs_circuits weft_cover_point hold_ends_on_circuits_that_stayed (
     .clk_i,
     .rst_i,
-    .when_i(!spell_q.lit && !spell_q.darkening && hold_q == 2'b10 && stays != '0)
+    .when_i(!spell_q.lit && !spell_q.darkening && hold_q == 2'b10 && (stays & grant_o) != '0)
 );
 bind weft_ocs_player weft_cover_point start_waits_for_the_comparison (
     .clk_i,

@@ -136,9 +136,9 @@ module weft_formal_ocs_player #(
     assign slot_is_right[rank] = rank >= queued || (stored && is_legal(
         slot
     ) && is_final == (rank + 1 == left_q || (rank + 1 == queued && finished_q[0])) &&
-        slot.last_port == (rank < left_q ? dut.g_switch[0].u_circuits.last_port_q : dut.last_port_q)
-        && (!follows || (slot.last_port == previous.last_port &&
-                         repeats == (slot.destinations == previous.destinations))));
+        slot.last_port == (rank < left_q ? dut.played_port_q : dut.last_port_q) &&
+        (!follows || (slot.last_port == previous.last_port &&
+                      repeats == (slot.destinations == previous.destinations))));
   end
 
   for (genvar port = 0; port < Ports; port++) begin : g_port
