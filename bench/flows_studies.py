@@ -117,9 +117,11 @@ class Runner:
 
 
 @cache
-def outcomes(runner: Runner, seed: int) -> list[Outcome]:
+def outcomes(runner: Runner, seed: int, topology: str | None = None) -> list[Outcome]:
     found = []
     for case in cases(seed):
+        if topology not in (None, case.topology):
+            continue
         packets, packet_seconds = runner.run(case.command, "packet")
         flows, flow_seconds = runner.run(case.command, "flow")
         found.append(Outcome(case, flows / packets - 1, packet_seconds, flow_seconds))
@@ -181,7 +183,20 @@ def worst(runner: Runner) -> Table:
         ]
 
 
-STUDIES = {"grid": table_of(REPORTED_SEED), "worst": worst, "fitted": table_of(FITTED_SEED)}
+def circuits(runner: Runner) -> Table:
+    yield ["protocol", "number", "mean error, %", "worst, %"]
+    found = outcomes(runner, REPORTED_SEED, "circuits")
+    yield summary("**all**", found)[:4]
+    for name in PROTOCOLS:
+        yield summary(name, [each for each in found if each.case.protocol == name])[:4]
+
+
+STUDIES = {
+    "grid": table_of(REPORTED_SEED),
+    "worst": worst,
+    "circuits": circuits,
+    "fitted": table_of(FITTED_SEED),
+}
 
 if __name__ == "__main__":
     print_studies("./run studies flows", __doc__, STUDIES, Runner, default=None)

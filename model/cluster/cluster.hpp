@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "model/cluster/itinerary.hpp"
 #include "model/collective/machine.hpp"
 #include "model/core/kernel.hpp"
 #include "model/transport/store/gpu_memory.hpp"
@@ -18,7 +19,7 @@ class Network;
 
 namespace weft::cluster {
 
-using RackPair = std::pair<std::uint32_t, std::uint32_t>;
+struct Job;
 
 /// All that it refers to outlives it.
 struct Cluster {
@@ -42,8 +43,13 @@ struct Cluster {
   collective::Machine::OnSteps on_steps;
 
   bool has_circuits = false;
-  std::map<RackPair, Picoseconds> lit_until;
-  /// These are called before `lit_until` changes.
+  Bytes packet_size;
+  /// With circuits there is one for each job.
+  std::map<const Job*, Itinerary> itineraries;
+  /// Counts the changes to those, for whoever sets the circuits.
+  std::uint64_t news = 0;
+  std::map<RackPair, unsigned> lit;  ///< Circuits.
+  /// These are called before `lit` changes.
   std::vector<std::function<void()>> watchers;
 
   [[nodiscard]] EventQueue& events() const { return kernel.events(); }
@@ -55,13 +61,23 @@ struct Cluster {
   }
 
   /// Joins two racks by one more circuit, from now on.
-  void light(std::uint32_t from, std::uint32_t to, Picoseconds until) {
+  void light(RackPair pair) {
+    tell_watchers();
+    ++lit[pair];
+    fabric->light(pair.first, pair.second, kEndOfTime);
+  }
+  /// One of those goes dark at `time`, which is a packet's time from now or more.
+  void darken(RackPair pair, Picoseconds time) {
+    fabric->darken(pair.first, pair.second, time);
+    events().at(time, [this, pair] {
+      tell_watchers();
+      --lit[pair];
+    });
+  }
+  void tell_watchers() const {
     for (const auto& watcher : watchers) {
       watcher();
     }
-    Picoseconds& lit = lit_until[{from, to}];
-    lit = std::max(lit, until);
-    fabric->light(from, to, until);
   }
 };
 

@@ -25,6 +25,7 @@ class Exchanges {
 
   /// The event that ends it throws `CheckFailed`, naming it, if its output is wrong.
   void start(std::uint32_t exchange);
+  [[nodiscard]] JobTransport& transport() { return transport_; }
 
  private:
   struct Running;

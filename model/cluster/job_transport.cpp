@@ -8,7 +8,10 @@
 namespace weft::cluster {
 
 JobTransport::JobTransport(Cluster& cluster, const Job& job, JobResult& result)
-    : cluster_(cluster), job_(job), result_(result) {
+    : cluster_(cluster),
+      job_(job),
+      result_(result),
+      itinerary_(cluster.has_circuits ? &cluster.itineraries.at(&job) : nullptr) {
   cluster.watchers.emplace_back([this] { charge_to(account_); });
 }
 
@@ -19,23 +22,23 @@ void JobTransport::send(Transfer transfer) {
   if (cluster_.kernel.journal() != nullptr && job_.workload.in_step() && !job_.track) {
     note(transfer);
   }
-  RackPair racks{cluster_.rack_of(route.source), cluster_.rack_of(route.destination)};
+  const RackPair racks{cluster_.rack_of(route.source), cluster_.rack_of(route.destination)};
   if (racks.first == racks.second) {
     result_.in_racks += transfer.size;
     cluster_.racks->send(std::move(transfer));
     return;
   }
   (route.destination == kStorage ? result_.to_storage : result_.between_racks) += transfer.size;
-  racks = cluster_.has_circuits ? racks : RackPair();
-  begin_crossing(racks);
+  Itinerary::Crossing crossing{cluster_.has_circuits ? racks : RackPair(), route};
+  begin_crossing(crossing, transfer.size);
   if (transfer.on_sent) {
     cluster_.events().at(cluster_.events().now(), std::exchange(transfer.on_sent, {}));
   }
   Transfer far{.route = {cluster_.host_of(route.source), cluster_.host_of(route.destination),
                          route.way, route.entropy},
                .size = transfer.size};
-  far.on_landed = [this, racks, sent = std::move(transfer)]() mutable {
-    end_crossing(racks);
+  far.on_landed = [this, crossing, sent = std::move(transfer)]() mutable {
+    end_crossing(crossing);
     land(std::move(sent));
   };
   cluster_.fabric->send(std::move(far));
@@ -65,15 +68,42 @@ void JobTransport::note(Transfer& transfer) {
   };
 }
 
-void JobTransport::begin_crossing(RackPair racks) {
-  charge_to(account_);
-  ++under_way_[racks];
+void JobTransport::begin_iteration() {
+  if (itinerary_ != nullptr) {
+    itinerary_->begin_iteration(cluster_.events().now(),
+                                result_.iterations.size() + 1 == job_.workload.iterations);
+    ++cluster_.news;
+  }
 }
 
-void JobTransport::end_crossing(RackPair racks) {
+void JobTransport::end_iteration() {
+  if (itinerary_ != nullptr) {
+    itinerary_->end_iteration(cluster_.events().now());
+    result_.solver_waits.push_back(itinerary_->solver_waits.back());
+    ++cluster_.news;
+  }
+}
+
+void JobTransport::begin_crossing(Itinerary::Crossing& crossing, Bytes size) {
+  const RackPair racks = crossing.racks;
+  charge_to(account_);
+  ++under_way_[racks];
+  if (itinerary_ != nullptr && racks.second != kStorage) {
+    itinerary_->send(cluster_.events().now(), crossing,
+                     divide_up(size.value(), cluster_.packet_size.value()));
+    ++cluster_.news;
+  }
+}
+
+void JobTransport::end_crossing(const Itinerary::Crossing& crossing) {
+  const RackPair racks = crossing.racks;
   charge_to(account_);
   if (--under_way_[racks] == 0) {
     under_way_.erase(racks);
+  }
+  if (itinerary_ != nullptr && racks.second != kStorage) {
+    itinerary_->land(cluster_.events().now(), crossing);
+    ++cluster_.news;
   }
 }
 
@@ -84,13 +114,15 @@ void JobTransport::charge_to(CollectiveTime* account) {
   if (last == nullptr || from == now) {
     return;
   }
-  // No circuit has been lit since `from`, so those that count were lit from then on.
-  Picoseconds dark_from = from;
-  for (const auto& [racks, transfers] : under_way_) {
-    dark_from = cluster_.has_circuits ? std::clamp(cluster_.lit_until[racks], dark_from, now) : now;
+  const auto is_served = [&](const auto& crossing) {
+    return !cluster_.has_circuits || cluster_.lit[crossing.first] > 0;
+  };
+  if (under_way_.empty()) {
+    last->in_racks += now - from;
+  } else {
+    (std::ranges::any_of(under_way_, is_served) ? last->on_circuits : last->without_circuits) +=
+        now - from;
   }
-  last->on_circuits += dark_from - from;
-  (under_way_.empty() ? last->in_racks : last->without_circuits) += now - dark_from;
 }
 
 }  // namespace weft::cluster

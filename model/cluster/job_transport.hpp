@@ -20,9 +20,11 @@ class JobTransport final : public Transport {
 
   /// Adds the time until now to the last account that was given, and goes on with this one, if any.
   void charge_to(CollectiveTime* account);
-  /// Something starts on its way between these racks, or has landed.
-  void begin_crossing(RackPair racks);
-  void end_crossing(RackPair racks);
+  /// Something starts on its way between two racks, or has landed.
+  void begin_crossing(Itinerary::Crossing& crossing, Bytes size);
+  void end_crossing(const Itinerary::Crossing& crossing);
+  void begin_iteration();
+  void end_iteration();
 
  private:
   void note(Transfer& transfer);
@@ -31,6 +33,7 @@ class JobTransport final : public Transport {
   Cluster& cluster_;
   const Job& job_;
   JobResult& result_;
+  Itinerary* itinerary_;  ///< With circuits.
   /// Transfers; never 0. Without circuits, all count under one pair.
   std::map<RackPair, std::uint64_t> under_way_;
   CollectiveTime* account_ = nullptr;

@@ -30,9 +30,10 @@ struct JobResult {
   std::vector<std::uint32_t> gpus;
   Picoseconds start;
   Picoseconds end;
-  std::vector<Picoseconds> iterations;  ///< With their checkpoints.
-  std::vector<Picoseconds> exchanges;   ///< How long each took, the first time that it ran.
-  std::vector<Ledger> ranks;            ///< Of each that plays a graph.
+  std::vector<Picoseconds> iterations;    ///< With their checkpoints.
+  std::vector<Picoseconds> exchanges;     ///< How long each took, the first time that it ran.
+  std::vector<Picoseconds> solver_waits;  ///< With circuits, in each iteration.
+  std::vector<Ledger> ranks;              ///< Of each that plays a graph.
 
   std::optional<Picoseconds> alone;  ///< From its start to its end, with the pod to itself.
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <utility>
 
 namespace weft::cluster {
 
@@ -159,17 +160,17 @@ void Rounds::play_next() {
   delay_ = after_landing(round, load, repeats);
   under_way_ = load.fabric_bytes > 0 ? 2 : 1;
   if (load.fabric_bytes > 0) {
-    crossing_ = cluster_.flow_fabric->launch(load.between_racks, repeats, [this, &load, repeats] {
-      for (const RackPair& racks : crossing_) {
-        transport_.end_crossing(racks);
+    auto pairs = cluster_.flow_fabric->launch(load.between_racks, repeats, [this, &load, repeats] {
+      for (const Itinerary::Crossing& crossing : std::exchange(crossings_, {})) {
+        transport_.end_crossing(crossing);
       }
       if (!launch_in_racks(load.through_mmus, repeats)) {
         on_landed();
       }
     });
-    crossing_.resize(std::max<std::size_t>(crossing_.size(), 1));
-    for (const RackPair& racks : crossing_) {
-      transport_.begin_crossing(racks);
+    pairs.resize(std::max<std::size_t>(pairs.size(), 1));
+    for (const auto& [racks, size] : pairs) {
+      transport_.begin_crossing(crossings_.emplace_back(Itinerary::Crossing{racks}), size);
     }
   }
   if (!launch_in_racks(load.in_racks, repeats)) {

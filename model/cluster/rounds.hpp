@@ -68,7 +68,7 @@ class Rounds {
   std::uint64_t played_ = 0;  ///< Of its repeats.
   unsigned under_way_ = 0;
   Picoseconds delay_;
-  std::vector<RackPair> crossing_;
+  std::vector<Itinerary::Crossing> crossings_;
 };
 
 }  // namespace weft::cluster

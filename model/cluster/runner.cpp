@@ -43,6 +43,7 @@ Runner::Runner(Cluster& cluster, const Job& job, Picoseconds origin,
 
 void Runner::begin_iteration() {
   iteration_start_ = events_.now();
+  exchanges_.transport().begin_iteration();
   nodes_left_ = workload_.nodes();
   progress_.assign(workload_.exchanges.size(), {});
   for (std::uint32_t rank = 0; rank < ranks_.size(); ++rank) {
@@ -79,6 +80,7 @@ workload::Parallelism Runner::kind_of(Party party) const {
 }
 
 void Runner::end_iteration() {
+  exchanges_.transport().end_iteration();
   result_.iterations.push_back(events_.now() - iteration_start_);
   result_.end = events_.now() - origin_;
   if (result_.iterations.size() < workload_.iterations) {

@@ -42,12 +42,12 @@ class Fabric : public Transport {
 
   // These are for a topology that has circuits.
 
-  /// Whether anything waits for a circuit, or is on its way to do so.
-  [[nodiscard]] virtual bool needs_circuits() const = 0;
   /// Row by row, the packets that each rack has for each other.
   [[nodiscard]] virtual std::vector<std::uint64_t> circuit_demand() const = 0;
   /// Joins two racks by one more circuit, from now on.
   virtual void light(std::uint32_t from, std::uint32_t to, Picoseconds until) = 0;
+  /// Gives an end to one that was lit until `kEndOfTime`. What it is sending ends by then.
+  virtual void darken(std::uint32_t from, std::uint32_t to, Picoseconds time) = 0;
 };
 
 }  // namespace weft

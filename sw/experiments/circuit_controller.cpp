@@ -1,160 +1,520 @@
 #include "sw/experiments/circuit_controller.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
+#include <tuple>
 
 #include "model/circuits/checker.hpp"
-#include "model/core/amounts.hpp"
 #include "model/core/errors.hpp"
 #include "model/core/journal.hpp"
 
 namespace weft::experiments {
 namespace {
 
-using ocs::Units;
-
 /// After this many quiet cycles the block is idle, on every engine.
 constexpr Cycles kSettling{16};
+constexpr Picoseconds kSeldom{1'000'000'000};
+
+template <typename Pairs>
+bool shares_a_pair(const cluster::RackTraffic& traffic, const Pairs& other) {
+  return std::ranges::any_of(other,
+                             [&](const auto& entry) { return traffic.contains(entry.first); });
+}
+
+/// Within a tick and a sixteenth, which a longer interval makes up for. The kept one may have
+/// `spare` more.
+bool are_alike(const CircuitOrder& kept, const CircuitOrder& other, ocs::Units spare) {
+  return kept.stands == other.stands && kept.switches == other.switches &&
+         std::ranges::equal(kept.matrix, other.matrix, [&](const auto& a, const auto& b) {
+           const auto [less, more] = std::minmax(a.second, b.second);
+           return a.first == b.first &&
+                  more - less <= 1 + more / 16 + (a.second == more ? spare.value() : 0);
+         });
+}
 
 }  // namespace
 
-CircuitClock::CircuitClock(Picoseconds clock_period, Picoseconds packet_time, Picoseconds dark_time)
-    : period(clock_period),
-      tick(std::max(divide_up(packet_time.value(), period.value()), OcsHost::kTicksShown.value())),
-      packets_in_tick(time_of(Units(1)) / packet_time),
-      delta(divide_up(dark_time.value(), time_of(Units(1)).value())) {}
-
 CircuitController::CircuitController(ocs::Port& block, cluster::Cluster& cluster,
                                      std::uint32_t racks, const CircuitClock& clock,
-                                     unsigned switches)
+                                     unsigned switches, Picoseconds round_trip)
     : cluster_(cluster),
       kernel_(cluster.kernel),
       racks_(racks),
       clock_(clock),
       switches_(switches),
-      host_(block, kernel_, clock.period) {
-  host_.driver().set_up({.switches = switches, .delta = clock.delta, .play = true});
+      round_trip_(round_trip),
+      host_(block, kernel_, clock.period),
+      player_(host_, cluster, clock, racks, switches),
+      planner_(cluster, clock, racks, switches,
+               ocs::Units((std::uint64_t{1} << host_.driver().config().demand_bits) - 1),
+               [this](const CircuitOrder& order) { return table_of(order).has_value(); }),
+      tables_(host_.driver().config().schedules) {
+  set_up({.switches = switches, .delta = clock.delta, .play = true, .hold = true});
   host_.step(kSettling);
 }
 
+void CircuitController::prepare(const cluster::RackTraffic& last_burst) {
+  host_.wait_until(clock_.cycle_at(kernel_.now()));
+  for (bool is_base = true; is_base;) {
+    const std::optional<CircuitOrder> order = planner_.plan(
+        {.time = kernel_.now(), .lights = player_.last_lights(), .waiting = last_burst});
+    if (!order || order->is_early) {
+      break;
+    }
+    is_base = order->need.empty();
+    while (!queue(*order)) {
+      take_answer();
+    }
+    player_.start(tables_[*std::exchange(queued_, {})].schedule);
+    while (player_.playing()) {
+      host_.wait_until(player_.due());
+      player_.end_interval();
+    }
+  }
+  host_.step(kSettling);
+}
+
+void CircuitController::start(Picoseconds first, Picoseconds origin) {
+  kernel_.events().at(first, [this] { ++cluster_.news; });
+  player_.count_from(origin);
+}
+
+/// It acts only on the first clock edge after some news, on an answer and on its timer, which are
+/// the same on all engines.
 void CircuitController::advance() {
-  wait_until(kernel_.now());
-  if (!cluster_.fabric->needs_circuits()) {
-    const Picoseconds next = kernel_.next_time();
-    wait_until(next == kEndOfTime ? kernel_.now() : next);
+  if (news_ != cluster_.news || host_.has_answer() || host_.now() >= timer_) {
+    host_.wait_until(clock_.cycle_at(kernel_.now()));
+    act();
     return;
   }
-  const ocs::UnitProblem problem = demand();
-  const Picoseconds asked = kernel_.now();
-  const OcsHost::Answer answer = host_.solve(problem.demand, switches_);
-  if (Journal* journal = kernel_.journal()) {
-    journal->add({"scheduler"}, "solving", asked, kernel_.now());
+  const Cycle next = std::min(timer_, host_.next_step());
+  const Picoseconds edge = next == kNever ? kEndOfTime : clock_.period * next.value();
+  if (kernel_.now() < edge || kernel_.next_time() <= edge) {
+    kernel_.step(edge);
+    return;
   }
-  ocs::check_schedule(problem, answer.schedule);
-  ++schedules_;
-  totals_.solving_cycles += answer.cycles;
-  play(answer.schedule);
+  host_.wait_until(next);
+  if (next < timer_) {
+    host_.step();
+  }
 }
 
 CircuitTotals CircuitController::finish() {
-  totals_.solving = clock_.period * totals_.solving_cycles.value();
-  const driver::OcsCounters& counted = totals_.counters = host_.driver().counters();
+  CircuitTotals totals = player_.finish();
+  host_.wait_until(clock_.cycle_at(kernel_.now()));
+  if (host_.has_asked()) {
+    take_answer();
+  }
+  totals.solving_cycles = solving_;
+  totals.solving = clock_.period * solving_.value();
+  const driver::OcsCounters seen = std::exchange(totals.counters, host_.driver().counters());
+  const driver::OcsCounters& counted = totals.counters;
   host_.step(kSettling);
-  if (counted.schedules != schedules_ || counted.plays != schedules_ ||
-      counted.reconfigurations != lit_spells_) {
+  if (std::tie(counted.schedules, counted.replays, counted.plays, counted.reconfigurations) !=
+      std::tie(schedules_, replays_, seen.plays, seen.reconfigurations)) {
     throw CheckFailed(fmt::format(
-        "the OCS scheduler counted {} schedules, {} plays and {} reconfigurations; its ports "
-        "showed "
-        "{} schedules and {} reconfigurations",
-        counted.schedules, counted.plays, counted.reconfigurations, schedules_, lit_spells_));
+        "the OCS scheduler counted {} schedules, {} replays, {} plays and {} reconfigurations; its "
+        "ports showed {}, {}, {} and {}",
+        counted.schedules, counted.replays, counted.plays, counted.reconfigurations, schedules_,
+        replays_, seen.plays, seen.reconfigurations));
   }
-  return totals_;
+  return totals;
 }
 
-/// Stops at the first clock edge that has not been given and is no earlier, before giving it.
-void CircuitController::wait_until(Picoseconds time) {
-  host_.wait_until(Cycle(divide_up(time.value(), clock_.period.value())));
+void CircuitController::act() {
+  news_ = cluster_.news;
+  timer_ = kNever;
+  if (host_.has_answer()) {
+    take_answer();
+  }
+  if (playing_) {
+    play();
+  } else {
+    decide();
+  }
+  watch_for_resends();
 }
 
-/// An entry that is too wide for the block is cut down, and the rest waits for the next matrix.
-ocs::UnitProblem CircuitController::demand() const {
+cluster::RackTraffic CircuitController::waiting() const {
   const std::vector<std::uint64_t> packets = cluster_.fabric->circuit_demand();
-  const std::uint64_t widest = (std::uint64_t{1} << host_.driver().config().demand_bits) - 1;
-  ocs::UnitProblem problem{ocs::Matrix<Units>(racks_), switches_, clock_.delta};
-  std::ranges::transform(packets, problem.demand.entries().begin(), [&](std::uint64_t count) {
-    return Units(std::min(divide_up(count, clock_.packets_in_tick), widest));
-  });
-  return problem;
-}
-
-/// The ticks until the next spell ends are given at once, just in time for the outputs to show it.
-void CircuitController::play(const ocs::UnitSchedule& schedule) {
-  std::vector<Switch> switches(switches_);
-  for (unsigned index = 0; index < switches_; ++index) {
-    for (const ocs::UnitSlot& slot : schedule[index]) {
-      if (clock_.delta > Units()) {
-        switches[index].spells.push_back({clock_.delta});
-      }
-      switches[index].spells.push_back({slot.duration, &slot});
+  cluster::RackTraffic traffic;
+  for (std::uint32_t pair = 0; pair < packets.size(); ++pair) {
+    if (packets[pair] > 0) {
+      traffic.emplace_hint(traffic.end(), std::pair(pair / racks_, pair % racks_), packets[pair]);
     }
   }
-  host_.give_ticks(Units(1));  // It starts the schedule, and is no part of a spell.
-  while (true) {
-    host_.wait_until(host_.now());
-    Units least;
-    for (unsigned index = 0; index < switches_; ++index) {
-      follow(index, switches[index]);
-      const Units left = switches[index].left;
-      least = least == Units() || (left > Units() && left < least) ? left : least;
-    }
-    if (least == Units()) {
-      return;
-    }
-    host_.wait_until(host_.now() + clock_.tick * least.value() - OcsHost::kTicksShown);
-    host_.give_ticks(least);
-    totals_.playing += clock_.time_of(least);
-    for (Switch& own : switches) {
-      own.left -= std::min(own.left, least);
+  return traffic;
+}
+
+cluster::RackTraffic CircuitController::unsent() const {
+  cluster::RackTraffic traffic;
+  for (const auto& [job, own] : cluster_.itineraries) {
+    own.add_unsent(traffic);
+  }
+  return traffic;
+}
+
+/// A packet that is sent again is no news.
+void CircuitController::watch_for_resends() {
+  for (const auto& [job, own] : cluster_.itineraries) {
+    if (!own.under_way().empty() && cluster_.flow_fabric == nullptr) {
+      const bool is_lit = std::ranges::all_of(
+          own.under_way(), [&](const auto& entry) { return cluster_.lit[entry.first] > 0; });
+      wake_at(kernel_.now() +
+              std::max(is_lit ? kSeldom : round_trip_, share_of(clock_.dark(), 0.125)));
     }
   }
 }
 
-/// Holds the switch's outputs against its schedule, and lights what they grant as a spell begins.
-void CircuitController::follow(unsigned index, Switch& own) {
-  const ocs::Circuits& shown = host_.block().outputs().switches[index];
-  const bool begins = own.left == Units() && own.next < own.spells.size();
-  if (begins) {
-    own.left = own.spells[own.next++].ticks;
+// While the switches are idle.
+
+void CircuitController::decide() {
+  const cluster::RackTraffic now = waiting();
+  const Lights lights = player_.last_lights();
+  const CircuitCounts lit(lights);
+  std::optional<CircuitOrder> order =
+      planner_.plan({kernel_.now(), lights, now, unsent(), is_overdue(now, lit)});
+  if (!order || !order->before.empty()) {
+    wanted_since_.reset();
+  } else if (!wanted_since_) {
+    wanted_since_ = kernel_.now();
   }
-  const ocs::UnitSlot* slot = own.left > Units() ? own.spells[own.next - 1].slot : nullptr;
-  ocs::Permutation promised = slot != nullptr ? slot->permutation : ocs::Permutation();
-  promised.resize(shown.destinations.size(), ocs::kNoOutput);
-  if (shown.remaining != own.left || shown.destinations != promised) {
-    throw CheckFailed(fmt::format(
-        "in cycle {} the OCS scheduler's switch {} shows {} ticks left and the outputs {}; its "
-        "schedule says {} and {}",
-        host_.now().value(), index, shown.remaining.value(),
-        fmt::join(std::span(shown.destinations).first(racks_), " "), own.left.value(),
-        fmt::join(std::span(promised).first(racks_), " ")));
+  if (!order && planner_.look_again() != kEndOfTime) {
+    wake_at(planner_.look_again());
   }
-  if (!begins) {
+  if (order && makes_do(*order, now, lit)) {
+    order = last_order_;
+    order->before.clear();
+  }
+  if (!order || !queue(*order)) {
     return;
   }
-  const Picoseconds time = clock_.time_of(shown.remaining);
-  (slot != nullptr ? totals_.lit : totals_.dark) += time;
-  if (Journal* journal = kernel_.journal()) {
-    journal->add({"switch", index}, slot != nullptr ? "lit" : "dark", kernel_.now(),
-                 kernel_.now() + time);
+  if (is_worth_it(*order) && !must_wait(*order, now, lit)) {
+    begin(std::move(*order));
+  } else {
+    wanted_since_.reset();
   }
-  lit_spells_ += slot != nullptr ? 1 : 0;
-  for (unsigned input = 0; input < shown.destinations.size(); ++input) {
-    const auto output = static_cast<unsigned>(shown.destinations[input]);
-    if (shown.destinations[input] != ocs::kNoOutput && output != input) {
-      cluster_.light(input, output, kernel_.now() + time);
+}
+
+/// A pair with no circuit lets the lit ones go first for δ more than they should need, and after
+/// that only while what they have waiting falls by half of their share of the senders' links.
+bool CircuitController::is_overdue(const cluster::RackTraffic& waiting, const CircuitCounts& lit) {
+  if (lit.joins_all(waiting)) {
+    turn_.reset();
+    return false;
+  }
+  const Picoseconds now = kernel_.now();
+  const Picoseconds drain = clock_.packet * lit.slowest(waiting);
+  if (!turn_ || (now >= turn_->until &&
+                 beyond(turn_->drain, drain) * (2 * degree_of(waiting)) >= now - turn_->since)) {
+    turn_ = {drain, now, now + share_of(drain, 1.25) + clock_.dark() + round_trip_};
+  }
+  if (now < turn_->until) {
+    wake_at(turn_->until);
+  }
+  return now >= turn_->until;
+}
+
+/// Where a solve takes about as long as δ, an order that is due gives way to the one that has just
+/// been solved, if that lights a pair that waits in the dark.
+bool CircuitController::makes_do(const CircuitOrder& order, const cluster::RackTraffic& waiting,
+                                 const CircuitCounts& lit) const {
+  return !order.is_early && order.before.empty() && last_order_.to_beat == kEndOfTime &&
+         clock_.dark() < clock_.solving(racks_, degree_of(order.matrix)) * 4 && !table_of(order) &&
+         std::ranges::any_of(last_order_.need | std::views::keys, [&](auto racks) {
+           return lit.at(racks) == 0 && waiting.contains(racks);
+         });
+}
+
+/// Once its first slots are lit.
+Lights CircuitController::lights_of(const Table& table) const {
+  Lights lights = player_.last_lights();
+  for (std::size_t index = 0; index < table.schedule.size(); ++index) {
+    if (!table.schedule[index].empty()) {
+      lights[index] = table.schedule[index].front().permutation;
     }
   }
+  return lights;
+}
+
+/// The planner has only estimated what the block would give.
+bool CircuitController::is_worth_it(const CircuitOrder& order) const {
+  const Table& table = tables_[*queued_];
+  return (order.stands
+              ? clock_.packet * CircuitCounts(lights_of(table)).slowest(order.need)
+              : clock_.time_of(ocs::makespan_of(table.schedule, clock_.delta) - clock_.delta)) <
+         order.to_beat;
+}
+
+/// For the traffic that goes first. So does what waits on circuits that have only just been lit.
+bool CircuitController::must_wait(const CircuitOrder& order, const cluster::RackTraffic& waiting,
+                                  const CircuitCounts& lit) {
+  Lights staying = player_.last_lights();
+  const Lights next = lights_of(tables_[*queued_]);
+  for (std::size_t index = 0; index < order.switches; ++index) {
+    for (unsigned input = 0; input < racks_; ++input) {
+      if (!order.stands || next[index][input] != staying[index][input]) {
+        staying[index][input] = ocs::kNoOutput;
+      }
+    }
+  }
+  const CircuitCounts kept(staying);
+  const auto loses = [&](const auto& entry) { return kept.at(entry.first) < lit.at(entry.first); };
+  const bool is_fresh = kernel_.now() < stays_until_;
+  cluster::RackTraffic first;
+  for (const auto& entry : waiting) {
+    if (loses(entry) && (is_fresh || order.before.contains(entry.first))) {
+      first.insert(first.end(), entry);
+    }
+  }
+  if (first.empty()) {
+    return std::ranges::any_of(order.before, loses);
+  }
+  // No news tells that they have crossed. While they make no progress it looks less often.
+  const Picoseconds drain = clock_.packet * lit.slowest(first);
+  const Picoseconds now = kernel_.now();
+  if (std::exchange(drain_.time, drain) != drain) {
+    drain_.since = now;
+  }
+  const Picoseconds stuck =
+      std::min(now - drain_.since, std::max(round_trip_, share_of(clock_.dark(), 0.125)));
+  wake_at(std::min(now + std::max(drain, stuck), is_fresh ? stays_until_ : kEndOfTime));
+  return true;
+}
+
+void CircuitController::begin(CircuitOrder order) {
+  const Picoseconds now = kernel_.now();
+  delay_ += now - std::exchange(wanted_since_, {}).value_or(now);
+  turn_.reset();
+  dark_since_ = dark_since_.value_or(now);
+  player_.start(tables_[*std::exchange(queued_, {})].schedule);
+  playing_ = {.order = std::move(order)};
+  last_order_ = {};
+  drain_ = {};
+  timer_ = host_.now();
+}
+
+// While a schedule plays.
+
+void CircuitController::play() {
+  Playing& own = *playing_;
+  const cluster::RackTraffic now = waiting();
+  if (own.order.is_early && shares_a_pair(own.order.need, now)) {
+    own.order.is_early = false;
+  }
+  if (!own.is_lit && !player_.in_first_dark()) {
+    on_first_light();
+  }
+  if (own.is_lit && own.order.stands) {
+    player_.end_at_once();
+  } else if (!host_.has_asked() && is_outdated(now)) {
+    abort();
+  } else if (own.is_lit && own.order.is_early) {
+    own.is_paused = true;  // Its first slots wait for the first byte.
+    return;
+  } else if (std::exchange(own.is_paused, false)) {
+    player_.restart_clock();
+  } else if (host_.now() >= player_.due() && !stretches(now)) {
+    player_.end_interval();
+  } else {
+    timer_ = own.overdue ? own.stretched_until : player_.due();
+    look_past_the_end(now);
+    return;
+  }
+  timer_ = host_.now();
+  if (!player_.playing()) {
+    playing_.reset();
+  }
+}
+
+bool CircuitController::is_outdated(const cluster::RackTraffic& waiting) const {
+  const CircuitOrder& order = playing_->order;
+  const Picoseconds now = kernel_.now();
+  const CircuitCounts last(player_.last_lights());
+  const bool leaves_out = std::ranges::any_of(waiting | std::views::keys, [&](auto racks) {
+    return last.at(racks) == 0 && !order.matrix.contains(racks);
+  });
+  if (order.is_early) {
+    return leaves_out || (!order.stands && !CircuitCounts(player_.lights()).joins_all(waiting));
+  }
+  if (!playing_->is_lit) {  // The ranks of a job do not all begin in one instant.
+    return leaves_out && !order.need.empty() && now < *dark_since_ + share_of(clock_.dark(), 0.25);
+  }
+  if (!shares_a_pair(order.need, waiting)) {
+    return !shares_a_pair(order.need, unsent());
+  }
+  // A long schedule gives way to one that lights every pair at once, so that none can starve.
+  const Picoseconds change = (clock_.dark() + clock_.solving(racks_, most_pairs_)) * 4;
+  return leaves_out && now + change < clock_.period * player_.end().value() &&
+         degree_of(waiting) <= order.switches;
+}
+
+/// Packets come to a circuit no faster than their senders let them. What a slot leaves would cost
+/// another δ, so it may last up to that much longer.
+bool CircuitController::stretches(const cluster::RackTraffic& waiting) {
+  Playing& own = *playing_;
+  const Cycle now = host_.now();
+  if (own.overdue && now < own.stretched_until) {
+    return true;
+  }
+  const ocs::Units lacks = player_.shortfall(waiting);
+  const Cycles spent = now - own.overdue.value_or(now);
+  const bool is_stuck = lacks >= own.lacked && clock_.period * spent.value() > round_trip_;
+  const Cycles more = std::max(clock_.tick * lacks.value(), Cycles(spent.value() / 4));
+  if (lacks == ocs::Units() || is_stuck || spent + more > clock_.tick * clock_.delta.value()) {
+    own.overdue.reset();
+    return false;
+  }
+  own.overdue = now - spent;
+  own.lacked = lacks;
+  own.stretched_until = now + more;
+  return true;
+}
+
+/// With no solver the circuits would have come `delay_` sooner, to any job that needed them then.
+void CircuitController::on_first_light() {
+  const Picoseconds now = kernel_.now();
+  for (auto& [job, own] : cluster_.itineraries) {
+    if (shares_a_pair(playing_->order.matrix, own.under_way())) {
+      own.solver_waits.back() += std::min(delay_, now - own.since());
+    }
+  }
+  playing_->is_lit = true;
+  stays_until_ = now + share_of(clock_.dark(), 0.5);
+  delay_ = {};
+  dark_since_.reset();
+}
+
+/// The next order is solved while this one plays, but late, when most of its traffic is known.
+void CircuitController::look_past_the_end(const cluster::RackTraffic& waiting) {
+  const CircuitOrder& own = playing_->order;
+  const Picoseconds end =
+      own.stands ? clock_.period * player_.due().value() : clock_.period * player_.end().value();
+  const Picoseconds from = beyond(end, clock_.solving(racks_, most_pairs_) * 2);
+  if (kernel_.now() < from) {
+    wake_at(from);
+    return;
+  }
+  if (queued_ || host_.has_asked() || (own.is_early && !own.stands)) {
+    return;
+  }
+  const auto rest = [&](const cluster::RackTraffic& traffic) {
+    return own.stands ? traffic : player_.unplanned(traffic);
+  };
+  if (const std::optional<CircuitOrder> order = planner_.plan(
+          {std::max(end, kernel_.now()), player_.last_lights(), rest(waiting), rest(unsent())})) {
+    queue(*order);
+  }
+}
+
+// The block's tables.
+
+/// Unless a solve is as nothing beside δ, any kept schedule that stands will do for an order that
+/// does, if it serves the need about as well. One that is not at hand must also have most pairs.
+std::optional<unsigned> CircuitController::table_of(const CircuitOrder& order) const {
+  const Picoseconds solving = clock_.solving(racks_, order.switches);
+  // Lit circuits change what waits during a solve, which is no reason for another.
+  const Picoseconds moved = clock_.solving(racks_, 2);
+  const ocs::Units spare(order.stands ? 0 : moved / clock_.time_of(ocs::Units(1)));
+  const auto will_do = [&](unsigned number) {
+    const Table& table = tables_[number];
+    if (are_alike(table.order, order, number == setup_.table ? spare : ocs::Units())) {
+      return true;
+    }
+    if (!order.stands || !table.order.stands || table.order.switches != order.switches ||
+        order.need.empty() || table.schedule.empty() || clock_.dark() > solving * 100) {
+      return false;
+    }
+    const CircuitCounts circuits(lights_of(table));
+    const auto lacking = std::ranges::count_if(order.matrix | std::views::keys,
+                                               [&](auto racks) { return circuits.at(racks) == 0; });
+    return circuits.joins_all(order.need) &&
+           clock_.packet * circuits.slowest(order.need) <= order.expected + solving &&
+           (number == setup_.table || std::cmp_less_equal(8 * lacking, order.matrix.size()));
+  };
+  for (unsigned step = 0; step < tables_.size(); ++step) {
+    if (const auto number = static_cast<unsigned>((setup_.table + step) % tables_.size());
+        will_do(number)) {
+      return number;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Returns whether its schedule is waiting in the block, and otherwise takes a step towards that.
+bool CircuitController::queue(const CircuitOrder& order) {
+  if (host_.has_asked()) {
+    return false;
+  }
+  const std::optional<unsigned> kept = table_of(order);
+  if (queued_ && queued_ == kept) {
+    return true;
+  }
+  if (queued_) {
+    abort();
+  }
+  const auto oldest = std::ranges::min_element(tables_, {}, &Table::used) - tables_.begin();
+  driver::OcsSetup setup{.switches = order.switches,
+                         .delta = clock_.delta,
+                         .play = true,
+                         .hold = true,
+                         .table = kept.value_or(oldest)};
+  tables_[setup.table].used = ++uses_;
+  if (!kept && order.stands && clock_.delta < planner_.heaviest_weight()) {
+    setup.delta = planner_.heaviest_weight();  // A replay then gives it the true δ.
+    setup.play = false;
+  }
+  set_up(setup);
+  asked_at_ = kernel_.now();
+  last_order_ = order;
+  if (kept) {
+    host_.ask_again(racks_, order.switches);
+    return false;
+  }
+  tables_[setup.table] = {.order = {order.matrix, order.switches, order.stands}, .used = uses_};
+  most_pairs_ = std::max(most_pairs_, degree_of(order.matrix));
+  asked_ = {ocs::Matrix<ocs::Units>(racks_), order.switches, setup.delta};
+  for (const auto& [racks, ticks] : order.matrix) {
+    asked_->demand.at(racks.first, racks.second) = ocs::Units(ticks);
+  }
+  host_.ask(asked_->demand, order.switches);
+  return false;
+}
+
+void CircuitController::set_up(const driver::OcsSetup& setup) {
+  const auto fields = [](const driver::OcsSetup& own) {
+    return std::tie(own.switches, own.delta, own.play, own.hold, own.table);
+  };
+  if (fields(setup) != fields(setup_)) {
+    host_.driver().set_up(setup_ = setup);
+    host_.wait_until(host_.now());
+  }
+}
+
+void CircuitController::take_answer() {
+  OcsHost::Answer answer = host_.take_answer();
+  host_.wait_until(host_.now());
+  if (Journal* journal = kernel_.journal()) {
+    journal->add({"scheduler"}, "solving", asked_at_, kernel_.now(), asked_ ? "" : "a replay");
+  }
+  ocs::UnitSchedule& kept = tables_[setup_.table].schedule;
+  if (const std::optional<ocs::UnitProblem> problem = std::exchange(asked_, {})) {
+    ocs::check_schedule(*problem, answer.schedule);
+    kept = std::move(answer.schedule);
+    ++schedules_;
+    solving_ += answer.cycles;
+  } else if (++replays_; answer.schedule != kept) {
+    throw CheckFailed(fmt::format(
+        "the OCS scheduler replayed table {} as another schedule than it had given", setup_.table));
+  }
+  queued_ = setup_.play ? std::optional(setup_.table) : std::nullopt;
+}
+
+void CircuitController::abort() {
+  player_.abort();
+  queued_.reset();
 }
 
 }  // namespace weft::experiments

@@ -1,82 +1,119 @@
-// Lights the circuits between racks as an OCS scheduler plays them.
+// Steers the OCS scheduler: it has the planner's orders solved or replayed, and played in time.
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <optional>
 #include <vector>
 
-#include "model/cluster/cluster.hpp"
-#include "sw/experiments/ocs_host.hpp"
+#include "sw/experiments/circuit_planner.hpp"
 
 namespace weft::experiments {
 
-/// How the block's units stand to time and packets. A tick is the fewest whole cycles that hold a
-/// full packet, and no fewer than it takes to see what a tick did.
-struct CircuitClock {
-  CircuitClock() = default;
-  CircuitClock(Picoseconds clock_period, Picoseconds packet_time, Picoseconds dark_time);
-
-  Picoseconds period;
-  Cycles tick;
-  std::uint64_t packets_in_tick = 1;
-  ocs::Units delta;  ///< Rounded up.
-
-  [[nodiscard]] Picoseconds time_of(ocs::Units ticks) const {
-    return period * (tick.value() * ticks.value());
-  }
-};
-
-struct CircuitTotals {
-  driver::OcsCounters counters;
-  Cycles solving_cycles;
-  Picoseconds solving;
-  Picoseconds playing;
-  /// Summed over the switches.
-  Picoseconds dark;
-  Picoseconds lit;
-};
-
-/// Whenever a packet is on its way to a circuit, it gives the block all that the NICs still have
-/// for other racks, and plays the answer to its end. What has not crossed by then is in the next
-/// matrix.
 class CircuitController {
  public:
-  /// The block is just out of reset. It is at rest when this or any other call returns.
+  /// The block is just out of reset. It is at rest when this, `prepare` or `finish` returns.
   CircuitController(ocs::Port& block, cluster::Cluster& cluster, std::uint32_t racks,
-                    const CircuitClock& clock, unsigned switches);
+                    const CircuitClock& clock, unsigned switches, Picoseconds round_trip);
 
-  /// Runs the cluster through one schedule if it needs one, and else to its next instant. Throws
-  /// `CheckFailed` if a schedule is wrong, or if the block plays something else.
+  /// Lights what a job in a steady state has lit as an iteration's last burst ends.
+  void prepare(const cluster::RackTraffic& last_burst);
+  /// It does nothing before `first`, and its times count from `origin`.
+  void start(Picoseconds first, Picoseconds origin);
+  /// Runs the cluster on a little. Throws `CheckFailed` if a schedule is wrong, or if the block
+  /// plays something else.
   void advance();
   /// Throws `CheckFailed` if the block has counted something else.
   CircuitTotals finish();
 
  private:
-  /// Dark if it has no slot.
-  struct Spell {
-    ocs::Units ticks;
-    const ocs::UnitSlot* slot = nullptr;
+  /// What the host knows of one of the block's.
+  struct Table {
+    CircuitOrder order;
+    ocs::UnitSchedule schedule;
+    std::uint64_t used = 0;
   };
-  struct Switch {
-    std::vector<Spell> spells;
-    std::size_t next = 0;
-    ocs::Units left;  ///< Of the spell before that.
+  /// The order that is playing.
+  struct Playing {
+    CircuitOrder order;
+    bool is_lit = false;  ///< Its first slots have been.
+    bool is_paused = false;
+    /// Of the intervals that end next: since when they are overdue, and what they lacked.
+    std::optional<Cycle> overdue;
+    ocs::Units lacked;
+    Cycle stretched_until;
   };
 
-  void wait_until(Picoseconds time);
-  [[nodiscard]] ocs::UnitProblem demand() const;
-  void play(const ocs::UnitSchedule& schedule);
-  void follow(unsigned index, Switch& own);
+  /// Of the lit pairs, while others wait in the dark.
+  struct Turn {
+    Picoseconds drain;
+    Picoseconds since;
+    Picoseconds until;
+  };
+
+  void act();
+  [[nodiscard]] cluster::RackTraffic waiting() const;
+  [[nodiscard]] cluster::RackTraffic unsent() const;
+  void wake_at(Picoseconds time) { timer_ = std::min(timer_, clock_.cycle_at(time)); }
+  void watch_for_resends();
+
+  void decide();
+  [[nodiscard]] bool is_overdue(const cluster::RackTraffic& waiting, const CircuitCounts& lit);
+  [[nodiscard]] Lights lights_of(const Table& table) const;
+  [[nodiscard]] bool is_worth_it(const CircuitOrder& order) const;
+  [[nodiscard]] bool must_wait(const CircuitOrder& order, const cluster::RackTraffic& waiting,
+                               const CircuitCounts& lit);
+  void begin(CircuitOrder order);
+
+  void play();
+  [[nodiscard]] bool is_outdated(const cluster::RackTraffic& waiting) const;
+  [[nodiscard]] bool stretches(const cluster::RackTraffic& waiting);
+  void on_first_light();
+  void look_past_the_end(const cluster::RackTraffic& waiting);
+
+  [[nodiscard]] std::optional<unsigned> table_of(const CircuitOrder& order) const;
+  [[nodiscard]] bool makes_do(const CircuitOrder& order, const cluster::RackTraffic& waiting,
+                              const CircuitCounts& lit) const;
+  bool queue(const CircuitOrder& order);
+  void set_up(const driver::OcsSetup& setup);
+  void take_answer();
+  void abort();
 
   cluster::Cluster& cluster_;
   Kernel& kernel_;
   std::uint32_t racks_;
   CircuitClock clock_;
   unsigned switches_;
+  Picoseconds round_trip_;
   OcsHost host_;
-  CircuitTotals totals_;
+  CircuitPlayer player_;
+  CircuitPlanner planner_;
+
+  std::uint64_t news_ = 0;
+  Cycle timer_ = kNever;
+  driver::OcsSetup setup_;
+  std::vector<Table> tables_;
+  std::uint64_t uses_ = 0;
+  std::optional<ocs::UnitProblem> asked_;  ///< Unless it is a replay.
+  Picoseconds asked_at_;
+  std::optional<unsigned> queued_;  ///< The table whose schedule is waiting in the block.
+  CircuitOrder last_order_;         ///< That it has asked the block for.
+  std::optional<Playing> playing_;
+
+  /// Since when the next order has waited only for the block, and for how long the last ones did.
+  std::optional<Picoseconds> wanted_since_;
+  Picoseconds delay_;
+  std::optional<Picoseconds> dark_since_;  ///< Of orders that have been given up, and the last.
+  std::optional<Turn> turn_;
+  Picoseconds stays_until_;  ///< What waits on the last order's circuits keeps them so long.
+  struct {
+    Picoseconds time;
+    Picoseconds since;
+  } drain_;                  ///< Of what the next order waits for.
+  unsigned most_pairs_ = 1;  ///< In a line of any matrix so far.
+
+  Cycles solving_;
   std::uint32_t schedules_ = 0;
-  std::uint32_t lit_spells_ = 0;
+  std::uint32_t replays_ = 0;
 };
 
 }  // namespace weft::experiments

@@ -1,6 +1,7 @@
 #include "sw/experiments/cluster.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "sw/experiments/run.hpp"
 
@@ -42,6 +43,14 @@ Picoseconds time_alone(ClusterSetup setup, const Plan& whole, std::size_t job,
 }
 
 }  // namespace
+
+Picoseconds ClusterResult::solver_wait() const {
+  Picoseconds sum;
+  for (const cluster::JobResult& job : jobs) {
+    sum = std::accumulate(job.solver_waits.begin(), job.solver_waits.end(), sum);
+  }
+  return sum;
+}
 
 PodPaths pod_paths(const ClusterSettings& cluster, const topology::LinkSettings& links) {
   const std::uint64_t racks = cluster.pod.racks;

@@ -12,7 +12,8 @@
 #include "model/core/tracked.hpp"
 #include "model/ocs/config.hpp"
 #include "model/transport/flow/racks.hpp"
-#include "sw/experiments/circuit_controller.hpp"
+#include "sw/experiments/circuit_clock.hpp"
+#include "sw/experiments/circuit_totals.hpp"
 #include "sw/experiments/collective.hpp"
 #include "sw/experiments/mlcc.hpp"
 #include "sw/experiments/network_defaults.hpp"
@@ -133,6 +134,9 @@ struct ClusterResult {
   /// Summed over the GPUs.
   mmu::Counters mmu;
   driver::NicCounters nic;
+
+  /// Of all jobs and iterations.
+  [[nodiscard]] Picoseconds solver_wait() const;
 };
 
 /// The most that a run adds to its simulator.

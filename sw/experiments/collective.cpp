@@ -22,6 +22,7 @@ Plan plan_of(const collective::AlgorithmPointer& algorithm, const ClusterSetup& 
   workload.iterations = repeats ? 2 : 1;
   Plan plan = plan_alone(setup, std::move(workload));
   plan.times_last_iteration = repeats;
+  plan.is_steady = setup.library.has_value();
   return plan;
 }
 

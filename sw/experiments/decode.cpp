@@ -135,6 +135,7 @@ DecodeResult run_decode(const ModelRun& run, const DecodeSettings& settings,
     workload::Workload token = folded(std::move(stages), setup.racks.alignment(), false);
     const Arrivals arrivals(token, setup, settings);
     Plan plan = plan_alone(setup, std::move(token));
+    plan.is_steady = true;
     result.whole = *run_alone(setup, std::move(plan), platform, part_of(progress, 0, 0.1)).whole;
     result.ideal_tokens.assign(settings.tokens, result.whole.ideal_iterations.front());
     arrivals.translate(result, platform, part_of(progress, 0.1, 1));
@@ -151,6 +152,7 @@ DecodeResult run_decode(const ModelRun& run, const DecodeSettings& settings,
     exchange.open.reset();
   }
   Plan plan = plan_alone(setup, std::move(tokens));
+  plan.is_steady = true;
   plan.check = check_within_limit(setup.racks, plan);
   result.whole = *run_alone(setup, std::move(plan), platform, progress).whole;
   result.tokens = result.whole.jobs.front().iterations;

@@ -1,6 +1,9 @@
 // Stands at an OCS scheduler's ports: its clock, its driver, and the two streams.
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "model/core/axi_lite_master.hpp"
 #include "model/core/timeline.hpp"
 #include "model/ocs/port.hpp"
@@ -30,23 +33,52 @@ class OcsHost {
   /// The next cycle to step.
   [[nodiscard]] Cycle now() const { return now_; }
 
+  /// The first that must be stepped, or `kNever`. It may differ between engines.
+  [[nodiscard]] Cycle next_step() const;
+
   void step(Cycles count = Cycles(1));
   /// Moves the time line to the edge of `cycle`, or of `now()` if that is later, but does not step
-  /// it. On the way it steps the cycles that the block asks for.
+  /// it. On the way it steps the cycles that must be stepped.
   void wait_until(Cycle cycle);
   /// Takes `kTicksShown`.
   void give_ticks(ocs::Units ticks);
 
-  /// Sends a matrix of 32-bit entries, and takes its schedule for the `switches` that the driver
-  /// set up. Throws `CheckFailed` if the block refuses it, stalls, or gives an impossible beat.
-  Answer solve(const ocs::Matrix<ocs::Units>& demand, unsigned switches);
+  /// Begins to send a matrix of 32-bit entries, and to take its schedule for the `switches` that
+  /// the driver set up. Each step then throws `CheckFailed` if the block has stalled, or gives an
+  /// impossible beat.
+  void ask(ocs::Matrix<ocs::Units> demand, unsigned switches);
+  /// The same for the schedule in the set-up's table.
+  void ask_again(unsigned ports, unsigned switches);
+  [[nodiscard]] bool has_asked() const { return request_.has_value(); }
+  [[nodiscard]] bool has_answer() const { return request_ && request_->closed != kNever; }
+  /// Waits for it. Throws `CheckFailed` if the block has refused.
+  Answer take_answer();
+
+  Answer solve(const ocs::Matrix<ocs::Units>& demand, unsigned switches) {
+    ask(demand, switches);
+    return take_answer();
+  }
 
  private:
-  /// Returns the cycle of the first row's transfer.
-  Cycle send(const ocs::Matrix<ocs::Units>& demand);
-  ocs::UnitSchedule receive(unsigned ports, unsigned switches);
-  /// Returns in the first cycle in which `signal` is high.
-  void wait_for(const bool& signal, Cycles patience, std::string_view what);
+  struct Request {
+    ocs::Matrix<ocs::Units> demand;
+    unsigned ports = 0;
+    unsigned rows_sent = 0;
+    ocs::UnitSchedule schedule;
+    Cycle began;
+    Cycle closed = kNever;  ///< The cycle after the closing beat's.
+    bool refused = false;
+    // What it waits for.
+    std::string what;
+    Cycles patience;
+    Cycle deadline;
+  };
+
+  void expect(std::string what, Cycles patience);
+  /// Sets the streams' inputs for this cycle, and notes what they transfer in it.
+  void serve_streams();
+  void send_row();
+  void take_beat();
 
   ocs::Port& block_;
   Timeline& timeline_;
@@ -54,6 +86,7 @@ class OcsHost {
   Cycle now_;
   AxiLiteMaster bus_;
   driver::OcsDriver driver_;
+  std::optional<Request> request_;
 };
 
 }  // namespace weft::experiments

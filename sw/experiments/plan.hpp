@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/cluster/itinerary.hpp"
 #include "model/cluster/job.hpp"
 #include "model/topology/topology.hpp"
 #include "sw/experiments/cluster.hpp"
@@ -21,6 +22,9 @@ struct Plan {
   std::vector<std::uint32_t> hosts;
   bool flows_only = false;
   bool times_last_iteration = false;  ///< Of a lone workload.
+  /// A lone workload's iteration is one of many, so its circuits are set as a rehearsal shows.
+  bool is_steady = false;
+  std::optional<cluster::Itinerary> rehearsed;
   flow::TranslationCost translation;  ///< For flows.
   /// Of each job, in order: the GPUs between which it sends over the fabric.
   std::vector<std::vector<Route>> flows;

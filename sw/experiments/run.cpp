@@ -36,6 +36,26 @@ ClusterResult run_ideal(const ClusterSetup& setup, const Plan& plan, const Platf
   return result;
 }
 
+/// One iteration on the models, with a circuit wherever one is needed.
+void rehearse(const ClusterSetup& setup, Plan& plan) {
+  if (!plan.is_steady || !plan.has_circuits()) {
+    return;
+  }
+  Plan once = plan;
+  once.jobs.front().workload.iterations = 1;
+  Meter meter(setup, once, true, {});
+  sysc::Simulator simulator({});
+  Blocks blocks = blocks_for(setup, once, Translation::kFree)(simulator);
+  blocks.scheduler = nullptr;
+  simulator.run([&](Timeline& timeline) {
+    Simulation simulation(setup, once, blocks, timeline, meter);
+    simulation.program_blocks();
+    simulation.start();
+    simulation.finish();
+    plan.rehearsed = simulation.itinerary(once.jobs.front());
+  });
+}
+
 void add_ideal(ClusterResult& result, const ClusterResult& ideal) {
   result.ideal_time = time_of(ideal);
   result.ideal_iterations = ideal.jobs.front().iterations;
@@ -94,7 +114,7 @@ bool translates(const ClusterSetup& setup, const Plan& plan) {
   return !plan.topology || plan.gpus_per_rack > 1 || setup.cluster.translates.peek();
 }
 
-ClusterResult run_packets(const ClusterSetup& setup, const Plan& plan, const Platform& platform,
+ClusterResult run_packets(const ClusterSetup& setup, Plan& plan, const Platform& platform,
                           bool ideal, bool noted, const Progress& progress) {
   const bool has_ideal_run = ideal && translates(setup, plan);
   Meter meter(setup, plan, has_ideal_run, progress);
@@ -102,6 +122,7 @@ ClusterResult run_packets(const ClusterSetup& setup, const Plan& plan, const Pla
     meter.show();
   }
   const bool proved = prove(plan, meter);
+  rehearse(setup, plan);
   const ClusterResult free =
       has_ideal_run ? run_ideal(setup, plan, platform, meter) : ClusterResult();
   ClusterResult result;
@@ -117,8 +138,7 @@ ClusterResult run_packets(const ClusterSetup& setup, const Plan& plan, const Pla
 
 ClusterResult run_flows(const ClusterSetup& setup, Plan& plan, const Platform& platform, bool ideal,
                         const Progress& progress) {
-  const std::optional<Plan> zoomed =
-      setup.zoom ? std::optional(plan_zoom(setup, plan)) : std::nullopt;
+  std::optional<Plan> zoomed = setup.zoom ? std::optional(plan_zoom(setup, plan)) : std::nullopt;
   const double share = zoomed ? 0.5 : 1;
   Meter meter(setup, plan, ideal, part_of(progress, 0, share));
   const bool proved = prove(plan, meter);
@@ -133,6 +153,7 @@ ClusterResult run_flows(const ClusterSetup& setup, Plan& plan, const Platform& p
         "mmu.line_pages; with several, packets may take half this time");
   }
   const flow::TranslationCost cost = measure_translation(setup.racks, platform);
+  rehearse(setup, plan);
   const ClusterResult free = ideal ? run_ideal(setup, plan, platform, meter) : ClusterResult();
   plan.translation = cost;
   ClusterResult result;
@@ -171,7 +192,8 @@ Plan plan_alone(const ClusterSetup& setup, workload::Workload workload) {
   return make_plan(setup, std::move(jobs), gpus, setup.on_fabric ? setup.cluster.pod.racks : 0);
 }
 
-Picoseconds ideal_time(const ClusterSetup& setup, const Plan& plan, const Platform& platform) {
+Picoseconds ideal_time(const ClusterSetup& setup, Plan plan, const Platform& platform) {
+  rehearse(setup, plan);
   Meter meter(setup, plan, true, {});
   return time_of(run_ideal(setup, plan, platform, meter));
 }

@@ -9,7 +9,7 @@ namespace weft::experiments {
 Plan plan_alone(const ClusterSetup& setup, workload::Workload workload);
 
 /// Its time with free translation, from a run aside.
-Picoseconds ideal_time(const ClusterSetup& setup, const Plan& plan, const Platform& platform);
+Picoseconds ideal_time(const ClusterSetup& setup, Plan plan, const Platform& platform);
 
 /// These throw `CheckFailed`, or `BadInput` for a zoom before anything runs.
 ClusterResult run_jobs(const ClusterSetup& setup, Plan plan, const Platform& platform,

@@ -73,7 +73,8 @@ Simulation::Simulation(const ClusterSetup& setup, const Plan& plan, const Blocks
                .hosts = plan.hosts,
                .seed = setup.racks.seed,
                .on_steps = steps_into(meter),
-               .has_circuits = plan.has_circuits()},
+               .has_circuits = plan.has_circuits(),
+               .packet_size = setup.nics.network.links.packet_size},
       nics_(blocks.nics.size()) {
   if (plan.topology) {
     nic_setup_.emplace(setup.nics);
@@ -94,8 +95,31 @@ Simulation::Simulation(const ClusterSetup& setup, const Plan& plan, const Blocks
                                         period_of(setup.nics.clock), kernel_);
   }
   if (plan.has_circuits()) {
-    controller_.emplace(*blocks.scheduler, cluster_, plan.topology->circuit_ports(), plan.clock,
-                        setup.cluster.switches);
+    build_circuits(blocks.scheduler);
+  }
+}
+
+void Simulation::build_circuits(ocs::Port* scheduler) {
+  const std::uint32_t racks = plan_.topology->circuit_ports();
+  const unsigned switches = setup_.cluster.switches;
+  for (const cluster::Job& job : plan_.jobs) {
+    std::vector<unsigned> gpus(racks);
+    for (std::uint32_t rank = 0; rank < job.workload.ranks; ++rank) {
+      ++gpus[cluster_.rack_of(job.gpu_of(rank))];
+    }
+    cluster_.itineraries.emplace(
+        &job, plan_.rehearsed.value_or(cluster::Itinerary(std::ranges::max(gpus))));
+  }
+  if (scheduler != nullptr) {
+    controller_.emplace(*scheduler, cluster_, racks, plan_.clock, switches,
+                        setup_.nics.network.links.round_trip);
+    return;
+  }
+  if (flow_fabric_) {
+    flow_fabric_->rehearse();
+  }
+  for (std::uint32_t circuit = 0; circuit < racks * racks * switches; ++circuit) {
+    cluster_.light({circuit / racks % racks, circuit % racks});
   }
 }
 
@@ -216,7 +240,15 @@ void Simulation::open_flow(Route route, const driver::FlowSettings& flow,
 }
 
 Picoseconds Simulation::start(Picoseconds lead) {
-  origin_ = kernel_.now() + lead;
+  // A steady job's circuits are set from where its last iteration sent its last byte.
+  cluster::Itinerary* const steady =
+      plan_.rehearsed ? &cluster_.itineraries.begin()->second : nullptr;
+  const Picoseconds tail = steady != nullptr ? steady->tail() : Picoseconds();
+  if (steady != nullptr && !steady->bursts().empty()) {
+    steady->resume(kernel_.now());
+    controller_->prepare(steady->bursts().back().packets);
+  }
+  origin_ = kernel_.now() + std::max(lead, tail);
   // The jobs start on an edge of every clock of a usual rate, whatever the set-up took.
   if (const Picoseconds period = setup_.racks.pod.period(); plan_.has_racks && !plan_.topology) {
     origin_ = period * (store::cycle_at(origin_, period).value() + 1);
@@ -225,6 +257,12 @@ Picoseconds Simulation::start(Picoseconds lead) {
     // translation sets them apart.
     const Picoseconds grid = driver::kMicrosecond * (plan_.jobs.front().name.empty() ? 128 : 1);
     origin_ = grid * (origin_ / grid + 1);
+  }
+  if (steady != nullptr) {
+    steady->resume(origin_ - tail);
+  }
+  if (controller_) {
+    controller_->start(origin_ - tail, origin_);
   }
   if (Journal* journal = kernel_.journal()) {
     journal->start_at(origin_);
@@ -251,7 +289,7 @@ ClusterResult Simulation::finish(const std::function<bool()>& pending) {
     } else {
       kernel_.step();
     }
-    if (steps % steps_per_report == 0 || (controller_ && steps % 64 == 0)) {
+    if (steps % steps_per_report == 0) {
       report_progress();
     }
   }

@@ -9,6 +9,7 @@
 #include "model/transport/flow/network.hpp"
 #include "model/transport/packet/network.hpp"
 #include "model/transport/store/racks.hpp"
+#include "sw/experiments/circuit_controller.hpp"
 #include "sw/experiments/collective_host.hpp"
 #include "sw/experiments/meter.hpp"
 #include "sw/experiments/nic_setup.hpp"
@@ -23,7 +24,8 @@ enum class Translation : std::uint8_t { kByBlocks, kFree };
 Platform::AddBlocks blocks_for(const ClusterSetup& setup, const Plan& plan,
                                Translation translation = Translation::kByBlocks);
 
-/// Program the blocks, `start` the jobs, and `finish`. With no Link MMU, translation is free.
+/// Program the blocks, `start` the jobs, and `finish`. With no Link MMU, translation is free. With
+/// no OCS scheduler, each pair of racks has a circuit on every switch.
 class Simulation {
  public:
   /// All but `blocks` outlive it.
@@ -43,6 +45,9 @@ class Simulation {
   [[nodiscard]] bool jobs_have_ended() const { return unfinished_ == 0; }
   [[nodiscard]] Kernel& kernel() { return kernel_; }
   [[nodiscard]] Fabric& fabric() const { return *cluster_.fabric; }
+  [[nodiscard]] const cluster::Itinerary& itinerary(const cluster::Job& job) const {
+    return cluster_.itineraries.at(&job);
+  }
   [[nodiscard]] store::Network& stores() { return *stores_; }
   [[nodiscard]] driver::NicDriver& nic(std::uint32_t gpu);
   /// In the order of the jobs and their ranks.
@@ -59,6 +64,7 @@ class Simulation {
 
   void build_racks(const Blocks& blocks);
   void build_flows();
+  void build_circuits(ocs::Port* scheduler);
   void program_mmu(const cluster::Job& job, std::uint32_t gpu);
   [[nodiscard]] bool quiet() const;
   [[noreturn]] void report_deadlock() const;

@@ -55,7 +55,7 @@ class Review {
   void check_swift() {
     const driver::NicProfile& profile = given_.profile.peek();
     const topology::LinkSettings& links = given_.network.links;
-    const Picoseconds empty = links.round_trip + pod_.least_wait;
+    const Picoseconds empty = links.round_trip;  // Its circuit may be lit already.
     if (real(profile.swift_target) <= real(empty) + links.jitter * packet_time_ / 2) {
       warn("swift.target", profile.swift_target,
            fmt::format("a packet takes {} or more with no congestion", format_quantity(empty)),

@@ -44,6 +44,7 @@ TrainResult run_train(const ModelRun& run, const Platform& platform, const Progr
   Plan plan =
       plan_alone(setup, setup.flows_only ? folded(std::move(stages), alignment)
                                          : workload::traced(for_each_gpu(stages), alignment));
+  plan.is_steady = true;
   if (!plan.flows_only) {
     plan.check = check_within_limit(setup.racks, plan);
   }

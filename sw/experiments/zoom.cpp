@@ -72,6 +72,7 @@ Plan plan_zoom(const ClusterSetup& setup, const Plan& whole) {
   Plan plan{.gpus = static_cast<std::uint32_t>(found->gpus),
             .gpus_per_rack = whole.gpus_per_rack,
             .topology = whole.topology,
+            .is_steady = whole.is_steady,
             .clock = whole.clock};
   for (const std::uint32_t rank : job.workload.ranks_of(exchange)) {
     plan.hosts.push_back(job.gpu_of(rank));

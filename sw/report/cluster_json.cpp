@@ -47,6 +47,11 @@ js::object job_object(const cluster::JobResult& job, bool has_circuits) {
                     {"in_racks_bytes", job.in_racks.value()},
                     {"between_racks_bytes", job.between_racks.value()},
                     {"to_storage_bytes", job.to_storage.value()}};
+  if (has_circuits) {
+    std::ranges::transform(job.solver_waits,
+                           std::back_inserter(object["solver_wait_ns"].emplace_array()),
+                           nanoseconds);
+  }
   if (job.alone) {
     object["slowdown"] = to_millionths(job.slowdown());
   }
@@ -60,6 +65,7 @@ js::object circuits_object(const experiments::ClusterResult& result) {
   return {{"tick_ns", nanoseconds(result.clock.time_of(ocs::Units(1)))},
           {"delta_ns", nanoseconds(result.clock.time_of(result.clock.delta))},
           {"solving_ns", nanoseconds(result.circuits.solving)},
+          {"solver_wait_ns", nanoseconds(result.solver_wait())},
           {"playing_ns", nanoseconds(result.circuits.playing)},
           {"dark_ns", nanoseconds(result.circuits.dark)},
           {"lit_ns", nanoseconds(result.circuits.lit)},
@@ -100,6 +106,7 @@ void add_fabric(js::object& object, const experiments::ClusterResult& result) {
     const driver::OcsCounters& ocs = result.circuits.counters;
     object["circuits"] = circuits_object(result);
     object["ocs"] = {{"schedules", ocs.schedules},
+                     {"replays", ocs.replays},
                      {"refusals", ocs.refusals},
                      {"plays", ocs.plays},
                      {"reconfigurations", ocs.reconfigurations},

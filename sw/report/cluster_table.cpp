@@ -64,10 +64,12 @@ std::string fabric_rows(const experiments::ClusterResult& result) {
   }
   const experiments::CircuitTotals& circuits = result.circuits;
   return text + row("OCS scheduler: schedules", grouped(circuits.counters.schedules)) +
+         row("  replays", grouped(circuits.counters.replays)) +
          row("  reconfigurations", grouped(circuits.counters.reconfigurations)) +
          row("  delta, in whole ticks", microseconds(result.clock.time_of(result.clock.delta)),
              " us") +
          row("  solving", microseconds(circuits.solving), " us") +
+         row("  jobs' waits for the solver", microseconds(result.solver_wait()), " us") +
          row("  playing", microseconds(circuits.playing), " us") +
          row("  use of the lit circuits", fmt::format("{:.1f}", 100 * result.circuit_use), " %");
 }

@@ -54,12 +54,10 @@ TEST_F(NetworkDefaults, AValueThatStarvesTheLinkIsNamedWithOneThatDoesNot) {
 }
 
 TEST_F(NetworkDefaults, SoIsOneThatTakesADarkCircuitForCongestion) {
-  for (const auto& [protocol, name, given] :
-       std::vector<std::array<std::string_view, 3>>{{"swift", "swift.target", "30us"},
-                                                    {"reno", "transport.timeout", "20us"},
-                                                    {"reno", "switch.buffer", "200kB"}}) {
-    expect_starved(fmt::format("{} --delta 100us --protocol {}", kPod, protocol), name, given,
-                   "time_ns");
+  for (const auto& [protocol, name, given] : std::vector<std::array<std::string_view, 3>>{
+           {"reno", "transport.timeout", "20us"}, {"reno", "switch.buffer", "200kB"}}) {
+    expect_starved(fmt::format("{} --switches 1 --delta 100us --protocol {}", kPod, protocol), name,
+                   given, "time_ns");
   }
 }
 

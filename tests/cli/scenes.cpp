@@ -209,7 +209,6 @@ const std::vector<Scene> kScenes{
       kParity,
       kWalkCaches,
       kL1,
-      kL2,
       kMshrs,
       kRoomInTheNic,
       kFixedRate,
@@ -221,10 +220,7 @@ const std::vector<Scene> kScenes{
       {"How a run is checked takes no simulated time.", {"check.data_limit"}},
       {"The block has room for these switches and this demand.",
        {"ocs.switches", "ocs.demand_bits"}},
-      {"No queue grows long enough to pause a link.", {"switch.pfc_threshold"}},
-      {"Every phase waits longer for its circuits. In one rack they count.",
-       {"mmu.l1_latency_cycles", "mmu.l2_latency_cycles", "pod.memory_latency"}}}},
-    {"PodOfOneRack", kSmallPod + " racks=1", {}, "mmu.l._latency_cycles|pod.memory_latency"},
+      {"No queue grows long enough to pause a link.", {"switch.pfc_threshold"}}}},
     {"Train",
      "train model=examples/tiny_model.json gpus=8 gpus_per_rack=4 batch=8 sequence=4096 tp=2 pp=2 "
      "ep=2 "

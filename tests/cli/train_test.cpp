@@ -209,6 +209,31 @@ TEST_F(Train, EachHindranceSlowsAStep) {
   EXPECT_LT(at(step(job + "--precision fp8"), "/step_ns"), plain);
 }
 
+TEST_F(Train, CircuitsThatServeAWholeStepAreLitBeforeItWhateverDelta) {
+  const std::string job =
+      "llama3-8b --gpus 128 --batch 64 --sequence 8192 --tp 8 --pp 4 --zero 1 --fabric ocs "
+      "--switches 8 --delta ";
+  const js::value slow = step(job + "25ms");
+  EXPECT_EQ(at(slow, "/ocs/reconfigurations"), 8);
+  EXPECT_EQ(at(slow, "/circuits/dark_ns"), 0);
+  EXPECT_EQ(at(step(job + "80ms"), "/step_ns"), at(slow, "/step_ns"));
+  const js::value quick = step(job + "1us");
+  EXPECT_GT(at(quick, "/ocs/replays"), at(quick, "/ocs/schedules"));
+  EXPECT_LT(at(quick, "/step_ns"), at(slow, "/step_ns"));
+  EXPECT_LT(at(quick, "/circuits/solver_wait_ns"), 0.01 * at(quick, "/step_ns"));
+}
+
+TEST_F(Train, ExpertsKeepTheirCircuitsWhileOneSlowSwitchTurnsForThePipeline) {
+  const std::string job =
+      "mixtral-8x7b --gpus 32 --gpus-per-rack 2 --batch 64 --sequence 4096 --ep 8 --pp 4 "
+      "--fabric ocs --switches 4 --delta 25ms";
+  const js::value result = step(job);
+  // All four switches are lit once, and after that each schedule turns only the first.
+  EXPECT_GT(at(result, "/ocs/plays"), 8);
+  EXPECT_LE(at(result, "/ocs/reconfigurations"), 4 + 2 * at(result, "/ocs/plays"));
+  EXPECT_LT(at(result, "/circuits/dark_ns"), at(result, "/step_ns"));
+}
+
 TEST_F(Train, ASearchRanksLayoutsThatFitAndEachRepeats) {
   const std::string command = "weft train llama3-8b --gpus 16 --batch 32 --sequence 8192";
   const js::value found = run_json(command + " --search").at("result");

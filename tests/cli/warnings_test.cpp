@@ -127,9 +127,9 @@ TEST_F(Warning, IsNotGivenForWhatAPodOfFormat1LeavesUnread) {
   const std::string stored = WEFT_SOURCE_DIR "/tests/cli/format1/pod.json";
   const js::value again = run_json("weft run " + stored, "switch.ecn_max is 20kB, which starves");
   const js::value before = js::parse(contents(stored));
-  // The NIC of that version had a slightly different timing.
+  // That version paid δ three times, where this one pays it once.
   EXPECT_NEAR(again.at_pointer("/result/time_ns").as_double(),
-              before.at_pointer("/result/time_ns").as_double(), 4.001);
+              before.at_pointer("/result/time_ns").as_double() - 2 * 10'168, 3000);
   EXPECT_EQ(again.at_pointer("/result/verified"), true);
 }
 

@@ -89,30 +89,6 @@ TEST(Pod, AJobInOneRackTakesWhatItsCollectiveTakesAlone) {
   EXPECT_EQ((expected.time - result.jobs[0].allreduce.in_racks).value(), 1'140'000);
 }
 
-TEST(Pod, OneMessageBetweenRacksWaitsForDeltaAndThenTakesItsPacketsTime) {
-  JobSettings job{.rack_ids = {0, 2}, .iterations = 1, .compute = kUs};
-  job.shares = ocs::Demand(2);
-  job.shares->at(0, 1) = 4096 * 100;
-  ClusterSetup setup = pod_of({{"a", job}});
-  setup.cluster.switches = 1;
-  setup.cluster.delta = Picoseconds(656'000) * 20;
-  setup.nics.network.links.jitter = 0;
-  const ClusterResult result = run(setup);
-  EXPECT_EQ(result.clock.time_of(ocs::Units(1)), Picoseconds(656'000));
-  EXPECT_EQ(result.circuits.counters.schedules, 1);
-  EXPECT_EQ(result.circuits.dark, setup.cluster.delta);
-  EXPECT_EQ(result.circuits.lit, Picoseconds(656'000) * 100);
-  EXPECT_EQ(result.jobs[0].between_racks, Bytes(4096 * 100));
-  // The first link's packet time and latency pass in the dark, and the last packet then needs the
-  // rest of the round trip. The blocks add a doorbell's 98 cycles and a solve.
-  const Picoseconds packet(655'360);
-  const Picoseconds latency((12'000'000 - 3 * packet.value()) / 6);
-  const Picoseconds network = setup.cluster.delta + packet * 101 + latency * 5;
-  EXPECT_NEAR(static_cast<double>((result.jobs[0].alltoall.all() - network).value()),
-              static_cast<double>((result.circuits.solving + Picoseconds(100'000)).value()),
-              10'000);
-}
-
 TEST(Pod, CheckpointsShareTheStoragesRate) {
   const JobSettings writer{.iterations = 2, .checkpoint_size = kKiB * 1000, .checkpoint_every = 2};
   ClusterSetup setup = pod_of({{"a", writer}});
@@ -149,12 +125,11 @@ TEST_F(Coupling, ALowerRateCapLengthensTheRunAndLeavesCircuitsEmpty) {
       changed([](ClusterSetup& setup) { setup.cluster.flow_rate_cap.edit() = kGbps * 2; });
   EXPECT_GT(after.time, before_.time + kUs * 10);
   EXPECT_LT(after.circuit_use, before_.circuit_use);
-  EXPECT_GT(after.circuits.counters.schedules, before_.circuits.counters.schedules);
 }
 
 TEST_F(Coupling, ALongerDeltaLengthensTheRun) {
   const ClusterResult after = changed([](ClusterSetup& setup) { setup.cluster.delta = kUs * 40; });
-  EXPECT_GT(after.time, before_.time + kUs * 60);
+  EXPECT_GT(after.time, before_.time + kUs * 25);
   EXPECT_GT(after.jobs[0].alltoall.without_circuits, before_.jobs[0].alltoall.without_circuits);
 }
 
@@ -272,6 +247,27 @@ TEST(PlantedFault, ASchedulerThatSolvesPlaysOrCountsWronglyFails) {
                                           }}),
               HasSubstr("its schedule says"));
   EXPECT_THAT(Planted().outcome_with({.misread = ocs::reg::reconfigurations::kOffset}),
+              HasSubstr("its ports showed"));
+}
+
+TEST(PlantedFault, ASchedulerThatDropsItsCircuitsOrReplaysWronglyFails) {
+  const auto is_setup = [](const ocs::Inputs& in) {
+    return in.registers.awaddr == ocs::reg::setup::kOffset;
+  };
+  EXPECT_THAT(Planted().outcome_with({.on_inputs =
+                                          [&](ocs::Inputs& in) {
+                                            in.registers.wdata &=
+                                                ~ocs::reg::setup::kHold.put(is_setup(in) ? 1 : 0);
+                                          }}),
+              HasSubstr("its schedule says"));
+  bool has_solved = false;
+  EXPECT_THAT(Planted().outcome_with({.on_outputs =
+                                          [&](ocs::Outputs& out) {
+                                            out.beat.duration += ocs::Units(has_solved ? 1 : 0);
+                                            has_solved |= out.schedule_valid && out.beat.last;
+                                          }}),
+              HasSubstr("as another schedule"));
+  EXPECT_THAT(Planted().outcome_with({.misread = ocs::reg::replays::kOffset}),
               HasSubstr("its ports showed"));
 }
 

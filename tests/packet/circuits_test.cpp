@@ -25,12 +25,10 @@ std::uint64_t crossed(Rig& rig) { return rig->totals().on_circuits / kPacketTime
 TEST(Circuits, NothingCrossesInTheDark) {
   Rig rig(deep(), kTwoByTwo);
   const FlowIndex flow = rig.open(0, 2);
-  EXPECT_FALSE(rig->needs_circuits());
   rig.send(flow, packets(10) + Bytes(1));
   EXPECT_THAT(rig->circuit_demand(), ElementsAre(0, 11, 0, 0));
   for (const Picoseconds time : {kUs * 3, kUs * 100}) {
     wait(rig, time);
-    EXPECT_TRUE(rig->needs_circuits());
     EXPECT_THAT(rig->circuit_demand(), ElementsAre(0, 11, 0, 0));
   }
   rig->light(1, 0, kEndOfTime);
@@ -51,6 +49,17 @@ TEST(Circuits, APacketCrossesOnlyIfItEndsBeforeTheLight) {
   EXPECT_THAT(rig->circuit_demand(), ElementsAre(0, 5, 0, 0));
 }
 
+TEST(Circuits, OneWithNoEndCarriesUntilItIsGivenOne) {
+  Rig rig(deep(), kTwoByTwo);
+  rig.send(rig.open(0, 2), packets(10));
+  wait(rig, kUs * 100);
+  rig->light(0, 1, kEndOfTime);
+  wait(rig, kPacketTime * 2);
+  rig->darken(0, 1, rig->now() + kPacketTime * 2 - Picoseconds(1));
+  wait(rig, kUs * 100);
+  EXPECT_EQ(crossed(rig), 3);
+}
+
 TEST(Circuits, TwoCarryTwiceAsMuchAndKeepPacketsInOrder) {
   Settings settings = steady();  // With drops, so an overtaken packet would be sent again.
   settings.transport.timeout = kUs * 1000;
@@ -60,7 +69,6 @@ TEST(Circuits, TwoCarryTwiceAsMuchAndKeepPacketsInOrder) {
   rig->light(0, 1, rig->now() + kPacketTime * 5);
   rig->light(0, 1, rig->now() + kPacketTime * 5);
   rig.finish();
-  EXPECT_FALSE(rig->needs_circuits());
   EXPECT_EQ(rig->totals().packets, 10);
 }
 

@@ -27,7 +27,8 @@ Network::Network(const topology::LinkSettings& settings, const topology::Topolog
       solver_(solver),
       events_(events),
       pipes_(solver, events),
-      senders_(2 * std::size_t{topology.hosts()}) {
+      senders_(2 * std::size_t{topology.hosts()}),
+      lit_(topology.circuit_ports() > 0 ? topology.links() : 0) {
   for (LinkIndex link = 0; link < topology.links(); ++link) {
     const auto& [at_host, at_switch, on_circuit] = protocol.losses;
     if (topology.is_circuit(link)) {
@@ -148,23 +149,31 @@ Network::Batch Network::take() {
   return batch;
 }
 
-std::vector<std::pair<std::uint32_t, std::uint32_t>> Network::launch(const Batch& batch,
-                                                                     std::uint64_t repeats,
-                                                                     EventQueue::Action on_landed) {
+Network::Crossings Network::launch(const Batch& batch, std::uint64_t repeats,
+                                   EventQueue::Action on_landed) {
   Pipes::Path path = path_of(batch.uses, batch.source, false, batch.hops);
   Pipes::Message message{batch.bytes * static_cast<double>(repeats),
                          landing(batch.latency * repeats, std::move(on_landed))};
-  if (topology_.circuit_ports() > 0) {
-    return cross_circuits(std::move(path), message, {});
+  Crossings crossings;
+  for (const auto& [link, share] : batch.uses) {
+    if (topology_.is_circuit(link)) {
+      const topology::Link& ends = topology_.link(link);
+      crossings.emplace_back(std::pair(ends.from - topology_.hosts(), ends.to - topology_.hosts()),
+                             Bytes(std::llround(std::max(1.0, message.bytes * share))));
+    }
   }
-  pipes_.send(std::move(message), std::move(path));
-  return {};
+  if (crossings.empty() || is_rehearsal_) {
+    pipes_.send(std::move(message), std::move(path));
+  } else {
+    cross_circuits(std::move(path), message, {});
+  }
+  return crossings;
 }
 
 /// Packets queue at both ends of a circuit, so the three legs do not hold each other back: to the
 /// rack's leaf, across each circuit, and from the far leaf once that circuit has first been lit.
-std::vector<std::pair<std::uint32_t, std::uint32_t>> Network::cross_circuits(
-    Pipes::Path path, const Pipes::Message& message, std::optional<Route> route) {
+void Network::cross_circuits(Pipes::Path path, const Pipes::Message& message,
+                             std::optional<Route> route) {
   std::vector<Use> circuits;
   std::map<std::uint32_t, std::vector<Use>> into_rack;
   std::erase_if(path.uses, [&](const Use& use) {
@@ -188,18 +197,16 @@ std::vector<std::pair<std::uint32_t, std::uint32_t>> Network::cross_circuits(
   };
   start(collective::Way::kUp, {bytes, leg_done}, std::move(path));
 
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
   for (const Use& use : circuits) {
-    const topology::Link& ends = topology_.link(use.link);
-    const auto [from, to] =
-        pairs.emplace_back(ends.from - topology_.hosts(), ends.to - topology_.hosts());
+    const std::uint32_t to = topology_.link(use.link).to - topology_.hosts();
     Circuit& circuit = circuits_[use.link];
-    ++crossing_;
     ++circuit.messages;
     circuit.bytes += bytes * use.share;
-    const auto crossed = [this, &circuit, own = bytes * use.share, leg_done] {
-      --crossing_;
-      circuit.bytes = --circuit.messages == 0 ? 0 : circuit.bytes - own;
+    const auto crossed = [this, &circuit, link = use.link, own = bytes * use.share, leg_done] {
+      circuit.bytes -= own;
+      if (--circuit.messages == 0) {
+        circuits_.erase(link);
+      }
       leg_done();
     };
     start(collective::Way::kShortest, {bytes, crossed}, {{use}});
@@ -214,21 +221,24 @@ std::vector<std::pair<std::uint32_t, std::uint32_t>> Network::cross_circuits(
     circuit.behind.emplace_back([=] { start(collective::Way::kDown, {bytes, leg_done}, onward); });
     set_light(use.link, 0);
   }
-  return pairs;
 }
 
 void Network::light(std::uint32_t from, std::uint32_t to, Picoseconds until) {
-  const LinkIndex link = topology_.between(from, to);
-  set_light(link, 1);
-  events_.at(until, [this, link] { set_light(link, -1); });
+  set_light(topology_.between(from, to), 1);
+  if (until != kEndOfTime) {
+    darken(from, to, until);
+  }
+}
+
+void Network::darken(std::uint32_t from, std::uint32_t to, Picoseconds time) {
+  events_.at(time, [this, link = topology_.between(from, to)] { set_light(link, -1); });
 }
 
 void Network::set_light(LinkIndex link, int change) {
-  Circuit& circuit = circuits_[link];
-  circuit.lit += change;
-  solver_.set_rate(link, circuit.lit * payload_rate(topology_.link(link).rate));
-  if (circuit.lit > 0) {
-    for (const auto& start : std::exchange(circuit.behind, {})) {
+  lit_[link] += change;
+  solver_.set_rate(link, lit_[link] * payload_rate(topology_.link(link).rate));
+  if (const auto found = circuits_.find(link); found != circuits_.end() && lit_[link] > 0) {
+    for (const auto& start : std::exchange(found->second.behind, {})) {
       start();
     }
   }
@@ -238,19 +248,19 @@ std::vector<std::uint64_t> Network::circuit_demand() const {
   const std::uint32_t racks = topology_.circuit_ports();
   std::vector<std::uint64_t> packets(std::size_t{racks} * racks);
   for (const auto& [link, circuit] : circuits_) {
-    if (circuit.messages > 0) {
-      const double bytes = std::max(1.0, circuit.bytes - solver_.carried_in_part(link));
-      packets[link - topology_.between(0, 0)] =
-          static_cast<std::uint64_t>(std::ceil(bytes / real(settings_.packet_size)));
-    }
+    const double bytes = std::max(1.0, circuit.bytes - solver_.carried_in_part(link));
+    packets[link - topology_.between(0, 0)] =
+        static_cast<std::uint64_t>(std::ceil(bytes / real(settings_.packet_size)));
   }
   return packets;
 }
 
 Picoseconds Network::on_circuits() const {
   double time = 0;
-  for (const auto& [link, circuit] : circuits_) {
-    time += solver_.carried(link) / payload_rate(topology_.link(link).rate);
+  for (LinkIndex link = 0; link < topology_.links(); ++link) {
+    if (topology_.is_circuit(link)) {
+      time += solver_.carried(link) / payload_rate(topology_.link(link).rate);
+    }
   }
   return Picoseconds(std::llround(time));
 }

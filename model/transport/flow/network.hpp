@@ -38,12 +38,18 @@ class Network final : public Fabric {
     Picoseconds latency;
   };
 
+  /// Pairs of racks, and what a circuit must carry between them.
+  using Crossings = std::vector<std::pair<std::pair<std::uint32_t, std::uint32_t>, Bytes>>;
+
   /// The topology's links must be the solver's first. It outlives the network.
   Network(const topology::LinkSettings& settings, const topology::Topology& topology,
           Protocol protocol, std::uint64_t seed, Solver& solver, EventQueue& events);
 
   /// Of all that the host sends. A cap counts the packets' overhead too.
   void set_terms(HostIndex host, const Sender::Terms& terms);
+
+  /// Its circuits will never be dark, so a batch need not be a flow for each of them.
+  void rehearse() { is_rehearsal_ = true; }
 
   void send(Transfer transfer) override;
 
@@ -53,10 +59,8 @@ class Network final : public Fabric {
   double add_all_pairs(std::span<const HostIndex> hosts, double bytes);
   /// What has been gathered, which is not nothing.
   Batch take();
-  /// Sends it `repeats` times. Returns the pairs of racks between which it needs circuits.
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> launch(const Batch& batch,
-                                                              std::uint64_t repeats,
-                                                              EventQueue::Action on_landed);
+  /// Sends it `repeats` times.
+  Crossings launch(const Batch& batch, std::uint64_t repeats, EventQueue::Action on_landed);
 
   /// For how long the link, which is no circuit, has been sending.
   [[nodiscard]] Picoseconds busy_time(LinkIndex link) const {
@@ -70,13 +74,12 @@ class Network final : public Fabric {
   [[nodiscard]] Picoseconds longest_busy() const override;
   /// For how long circuits have been sending, summed.
   [[nodiscard]] Picoseconds on_circuits() const;
-  [[nodiscard]] bool needs_circuits() const override { return crossing_ > 0; }
   [[nodiscard]] std::vector<std::uint64_t> circuit_demand() const override;
   void light(std::uint32_t from, std::uint32_t to, Picoseconds until) override;
+  void darken(std::uint32_t from, std::uint32_t to, Picoseconds time) override;
 
  private:
   struct Circuit {
-    unsigned lit = 0;
     std::uint64_t messages = 0;  ///< That have yet to cross it in full,
     double bytes = 0;            ///< and their whole size.
     /// These start what leaves the far rack's leaf once there is light.
@@ -88,9 +91,7 @@ class Network final : public Fabric {
   [[nodiscard]] Pipes::Path path_of(std::vector<Use> uses, HostIndex source, bool to_storage,
                                     unsigned hops);
   std::function<void()> landing(Picoseconds delay, EventQueue::Action on_landed);
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> cross_circuits(Pipes::Path path,
-                                                                      const Pipes::Message& message,
-                                                                      std::optional<Route> route);
+  void cross_circuits(Pipes::Path path, const Pipes::Message& message, std::optional<Route> route);
   void set_light(LinkIndex link, int change);
 
   const topology::LinkSettings& settings_;
@@ -101,9 +102,10 @@ class Network final : public Fabric {
   EventQueue& events_;
   Pipes pipes_;
   std::vector<Sender> senders_;  ///< Two for each host, as checkpoints have phases of their own.
-  std::map<LinkIndex, Circuit> circuits_;
+  std::map<LinkIndex, Circuit> circuits_;  ///< Those that have messages.
+  std::vector<unsigned> lit_;              ///< By link.
+  bool is_rehearsal_ = false;
   std::uint64_t under_way_ = 0;
-  std::uint64_t crossing_ = 0;
 
   // Of the round.
   Loads loads_;

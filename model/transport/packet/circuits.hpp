@@ -17,6 +17,11 @@ class Circuits {
     lit_.push_back({now, until});
   }
 
+  /// Of one that has no end yet.
+  void darken(Picoseconds time) {
+    std::ranges::find(lit_, kEndOfTime, &Circuit::until)->until = time;
+  }
+
   /// Returns when a packet that takes `sending` can start, or `kEndOfTime`. If that is `now`, it
   /// has started, on the circuit that goes dark first.
   Picoseconds claim(Picoseconds now, Picoseconds sending) {

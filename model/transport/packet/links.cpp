@@ -114,7 +114,7 @@ void Links::enqueue(LinkIndex link, PacketIndex index) {
   } else if (lane.queued + packet.bytes > buffer_) {
     ++commons_.totals.drops;
     if (links_[link].switched) {
-      stop_coming(link);
+      --circuits_[link].coming;
     }
     commons_.packets.remove(index);
     return;
@@ -207,17 +207,16 @@ void Links::transmit(LinkIndex link, PacketIndex index) {
       commons_.topology.next_link(packet.link, packet.destination, packet.entropy);
   if (links_[next].switched) {
     ++circuits_[next].coming;
-    ++coming_;
   }
-}
-
-void Links::stop_coming(LinkIndex link) {
-  --circuits_[link].coming;
-  --coming_;
 }
 
 void Links::light(LinkIndex link, Picoseconds until) {
   circuits_[link].light(commons_.now(), until);
+  serve_circuits(link);
+}
+
+void Links::darken(LinkIndex link, Picoseconds time) {
+  circuits_[link].darken(time);
   serve_circuits(link);
 }
 
@@ -236,7 +235,7 @@ void Links::light(LinkIndex link, Picoseconds until) {
     }
     const PacketIndex first = dequeue(index);
     packet.link = index;
-    stop_coming(index);
+    --circuits.coming;
     commons_.totals.on_circuits += sending;
     // A short packet does not overtake a long one on another circuit.
     link.last_arrival =

@@ -33,9 +33,9 @@ class Links {
 
   /// Gives a link between two racks one more circuit, from now on.
   void light(LinkIndex link, Picoseconds until);
-  /// The packets that have left their hosts and have yet to cross this link, or any such link.
+  void darken(LinkIndex link, Picoseconds time);
+  /// The packets that have left their hosts and have yet to cross this link.
   [[nodiscard]] std::uint64_t coming(LinkIndex link) const { return circuits_[link].coming; }
-  [[nodiscard]] std::uint64_t coming() const { return coming_; }
 
   /// Throws `CheckFailed`, with the cycle of waits, if some pauses can never end.
   void check_for_deadlock() const;
@@ -84,7 +84,6 @@ class Links {
   PacketIndex dequeue(LinkIndex link);
   void transmit(LinkIndex link, PacketIndex index);
   void count_coming(const Packet& packet);
-  void stop_coming(LinkIndex link);
   void serve_circuits(LinkIndex index);
   void plan_departure(LinkIndex index);
   void send_frame(LaneIndex index);
@@ -103,7 +102,6 @@ class Links {
   std::vector<Link> links_;
   std::vector<Lane> lanes_;
   std::vector<Circuits> circuits_;  ///< For each link, if there are racks.
-  std::uint64_t coming_ = 0;
 };
 
 }  // namespace weft::packet

@@ -47,7 +47,9 @@ class Network final : public Fabric, public Domain {
   void light(std::uint32_t from, std::uint32_t to, Picoseconds until) override {
     links_.light(topology().between(from, to), until);
   }
-  [[nodiscard]] bool needs_circuits() const override { return links_.coming() > 0; }
+  void darken(std::uint32_t from, std::uint32_t to, Picoseconds time) override {
+    links_.darken(topology().between(from, to), time);
+  }
   [[nodiscard]] std::vector<std::uint64_t> circuit_demand() const override;
   [[nodiscard]] bool busy() const override { return undelivered_ > 0; }
   [[nodiscard]] Picoseconds longest_busy() const override { return links_.longest_busy(); }
