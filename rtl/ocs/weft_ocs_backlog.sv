@@ -42,20 +42,12 @@ module weft_ocs_backlog
   assign out_of_range = sum[CountBits];
   assign after = out_of_range || wipes_q[3] ? {CountBits{!lowers_q[3]}} : sum[CountBits-1:0];
 
-  weft_ram #(
-      .Width(CountBits),
-      .Depth(2 ** IndexBits)
-  ) u_backlogs (
-      .clk_i,
-      .write_i(writes_q[3]),
-      .write_index_i(destination_q[3]),
-      .write_data_i(after),
-      .read_i(1'b1),
-      .read_index_i(destination_q[1]),
-      .read_data_o(stored)
-  );
+  // Made of LUTs, these would be a tenth of the controller.
+  (* no_rw_check, ram_style = "block" *) logic [CountBits-1:0] backlogs[2**IndexBits];
 
   always_ff @(posedge clk_i) begin
+    if (writes_q[3]) backlogs[destination_q[3]] <= after;
+    stored <= backlogs[destination_q[1]];
     destination_q <= {destination_q[2:1], taken ? destination_i : read_destination_i};
     amount_q <= {amount_q[2:1], taken ? bytes_i : AmountBits'(0)};
     lowers_q <= {lowers_q[2:1], !taken || dequeue_i};

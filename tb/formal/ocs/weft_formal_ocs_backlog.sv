@@ -59,7 +59,7 @@ module weft_formal_ocs_backlog #(
 
   always_comb begin
     if (!rst_i) begin
-      if (wiped_q[4]) ram_has_the_backlog : assert (dut.u_backlogs.words[Watched] == backlog_q[3]);
+      if (wiped_q[4]) ram_has_the_backlog : assert (dut.backlogs[Watched] == backlog_q[3]);
       if (read_q[4]) backlog_is_exact : assert (bytes_o == backlog_q[4]);
       if (counted_q[4]) begin
         saturation_is_reported : assert (errors_o.saturated == saturated_q[4]);

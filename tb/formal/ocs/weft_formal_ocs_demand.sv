@@ -148,7 +148,7 @@ module weft_formal_ocs_demand
       assert (loading_q == (feeding && dut.u_feeder.source_q) && (built_o || !feeding) && (solving_q || !loading_q));
       if (wiping_q == '0)
         ram_has_the_backlog :
-        assert (dut.u_backlogs.g_input[Source].g_present.u_backlog.u_backlogs.words[Destination] == earlier_q[3]);
+        assert (dut.u_backlogs.g_input[Source].g_present.u_backlog.backlogs[Destination] == earlier_q[3]);
       if (valid_o && !last_o)
         row_has_the_need :
         assert (row_o[Destination] == expected_q && built_entry == expected_q);
