@@ -25,7 +25,7 @@ module weft_ocs_lane
     input search_t                  search_i,
     input trim_t                    trim_i,
     input logic    [ IndexBits-1:0] row_i,
-    input logic    [ LabelBits-1:0] base_i,
+    input logic    [ LabelBits-1:0] base_i,       // less one
     input logic                     bid_i,        // base_i is a bid's amount for this column
     input logic    [ IndexBits-1:0] parent_i,
     input logic    [DemandBits-1:0] near_bits_i,  // the bits that a near column's gap may have
@@ -77,20 +77,17 @@ module weft_ocs_lane
 
   assign address = own_row_q ? row_o : row_i;
 
-  weft_ram #(
-      .Width(DemandBits + 1),
-      .Depth(2 ** IndexBits)
-  ) u_column (
-      .clk_i,
-      .write_i,
-      .write_index_i(address),
-      .write_data_i(written_q),
-      .read_i(1'b1),
-      .read_index_i(address),
-      .read_data_o(stored)
-  );
+  // Up to 64 rows, a block RAM would be almost empty.
+  (* no_rw_check, ram_style = Ports > 64 ? "block" : "auto" *)
+  logic [DemandBits:0] entries[2**IndexBits];
 
-  // What is loaded passes the adder too, so the RAM needs no multiplexer of its own.
+  always_ff @(posedge clk_i) begin
+    if (write_i) entries[address] <= written_q;
+    stored <= entries[address];
+  end
+
+  // What is loaded passes the adder too, so the RAM needs no multiplexer of its own. As a
+  // subtraction, the adder's LUTs can take in this one.
   assign addend = loading_q ? load_weight_i : muted_q ? '0 : stored.weight;
   assign untouched4 = active_i && stored.untouched;
   assign allowed = untouched4 || (lenient_q && !search_i.strict);
@@ -102,7 +99,7 @@ module weft_ocs_lane
   always_ff @(posedge clk_i) begin
     if (!searching_q) held_q <= stored;
 
-    sum5_q       <= base_i + LabelBits'(addend);
+    sum5_q       <= base_i - ~LabelBits'(addend);
     offers5_q    <= bid_i || (allowed && search_i.scan);
     bid5_q       <= bid_i;
     untouched5_q <= loading_q ? load_untouched_i : untouched4;

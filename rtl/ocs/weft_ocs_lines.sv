@@ -29,7 +29,7 @@ module weft_ocs_lines #(
   logic [4*Words-1:0][7:0] bytes;
   logic [4*Words-1:0][3:0] byte_sums_q;
   logic [  Words-1:0][5:0] word_sums_q;
-  logic [CountBits-1:0] sum, sum_q;
+  logic [CountBits-1:0] sum, row_change_q;
   logic [1:0][IndexBits-1:0] rows_q;
   logic [1:0] counting_q;
   logic [Ports-1:0] counted_row_q;
@@ -47,7 +47,7 @@ module weft_ocs_lines #(
       word_sums_q[i] <= (6'(byte_sums_q[4*i]) + 6'(byte_sums_q[4*i+1]))
                       + (6'(byte_sums_q[4*i+2]) + 6'(byte_sums_q[4*i+3]));
     end
-    sum_q          <= sum;
+    row_change_q   <= counting_q[1] ? sum : '1;
     rows_q         <= {rows_q[0], row_i};
     counting_q     <= clear_i ? '0 : {counting_q[0], count_i};
     counted_row_q  <= counting_q[1] && !clear_i ? Ports'(1) << rows_q[1] : '0;
@@ -59,8 +59,9 @@ module weft_ocs_lines #(
 
     always_ff @(posedge clk_i) begin
       if (clear_i) row_count_q <= '0;
-      else if (counted_row_q[port]) row_count_q <= sum_q;
-      else if (touch_i && touched_rows_i[port]) row_count_q <= row_count_q - 1'b1;
+      else if (counted_row_q[port] || (touch_i && touched_rows_i[port])) begin
+        row_count_q <= row_count_q + row_change_q;
+      end
 
       if (clear_i) column_count_q <= '0;
       else if (touch_i ? touched_columns_i[port] : count_i && nonzero_i[port]) begin

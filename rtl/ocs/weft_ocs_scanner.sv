@@ -39,7 +39,7 @@ module weft_ocs_scanner
     output logic                 inner4_o,
     output logic                 scan4_o,
     output logic                 strict4_o,
-    output logic [LabelBits-1:0] base4_o,
+    output logic [LabelBits-1:0] base4_o,    // less one
     output logic [IndexBits-1:0] row5_o
 );
   logic [4:3] priced_q;
@@ -73,7 +73,7 @@ module weft_ocs_scanner
     plus3_q       <= label_i | LabelBits'(signed'(root_offset | offset_i | trim_base_i));
     minus3_q      <= LabelBits'(held_i) | LabelBits'(signed'(minus_weight_i));
     loading_q     <= clear_i || (loading_q && !new_round_i);
-    base4_o       <= clear_i || loading_q ? '0 : plus3_q - minus3_q;
+    base4_o       <= clear_i || loading_q ? '1 : plus3_q + ~minus3_q;
     strict4_o     <= trim_i.rank_held || (critical_rows_i[row3_o] && !trim_i.refining);
 
     if (rst_i) begin
