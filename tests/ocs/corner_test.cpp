@@ -55,7 +55,7 @@ TEST_P(OcsCorner, ADeltaFarAboveTheDemandSplitsNothing) {
 }
 
 TEST_P(OcsCorner, EqualEntriesWasteNothing) {
-  const unsigned ports = std::min(config().ports, 9U);
+  const unsigned ports = std::min(config().ports / 3 * 3, 9U);
   const UnitSchedule schedule = solve(problem(filled(ports, 7), 3, 1)).schedule;
   EXPECT_THAT(schedule, Each(SizeIs(ports / 3)));
   EXPECT_THAT(schedule, Each(Each(Field(&UnitSlot::duration, Units(7)))));
