@@ -13,8 +13,8 @@ namespace {
 /// For anything but solving.
 constexpr Cycles kPatience{1U << 12U};
 
-/// Far above any solve. The hardest matrices known take about n^3 cycles at 128 ports, and grow a
-/// little faster than that. Equalizing ends when the tables are full.
+/// Far above any solve. The hardest matrices known take up to 6 n^3 cycles, at 128 ports, and a
+/// smaller multiple beyond. Equalizing ends when the tables are full.
 Cycles solving_patience(std::uint64_t ports, std::uint64_t switches, std::uint64_t slots) {
   return kPatience * 16 + Cycles(ports * ports * ports * (8 + ports / 16) +
                                  switches * slots * (switches + slots + 6));
