@@ -43,7 +43,6 @@ CircuitController::CircuitController(ocs::Port& block, cluster::Cluster& cluster
       kernel_(cluster.kernel),
       racks_(racks),
       clock_(clock),
-      switches_(switches),
       round_trip_(round_trip),
       host_(block, kernel_, clock.period),
       player_(host_, cluster, clock, racks, switches),

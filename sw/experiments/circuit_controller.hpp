@@ -82,7 +82,6 @@ class CircuitController {
   Kernel& kernel_;
   std::uint32_t racks_;
   CircuitClock clock_;
-  unsigned switches_;
   Picoseconds round_trip_;
   OcsHost host_;
   CircuitPlayer player_;

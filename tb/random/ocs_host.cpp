@@ -91,8 +91,9 @@ void RandomOcsHost::drive(const ocs::Outputs& out, ocs::Inputs& in, bool waiting
   if (ready && steer_permille_ != 0 && cycles_to_tick_ == 0 && rng_.percent(race_percent_ / 10)) {
     race_start();
   }
-  if ((cycles_to_steer_ != 0 && --cycles_to_steer_ == 0) ||
-      (done() && rng_.below(1000) < steer_permille_)) {
+  const bool steer_is_due = cycles_to_steer_ == 1;
+  cycles_to_steer_ -= cycles_to_steer_ != 0 ? 1 : 0;
+  if (steer_is_due || (done() && rng_.below(1000) < steer_permille_)) {
     steer();
   }
   if (cycles_to_hold_ != 0) {

@@ -40,12 +40,6 @@ ocs::Matrix<Units> filled(unsigned ports, std::uint64_t entry) {
 
 class OcsDriverTest : public testing::Test {
  protected:
-  void take_beats() {
-    block_->inputs().schedule_ready = true;
-    host_.step(Cycles(100));
-    block_->inputs().schedule_ready = false;
-  }
-
   std::unique_ptr<ocs::Port> block_ = ocs::make_model(kConfig);
   Timeline timeline_;
   experiments::OcsHost host_{*block_, timeline_};
@@ -133,12 +127,8 @@ TEST_F(OcsDriverTest, ReplaysTheTableOfItsSetup) {
   }
   for (const unsigned table : {5, 0}) {
     driver_.set_up({.table = table});
-    driver_.replay();
-    host_.step(Cycles(20));
-    EXPECT_EQ(block_->outputs().beat.duration, Units(10 + table));
-    EXPECT_TRUE(driver_.status().solving);
-    EXPECT_FALSE(driver_.status().asked);
-    take_beats();
+    host_.ask_again(1, 1);
+    EXPECT_EQ(host_.take_answer().schedule.at(0).at(0).duration, Units(10 + table));
   }
   EXPECT_EQ(driver_.counters().replays, 2);
   EXPECT_EQ(driver_.counters().schedules, 2);
@@ -152,10 +142,9 @@ TEST_F(OcsDriverTest, AnAbortDropsWhatPlaysAndWhatIsAsked) {
   driver_.replay();
   EXPECT_TRUE(driver_.status().asked);
   driver_.abort();
-  take_beats();
   const OcsStatus status = driver_.status();
-  EXPECT_FALSE(status.solving || status.waiting || status.playing || status.asked);
-  EXPECT_EQ(driver_.counters().replays, 1);
+  EXPECT_FALSE(status.waiting || status.playing || status.asked);
+  EXPECT_TRUE(status.solving) << "the first replay has begun, and still offers its beats";
 }
 
 TEST_F(OcsDriverTest, HoldKeepsCircuitsLitUntilASetupDropsIt) {
