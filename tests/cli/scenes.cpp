@@ -218,8 +218,9 @@ const std::vector<Scene> kScenes{
       kRoomInTheOcs,
       kPool,
       {"How a run is checked takes no simulated time.", {"check.data_limit"}},
-      {"The block has room for these switches and this demand.",
-       {"ocs.switches", "ocs.demand_bits"}},
+      {"The blocks have room for these flows, racks and switches, and for this demand.",
+       {"nic.flows", "ocs.ports", "ocs.switches", "ocs.demand_bits"}},
+      {"Three racks on two switches need no schedule twice.", {"ocs.schedules"}},
       {"No queue grows long enough to pause a link.", {"switch.pfc_threshold"}}}},
     {"Train",
      "train model=examples/tiny_model.json gpus=8 gpus_per_rack=4 batch=8 sequence=4096 tp=2 pp=2 "
