@@ -104,6 +104,7 @@ def synthesize(
     luts, ffs, brams, dsps = (
         sum(weight * cells.get(cell, 0) for cell, weight in kind.items()) for kind in kinds
     )
-    if brams == 0:
-        raise FlowError(f"{folder}: no block RAM was inferred")
+    # The smallest tables are best made of LUTs. With neither kind, all have become flip-flops.
+    if brams == 0 and not any("RAM" in cell or "DPR" in cell for cell in cells):
+        raise FlowError(f"{folder}: no RAM was inferred")
     return Row(block, config.stem, family_name, luts, ffs, brams, dsps)
