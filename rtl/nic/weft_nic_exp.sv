@@ -26,11 +26,6 @@ module weft_nic_exp
 
   localparam table_t Mantissas = make_table();
 
-  logic [10:0] mantissas[1024];
-  initial begin
-    for (int entry = 0; entry < 1024; entry++) mantissas[entry] = Mantissas[entry];
-  end
-
   logic [10:0] mantissa_1, mantissa_2;
   logic [8:0] whole_1;
   logic [ShiftBits-1:0] shift_2;
@@ -38,7 +33,7 @@ module weft_nic_exp
 
   always_ff @(posedge clk_i) begin
     if (at_i[0]) begin
-      mantissa_1 <= mantissas[exponent_i[9:0]];
+      mantissa_1 <= Mantissas[exponent_i[9:0]];
       whole_1    <= exponent_i[18:10];
     end
     if (at_i[1]) begin

@@ -23,11 +23,6 @@ module weft_nic_log
 
   localparam table_t Fractions = make_table();
 
-  logic [9:0] fractions[1024];
-  initial begin
-    for (int entry = 0; entry < 1024; entry++) fractions[entry] = Fractions[entry];
-  end
-
   // The value is normalized in two steps: to its highest byte that is not 0, then to that byte's
   // highest bit. Each step keeps the 10 bits below, and puts the place above them.
   localparam int unsigned Bytes = (Width + 7) / 8;
@@ -55,7 +50,7 @@ module weft_nic_log
   always_ff @(posedge clk_i) begin
     if (at_i[2]) begin
       top_3      <= normal_2[15:10];
-      fraction_3 <= fractions[normal_2[9:0]];
+      fraction_3 <= Fractions[normal_2[9:0]];
     end
   end
   always_ff @(posedge clk_i) if (at_i[3]) log_o <= {top_3, fraction_3};
