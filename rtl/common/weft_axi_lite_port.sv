@@ -78,6 +78,7 @@ module weft_axi_lite_port #(
       written_q <= '0;
       bvalid_o  <= 1'b0;
       rvalid_o  <= 1'b0;
+      rdata_o   <= '0;
     end else begin
       aw_held_q <= aw_taken || (aw_held_q && !(bvalid_o && bready_i));
       w_held_q  <= w_taken || (w_held_q && !(bvalid_o && bready_i));

@@ -4,7 +4,8 @@
 // Contract: it never holds more than Depth words.
 module weft_fifo #(
     parameter int unsigned Width = 8,
-    parameter int unsigned Depth = 4
+    parameter int unsigned Depth = 4,
+    parameter bit AtPort = 1'b0  // data_o is reset, so that a top's output is never X
 ) (
     input  logic             clk_i,
     input  logic             rst_i,
@@ -22,18 +23,14 @@ module weft_fifo #(
 
   assign load = write_q != read_q && (!valid_o || ready_i);
 
-  weft_ram #(
-      .Width(Width),
-      .Depth(2 ** IndexBits)
-  ) u_words (
-      .clk_i,
-      .write_i      (push_i),
-      .write_index_i(write_q[IndexBits-1:0]),
-      .write_data_i (data_i),
-      .read_i       (load),
-      .read_index_i (read_q[IndexBits-1:0]),
-      .read_data_o  (data_o)
-  );
+  // No word is read while it is written.
+  (* no_rw_check *) logic [Width-1:0] words[2**IndexBits];
+
+  always_ff @(posedge clk_i) begin
+    if (push_i) words[write_q[IndexBits-1:0]] <= data_i;
+    if (load) data_o <= words[read_q[IndexBits-1:0]];
+    if (AtPort && rst_i) data_o <= '0;
+  end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin

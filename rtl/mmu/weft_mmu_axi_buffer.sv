@@ -118,6 +118,7 @@ module weft_mmu_axi_buffer
 
     if (rst_i) begin
       {store_q, draining_q, read_q, wvalid_o, wrong_q} <= '0;
+      {strobes_q, wdata_o, wlast_o} <= '0;
     end else begin
       store_q    <= store_i;
       draining_q <= drain_i || !can_drain_o;

@@ -59,11 +59,13 @@ module weft_mmu_axi_replies
     end
 
     if (!spare_valid_q) spare_q <= entering;
-    if (load) {id_o, payload_o, last_o} <= spare_valid_q ? spare_q : entering;
+    if (load && (spare_valid_q || enters))
+      {id_o, payload_o, last_o} <= spare_valid_q ? spare_q : entering;
     answered_id_o <= id_o;
 
     if (rst_i) begin
       {error_q, erring_q, in_burst_q, held_q, spare_valid_q, answered_o} <= '0;
+      {id_o, payload_o, last_o} <= '0;
     end else begin
       error_q       <= fail_i || !can_fail_o;
       erring_q      <= erring_q ? !error_ends : error_q && !in_burst_d && !spare_valid_q;

@@ -167,7 +167,7 @@ module weft_mmu_axi_slots
       len_o             <= lens_q[pick];
     end
 
-    if (!memory_valid_o) begin
+    if (fetched_valid_q && !memory_valid_o) begin
       memory_id_o      <= id_o;
       memory_address_o <= system_address_t'(fetched_address_q);
       memory_shape_o   <= '{len: len_o, size: fetched_q.size, kind: fetched_q.kind};
@@ -175,6 +175,7 @@ module weft_mmu_axi_slots
 
     if (rst_i) begin
       {valid_q, admit_q, request_valid_o, fetched_valid_q, memory_valid_o, corrupt_o} <= '0;
+      {memory_id_o, memory_address_o, memory_shape_o} <= '0;
     end else begin
       valid_q         <= valid_i || !ready_o;
       admit_q         <= !ready_o && room && (!request_valid_o || request_ready_i);

@@ -71,8 +71,9 @@ module weft_mmu_responder
       };
 
   weft_fifo #(
-      .Width($bits(word_t)),
-      .Depth(Places)
+      .Width ($bits(word_t)),
+      .Depth (Places),
+      .AtPort(1'b1)
   ) u_responses (
       .clk_i,
       .rst_i,

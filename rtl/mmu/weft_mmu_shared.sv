@@ -327,6 +327,8 @@ module weft_mmu_shared
     result_q.translation.block  <= fence_i ? maintenance_i.scope : block;
     result_q.translation.status <= finishes ? ended_status : rejects ? rejection : StatusOk;
     result_q.translation.target <= finishes ? ended_target : l2_target;
+    // Parity also covers a target that nothing uses, which must not be X.
+    if (Parity != 0 && !finishes && !hits) result_q.translation.target <= '0;
     if (!fence_i && !finishes) result_q.translation.block.size <= rejects ? Size4KiB : l2_size;
     stations_q     <= fence_i ? '1 : stations;
     demand_q       <= demand;
@@ -363,7 +365,7 @@ module weft_mmu_shared
   assign events_o = '{
           l2_hit: hits && demand,
           l2_merge: joins && demand,
-          walk_of_reads: 5'(finishes && ended_walk.demand) << later_reads,
+          walk_of_reads: finishes && ended_walk.demand ? 5'd1 << later_reads : '0,
           prefetch: prefetch_granted_i,
           warm_walk: finishes && !ended_walk.demand
       };

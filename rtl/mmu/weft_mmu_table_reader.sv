@@ -234,8 +234,9 @@ module weft_mmu_table_reader
   );
 
   weft_fifo #(
-      .Width($bits(read_word_t)),
-      .Depth(Walkers)
+      .Width ($bits(read_word_t)),
+      .Depth (Walkers),
+      .AtPort(1'b1)
   ) u_reads (
       .clk_i,
       .rst_i,

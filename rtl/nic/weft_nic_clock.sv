@@ -34,5 +34,7 @@ module weft_nic_clock
 
     within_slot_q <= ~LongestSleepBits'(and_above(32'(watched_i)) << FirstSlotBits);
     wake_time_o <= (past_o[31:0] | 32'(within_slot_q)) + 1'b1;
+
+    if (rst_i) {between_q, past_o, ticks_o, within_slot_q, wake_time_o} <= '0;
   end
 endmodule

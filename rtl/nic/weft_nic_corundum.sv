@@ -320,7 +320,8 @@ module weft_nic_corundum #(
 
   // A request that is offered keeps its destination.
   always_ff @(posedge clk_i) begin
-    if (!m_axis_tx_req_valid) m_axis_tx_req_dest <= dest;
+    if (rst_i) m_axis_tx_req_dest <= '0;
+    else if (!m_axis_tx_req_valid) m_axis_tx_req_dest <= dest;
   end
 
   // The rate limiter, which fills the buckets.

@@ -65,7 +65,7 @@ module weft_nic_corundum_host
     if (state_q == Idle) begin
       {writes_q, is_rate_q, mapped_q} <= {writes, is_rate, mapped};
       queue_o <= address[2+:QueueBits];
-      refused_o <= !mapped || (is_rate && !whole_rate);
+      refused_o <= writes && (!mapped || (is_rate && !whole_rate));
       access_o <= '{
           sets_enabled: writes && mapped && !is_rate && wstrb_i[0],
           enabled: wdata_i[0],
@@ -88,6 +88,9 @@ module weft_nic_corundum_host
       Waiting: if (shown_valid_i) state_q <= Answering;
       default: if (writes_q ? bready_i : rready_i) state_q <= Idle;
     endcase
-    if (rst_i) state_q <= Idle;
+    if (rst_i) begin
+      state_q <= Idle;
+      {refused_o, rdata_o} <= '0;
+    end
   end
 endmodule

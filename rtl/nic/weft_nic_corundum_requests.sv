@@ -98,6 +98,8 @@ module weft_nic_corundum_requests
       request_valid_o <= 1'b0;
       counting_q      <= 1'b1;
       count_q         <= '0;
+      request_queue_o <= '0;
+      request_tag_o   <= '0;
     end else begin
       request_valid_o <= offers || (request_valid_o && !request_ready_i);
       if (offers && counting_q) begin

@@ -55,7 +55,6 @@ module weft_nic_flows
 
   always_comb begin
     written = state_7;
-    written.open = state_7.open && !clearing_i;
     written.settings.job = id_t'(state_7.settings.job[JobBits-1:0]);
   end
 
@@ -123,7 +122,7 @@ module weft_nic_flows
       if (commands(OpenFlow)) job_o <= settings_i.job[JobBits-1:0];
       else if (arrival_3.command && operation_i >= SetJob)
         job_o <= arrival_3.turn.index[JobBits-1:0];
-      else job_o <= state_3.settings.job[JobBits-1:0];
+      else job_o <= flow_exists_3 ? state_3.settings.job[JobBits-1:0] : '0;
     end
     if (at_i[4]) begin
       now_5 <= past_i;
@@ -188,6 +187,7 @@ module weft_nic_flows
       if (opens_4) event_o.protocol <= settings_i.protocol;
       else if (effective) event_o.protocol <= state_3.settings.protocol;
     end
+    if (rst_i) state_7 <= '0;  // which clears the RAM
   end
 
   logic sends_7, pushes_7, reads_7, rings_7, refused_doorbell_7, ignored_feedback_7;

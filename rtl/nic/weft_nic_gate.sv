@@ -81,8 +81,9 @@ module weft_nic_gate #(
   logic released;
 
   weft_fifo #(
-      .Width(9 * DataBytes + 2),
-      .Depth(Depth)
+      .Width (9 * DataBytes + 2),
+      .Depth (Depth),
+      .AtPort(1'b1)
   ) u_beats (
       .clk_i,
       .rst_i,
@@ -209,8 +210,9 @@ module weft_nic_gate #(
   assign beat_out     = out_tvalid_o && out_tready_i;
 
   weft_fifo #(
-      .Width(3),
-      .Depth(Depth)
+      .Width (3),
+      .Depth (Depth),
+      .AtPort(1'b1)
   ) u_released (
       .clk_i,
       .rst_i,

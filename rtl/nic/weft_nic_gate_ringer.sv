@@ -48,6 +48,7 @@ module weft_nic_gate_ringer #(
       rang_q  <= 1'b0;
       open_q  <= 1'b0;
       valid_o <= 1'b0;
+      bytes_o <= '0;
     end else begin
       if (announces) rung_q <= complete_i;
       else if (overtaken || (repeats && !open_q)) rung_q <= granted_i;

@@ -77,7 +77,11 @@ module weft_nic_grants
     end
   end
 
-  weft_fifo #(GrantBits + 1, 2 * Places) u_fifo (
+  weft_fifo #(
+      .Width (GrantBits + 1),
+      .Depth (2 * Places),
+      .AtPort(1'b1)
+  ) u_fifo (
       .clk_i,
       .rst_i,
       .push_i(grant_i || repeats_q),

@@ -89,8 +89,8 @@ module weft_nic_ready
   assign empties = followed_q[pop_level_i] ? followed_first == last : appended_first == last;
   // In a round, the last pop did not empty the list.
   assign round_ends_o = in_round_q[pop_level_i] ? followed_first == round_last : empties;
-  assign popped = levels_t'(pop_i) << pop_level_i;
-  assign appended = levels_t'(append_i) << level_i;
+  assign popped = pop_i ? levels_t'(1) << pop_level_i : '0;
+  assign appended = append_i ? levels_t'(1) << level_i : '0;
 
   always_ff @(posedge clk_i) begin
     flow_o    <= first;

@@ -151,11 +151,10 @@ module weft_nic_roce_buffer
 
   always_ff @(posedge clk_i) begin
     for (int slot = 0; slot < 2; slot++) begin
-      if (advances && fill_slot_q == 1'(slot))
-        slots_q[slot] <= {read_last_q, read_user_q, read_data};
+      if (fills && fill_slot_q == 1'(slot)) slots_q[slot] <= {read_last_q, read_user_q, read_data};
     end
     if (rst_i) begin
-      {held_q, fill_slot_q, out_slot_q} <= '0;
+      {held_q, fill_slot_q, out_slot_q, slots_q} <= '0;
     end else begin
       if (fills != leaves) held_q <= fills ? {held_q[0], 1'b1} : {1'b0, held_q[1]};
       fill_slot_q <= fill_slot_q ^ fills;

@@ -27,6 +27,11 @@ module weft_nic_seats
   localparam int unsigned SeatBits = $bits(seat_t);
   typedef logic [Seats-1:0] seats_t;
 
+  // A shift of 0 by an unknown seat would be X.
+  function automatic seats_t seat_if(logic happens, seat_t seat);
+    return happens ? seats_t'(1) << seat : '0;
+  endfunction
+
   // Finding a flow's seat, or a spare one.
 
   id_t flows_q[Seats];
@@ -58,7 +63,7 @@ module weft_nic_seats
       flows_q[joining_q.seat] <= joining_q.index;  // harmless if the spare seat stays free
       filed_o <= admitted_o;
     end
-    taken_q   <= rst_i ? '0 : (taken_q | seats_t'(is_new) << joining_q.seat) & ~frees;
+    taken_q   <= rst_i ? '0 : (taken_q | seat_if(is_new, joining_q.seat)) & ~frees;
     files_o   <= !rst_i && admits_i;
     rejoins_q <= !rst_i && returns_43;
   end
@@ -95,8 +100,8 @@ module weft_nic_seats
   seats_t waiting_q[Kinds];
   seats_t filed_seat, left_seat, met, wanted_q;
 
-  assign filed_seat = seats_t'(files_o) << filed_o.seat;
-  assign left_seat = seats_t'(leaves) << arrival_i.turn.seat;
+  assign filed_seat = seat_if(files_o, filed_o.seat);
+  assign left_seat = seat_if(leaves, arrival_i.turn.seat);
   assign met = admits_i ? found_q : '0;
 
   for (genvar kind = 0; kind < Kinds; kind++) begin : g_kind
@@ -150,7 +155,7 @@ module weft_nic_seats
   assign back_43 = '{index: held_41.turn.index, seat: held_41.turn.seat, kind: kind_43};
 
   always_ff @(posedge clk_i) begin
-    ending_39 <= seats_t'(!rst_i && at_i[Hold-2] && !held_37.command) << held_37.turn.seat;
+    ending_39 <= seat_if(!rst_i && at_i[Hold-2] && !held_37.command, held_37.turn.seat);
     if (at_i[Return-3]) begin
       for (int unsigned kind = 0; kind < Kinds; kind++) begin
         waiting_42[kind] <= waiting_q[kind][held_41.turn.seat];

@@ -56,7 +56,7 @@ module weft_nic_wheel
   // An expired level does not turn.
   assign place_1 = {level_1, waits_1 ? unturned_1 + 4'(turns_1) : turned(level_1)};
   assign turns = ticks_i & ~expired_q;
-  assign filled = levels_t'(waits_1) << level_1;
+  assign filled = waits_1 ? levels_t'(1) << level_1 : '0;
   assign leaves = splices ? ~levels_t'(and_below(32'(expired_q)) >> 1) : '0;
 
   always_comb begin

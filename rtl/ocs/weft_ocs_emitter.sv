@@ -27,6 +27,7 @@ module weft_ocs_emitter #(
     input  logic [   CountBits-1:0] slots_i,
     input  logic [  DemandBits-1:0] duration_i,
     input logic [IndexBits-1:0] index_i,  // of the permutation
+    output logic fetched_o,  // the permutation is to be taken
 
     output logic                  valid_o,
     input  logic                  ready_i,
@@ -43,8 +44,9 @@ module weft_ocs_emitter #(
   logic staying_q, leaves, taken, past_switches_q;
 
   assign leaves = staying_q && !(play_i && waiting_i);
-  assign taken  = valid_o && ready_i;
+  assign taken = valid_o && ready_i;
   assign done_o = taken && last_o;
+  assign fetched_o = fetch_q[3];
 
   always_ff @(posedge clk_i) begin
     // Switches are used in order, so the first without a slot ends the schedule.
@@ -68,6 +70,7 @@ module weft_ocs_emitter #(
 
     if (rst_i) begin
       {staying_q, fetch_q, valid_o, push_o} <= '0;
+      {last_o, switch_o, duration_o} <= '0;
     end else begin
       staying_q <= start_i || (staying_q && !leaves);
       fetch_q   <= {fetch_q[2:0], leaves || (taken && !last_o)};

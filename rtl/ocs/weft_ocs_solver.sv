@@ -79,7 +79,7 @@ module weft_ocs_solver
   logic clear, load, loaded, empty, entry_overflow, bad_shape, no_rounds_left, match, matched;
   logic trim_write, found, solves, refining, sort, sorted, decomposed, plans, planned, has_slots;
   logic [TableBits-1:0] table_q;
-  logic play_q, delta_overflow_q, bad_switches_q, bad_table_q;
+  logic play_q, delta_overflow_q, bad_switches_q, bad_table_q, fetched;
 
   assign refusal_o = '{
           overflow: entry_overflow || delta_overflow_q,
@@ -101,7 +101,7 @@ module weft_ocs_solver
       bad_table_q      <= 32'(table_i) >= Schedules;
     end
     play_q         <= solving_o ? play_q && !abort_i : play_i;
-    refused_o      <= refusal_o != '0;
+    refused_o      <= !rst_i && solving_o && refusal_o != '0;
     to_be_played_o <= play_q && !abort_i && !refused_o && has_slots;
     last_port_o    <= kept_last_port;
     if (sort) last_index_q <= index;
@@ -204,8 +204,9 @@ module weft_ocs_solver
   );
 
   always_ff @(posedge clk_i) begin
-    sources_o           <= stored_sources;
-    beat_destinations_o <= beat_last_o ? '0 : stored_destinations;
+    sources_o <= stored_sources;
+    if (rst_i || (fetched && beat_last_o)) beat_destinations_o <= '0;
+    else if (fetched) beat_destinations_o <= stored_destinations;
   end
 
   weft_lutram #(
@@ -269,6 +270,7 @@ module weft_ocs_solver
       .slots_i         (shown_slots),
       .duration_i      (slot_duration),
       .index_i         (slot_index),
+      .fetched_o       (fetched),
       .valid_o         (beat_valid_o),
       .ready_i         (beat_ready_i),
       .last_o          (beat_last_o),

@@ -327,7 +327,7 @@ module weft_formal_mmu_shared_lemmas
         automatic logic line;
         automatic logic [WalkerBits-1:0] walker;
         automatic system_address_t entry;
-        {line, walker, entry} = dut.u_reader.u_reads.u_words.words[i];
+        {line, walker, entry} = dut.u_reader.u_reads.words[i];
         in_ram[i] = WalkerBits'(i - dut.u_reader.u_reads.read_q) < reads_in_ram && walker == w;
         if (in_ram[i]) {labels, asks_line} = {labels_at(entry), line};
       end
@@ -435,9 +435,7 @@ module weft_formal_mmu_shared_lemmas
     end else begin : g_stored
       offset_t offset;
       assign offset = offset_t'(i - dut.u_results.u_queue.read_q);
-      assign {held, stations, result} = {
-        offset < results_in_ram, dut.u_results.u_queue.u_words.words[i]
-      };
+      assign {held, stations, result} = {offset < results_in_ram, dut.u_results.u_queue.words[i]};
       assign turns[i] = offset + 2;
     end
 

@@ -311,7 +311,7 @@ module weft_formal_mmu_station_lemmas
     if (dut.u_parking.u_places.any_returned) returned[dut.u_parking.u_places.returned] = 1'b1;
     for (int unsigned i = 0; i < $bits(places_t); i++) begin
       if (place_t'(i - dut.u_parking.u_places.u_returned.read_q) < returned_in_ram) begin
-        returned[dut.u_parking.u_places.u_returned.u_words.words[i]] = 1'b1;
+        returned[dut.u_parking.u_places.u_returned.words[i]] = 1'b1;
       end
     end
     for (int unsigned place = 0; place < Places; place++) begin
@@ -339,7 +339,7 @@ module weft_formal_mmu_station_lemmas
 
   // The responses. The last of the array is the one on offer.
 
-  localparam int unsigned ResponseDepth = $size(dut.u_responder.u_responses.u_words.words);
+  localparam int unsigned ResponseDepth = $size(dut.u_responder.u_responses.words);
 
   logic [$clog2(ResponseDepth):0] responses_in_ram;
   logic [ResponseDepth:0] marked_in_responses;
@@ -358,9 +358,7 @@ module weft_formal_mmu_station_lemmas
     end else begin : g_stored
       logic [$clog2(ResponseDepth)-1:0] offset;
       assign offset = $bits(offset)'(i - dut.u_responder.u_responses.read_q);
-      assign {held, response} = {
-        offset < responses_in_ram, dut.u_responder.u_responses.u_words.words[i]
-      };
+      assign {held, response} = {offset < responses_in_ram, dut.u_responder.u_responses.words[i]};
       assign ahead = offset + dut.response_valid_o;
     end
     assign frame = frame_t'(response.address >> 12);

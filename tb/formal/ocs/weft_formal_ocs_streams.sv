@@ -75,6 +75,7 @@ module weft_formal_ocs_streams #(
   );
   weft_ocs_emitter #(Ports, Switches, Slots, DemandBits) u_emitter (
       .*,
+      .fetched_o(),
       .push_o(),
       .repeats_o(),
       .final_slot_o()
