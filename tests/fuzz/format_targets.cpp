@@ -1,16 +1,8 @@
-// For libFuzzer: gives its input to the reader that WEFT_FUZZ_TARGET names. A reader may refuse it
-// with one line of `BadInput`. All else is a finding, and so is a value that does not write and
-// read back.
+// The readers of sw/formats.
 #include <cstdint>
-#include <cstdlib>
-#include <map>
-#include <stdexcept>
-#include <string>
 
-#include "model/core/errors.hpp"
 #include "sw/formats/chakra.hpp"
 #include "sw/formats/chakra_groups.hpp"
-#include "sw/formats/entries.hpp"
 #include "sw/formats/exact_number.hpp"
 #include "sw/formats/flow_file.hpp"
 #include "sw/formats/matrix_file.hpp"
@@ -19,27 +11,12 @@
 #include "sw/formats/nccl_log.hpp"
 #include "sw/formats/quantity.hpp"
 #include "sw/formats/translate_files.hpp"
+#include "tests/fuzz/targets.hpp"
 
-namespace weft::formats {
+namespace weft::fuzz {
 namespace {
 
-using Input = const std::string&;
-
-void require(bool holds, const std::string& what) {
-  if (!holds) {
-    throw std::logic_error(what);
-  }
-}
-
-void may_refuse(const auto& read) {
-  try {
-    read();
-  } catch (const BadInput& error) {
-    const std::string message = error.what();
-    require(!message.empty() && message.size() < 2000 && message.find('\n') == std::string::npos,
-            message);
-  }
-}
+using namespace formats;
 
 /// What Weft wrote itself may not be refused.
 void require_read_back(const auto& is_same) {
@@ -65,10 +42,11 @@ void tables(Input bytes) {
 }
 
 void chakra(Input bytes) {
-  may_refuse([&] { parse_groups(bytes); });
-  TraceReading reading;
-  parse_chakra("f", 0, bytes, reading);
+  Warnings warnings;
+  read_chakra(saved("step.0.et", bytes), Inputs(), {}, warnings);
 }
+
+void groups(Input bytes) { parse_groups(bytes); }
 
 void msccl(Input bytes) {
   Warnings warnings;
@@ -79,17 +57,16 @@ void msccl(Input bytes) {
   }
 }
 
-void scenario(Input bytes) {
-  const TextFile file("f", bytes, Punctuation::kKept);
-  may_refuse([&] { read_json(file, {}); });
-  read_toml(file);
+void models(Input bytes) {
+  Warnings warnings;
+  require(parse_model({"f", bytes}, warnings).parameters() > 0, "the model has no parameters");
 }
 
-void models(Input bytes) {
+void nccl(Input bytes) {
   const TextFile file("f", bytes);
   Warnings warnings;
   may_refuse([&] { read_nccl_log(file, {}, warnings); });
-  require(parse_model(file, warnings).parameters() > 0, "the model has no parameters");
+  read_nccl_log(file, collective::Collective{}, warnings);
 }
 
 void values(Input text) {
@@ -110,19 +87,11 @@ void values(Input text) {
       [&] { return parse_exact_time("v", format_exact_time(time)).value == time.value; });
 }
 
-void (*chosen_target())(Input) {
-  const std::map<std::string, void (*)(Input)> targets{
-      {"matrix", matrix}, {"tables", tables}, {"chakra", chakra}, {"scenario", scenario},
-      {"values", values}, {"msccl", msccl},   {"models", models}};
-  const char* name = std::getenv("WEFT_FUZZ_TARGET");
-  return targets.at(name == nullptr ? "" : name);
-}
-
 }  // namespace
-}  // namespace weft::formats
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const auto target = weft::formats::chosen_target();
-  weft::formats::may_refuse([&] { target(std::string(data, data + size)); });
-  return 0;
+Targets format_targets() {
+  return {{"matrix", matrix}, {"tables", tables}, {"chakra", chakra}, {"groups", groups},
+          {"msccl", msccl},   {"models", models}, {"nccl", nccl},     {"values", values}};
 }
+
+}  // namespace weft::fuzz
