@@ -6,6 +6,7 @@ OUT/BLOCK.csv.
 
 import argparse
 import csv
+import re
 import sys
 import tomllib
 from collections import Counter
@@ -41,9 +42,11 @@ class Campaign:
         self.variant = variant
         self.block = block
         folder = variant.out / block
+        part, self.parts = arguments.part
         self.mutants = make_mutants(
             block, variant.configs[block], arguments.mutants, arguments.seed, folder
-        )
+        )[part - 1 :: self.parts]
+        self.table = variant.out / (f"{block}-{part}.csv" if self.parts > 1 else f"{block}.csv")
         variant.define_netlist(block, folder / "mutants.v", public="*_q")
         self.prover = Prover(folder)
         self.reasons = {
@@ -88,7 +91,7 @@ class Campaign:
         print(f"testing {len(self.mutants)} mutants of {self.block}", file=sys.stderr)
         self.check_without_mutant()
         results = list(zip(self.mutants, pool.map(self.judge, self.mutants), strict=True))
-        self.save(self.variant.out / f"{self.block}.csv", results)
+        self.save(self.table, results)
         self.check_prover(next((m for m, (fate, _) in results if fate in KILLED), None))
 
         fates = Counter(fate for _, (fate, _) in results)
@@ -98,7 +101,7 @@ class Campaign:
         print(f"{self.block}: {killed} of {counted} killed, {share:.1%}")
         for fate in Fate:
             print(f"  {fates[fate]:5} {fate}")
-        passed = share >= TARGET
+        passed = share >= TARGET or self.parts > 1
         for mutant, (fate, _) in results:
             if fate == Fate.SURVIVED:
                 print(f"  survivor {mutant.number}, {mutant.source}: {mutant.name}")
@@ -124,10 +127,24 @@ def check(arguments: argparse.Namespace) -> bool:
     return all(verdicts)
 
 
+def part_of(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d+)/(\d+)", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise argparse.ArgumentTypeError(f"found {text}; allowed: K/N, with K from 1 to N")
+    return int(found[1]), int(found[2])
+
+
 def main() -> int:
     parser = common_parser("mutate", __doc__)
     parser.add_argument("--mutants", type=positive, default=200, help="for each block")
     parser.add_argument("--seed", type=positive, default=1, help="chooses the mutants")
+    parser.add_argument(
+        "--part",
+        type=part_of,
+        default=(1, 1),
+        metavar="K/N",
+        help="only each Nth mutant from the Kth, into OUT/BLOCK-K.csv; their share is not judged",
+    )
     arguments = parser.parse_args()
     if arguments.mutants >= 2**SELECT_BITS or arguments.seed >= 2**31:
         parser.error(f"allowed: fewer than {2**SELECT_BITS} mutants, and a seed below {2**31}")

@@ -129,8 +129,9 @@ def check(arguments: argparse.Namespace) -> bool:
                 found = "MISSED" if run.result().passed else run.result().output.splitlines()[0]
                 print(f"  an inverted {kind}: {found.removeprefix('weft-soak: ')}")
             # One cell's fault may need rare stimulus. Missing them all means a broken check.
-            caught = any(not run.result().passed for run in planted)
-            passed = passed and clean.result().passed and caught
+            caught = sum(not run.result().passed for run in planted)
+            print(f"  {caught} of {len(planted)} inverted cells caught")
+            passed = passed and clean.result().passed and caught > 0
     return passed
 
 
