@@ -42,6 +42,9 @@ mypy --no-error-summary "${python[@]}"
 echo "lint: generated registers"
 python scripts/registers.py --check
 
+echo "lint: the sign-off's table"
+python -B scripts/signoff.py --check
+
 scripts/lint_rtl.sh verilator
 scripts/lint_rtl.sh build/conda/verilator-5.052/bin/verilator
 

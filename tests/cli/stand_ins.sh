@@ -73,7 +73,7 @@ function ./run {
       is_run_by .ci/run "./run $job"
       ;;
     # These write into the checkout. The lint runs their scripts, and compares.
-    registers | cores) is_run_by scripts/lint.sh "scripts/$job.py --check" ;;
+    registers | cores | signoff) is_run_by scripts/lint.sh "scripts/$job.py --check" ;;
     # These take from minutes to hours, or need ns-3, so CI has no time for them.
     newest | bench | crosscheck | studies | soak | coverage | mutate | netlist | fuzz) ;;
     *) complain "say here what runs ./run $job, or why nothing does" ;;
@@ -89,7 +89,7 @@ function ./run {
     formal) takes tb/formal/formal.py "$@" ;;
     synth) takes constraints/synth.py "$@" ;;
     coverage) takes scripts/measure_coverage.py "$@" ;;
-    soak | mutate | netlist) takes "scripts/$job.py" "$@" ;;
+    soak | mutate | netlist | signoff) takes "scripts/$job.py" "$@" ;;
     studies)
       if [[ -f $CHECKOUT/bench/$1/studies.cpp ]]; then
         has_words "$(<"$CHECKOUT/bench/$1/studies.cpp")" "${@:2}"
