@@ -5,12 +5,15 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "model/core/axi_lite.hpp"
 #include "model/core/units.hpp"
 #include "tb/mismatch.hpp"
+#include "tb/outputs.hpp"
 
 namespace weft::tb {
 
@@ -30,15 +33,10 @@ class Comparison {
   Comparison(std::string_view block, unsigned instance, Cycle cycle)
       : block_(block), instance_(instance), cycle_(cycle) {}
 
-  void registers(const AxiLiteOutputs& model, const AxiLiteOutputs& rtl) const {
-    port("csr_awready_o", model.awready, rtl.awready);
-    port("csr_wready_o", model.wready, rtl.wready);
-    port("csr_bvalid_o", model.bvalid, rtl.bvalid);
-    port("csr_arready_o", model.arready, rtl.arready);
-    port("csr_rvalid_o", model.rvalid, rtl.rvalid);
-    if (rtl.rvalid) {
-      port("csr_rdata_o", model.rdata, rtl.rdata);
-    }
+  /// Of a block, or of its register port.
+  template <typename Outputs>
+  void outputs(const Outputs& model, const Outputs& rtl) const {
+    visit_outputs(*this, model, rtl);
   }
 
   template <typename Value>
@@ -48,13 +46,32 @@ class Comparison {
     }
   }
 
+  template <typename Value>
+  void element(std::string_view name, unsigned index, Value model, Value rtl) const {
+    if (model != rtl) [[unlikely]] {
+      port(fmt::format("{}[{}]", name, index), model, rtl);
+    }
+  }
+
   /// Both have the same size.
   template <typename Value>
   void elements(std::string_view name, const std::vector<Value>& model,
                 const std::vector<Value>& rtl) const {
     if (model != rtl) {
       const auto [in_model, in_rtl] = std::ranges::mismatch(model, rtl);
-      port(fmt::format("{}[{}]", name, in_model - model.begin()), *in_model, *in_rtl);
+      element(name, static_cast<unsigned>(in_model - model.begin()), *in_model, *in_rtl);
+    }
+  }
+
+  /// One row of an array of two dimensions.
+  template <typename Value, typename Project = std::identity>
+  void row(std::string_view name, unsigned index, const std::vector<Value>& model,
+           const std::vector<Value>& rtl, Project project = {}) const {
+    if (model != rtl) [[unlikely]] {
+      const std::string row_name = fmt::format("{}[{}]", name, index);
+      for (unsigned column = 0; column < model.size(); ++column) {
+        element(row_name, column, project(model[column]), project(rtl[column]));
+      }
     }
   }
 

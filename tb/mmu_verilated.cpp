@@ -16,11 +16,6 @@ namespace {
 
 using mmu::StationMask;
 
-constexpr std::uint8_t kAxiSlaveError = 2;
-constexpr std::uint8_t kAxiDecodeError = 3;
-constexpr std::uint8_t kAxiIncrementing = 1;
-constexpr std::uint8_t kAxiWrapping = 2;
-
 class VerilatedMmu final : public mmu::Port {
  public:
   VerilatedMmu(const mmu::Config& config, const RtlOptions& options)
@@ -94,11 +89,10 @@ class VerilatedMmu final : public mmu::Port {
 
   /// The C++ port leaves out the pins that never change or follow from others.
   void check_implied_pins() {
-    if (top_->table_arsize_o != 3 || top_->table_arprot_o != 3) {
+    if (top_->table_arsize_o != kTableReadSize || top_->table_arprot_o != kTableReadProtection) {
       throw CheckFailed("a constant AXI output of the RTL has the wrong value");
     }
-    if (top_->table_arvalid_o != 0 &&
-        top_->table_arburst_o != (top_->table_arlen_o == 0 ? kAxiIncrementing : kAxiWrapping)) {
+    if (top_->table_arvalid_o != 0 && top_->table_arburst_o != burst_of(outputs().table_read)) {
       throw CheckFailed("the RTL's table_arburst_o does not suit its table_arlen_o");
     }
   }

@@ -43,29 +43,13 @@ void NicLockstep::step(Cycle now) {
 }
 
 void NicLockstep::compare_rest(Cycle cycle) const {
-  const Comparison compare(kBlock, instance_, cycle);
-  const nic::Rest model = model_->rest(cycle);
-  const nic::Rest rtl = rtl_->rest(cycle);
-  compare.port("idle_o", model.idle, rtl.idle);
-  compare.port("wake_time_o", model.wake_time_ns, rtl.wake_time_ns);
+  Comparison(kBlock, instance_, cycle).outputs(model_->rest(cycle), rtl_->rest(cycle));
 }
 
 void NicLockstep::compare_and_publish(Cycle cycle) {
-  const Comparison compare(kBlock, instance_, cycle);
-  const nic::Outputs& model = model_->outputs();
-  const nic::Outputs& rtl = rtl_->outputs();
-  compare.port("doorbell_ready_o", model.doorbell_ready, rtl.doorbell_ready);
-  compare.port("feedback_ready_o", model.feedback_ready, rtl.feedback_ready);
-  compare.port("grant_valid_o", model.grant_valid, rtl.grant_valid);
-  if (rtl.grant_valid) {
-    compare.port("grant_flow_o", model.grant.flow, rtl.grant.flow);
-    compare.port("grant_bytes_o", model.grant.bytes, rtl.grant.bytes);
-    compare.port("grant_priority_o", model.grant.priority, rtl.grant.priority);
-  }
-  compare.registers(model.registers, rtl.registers);
+  Comparison(kBlock, instance_, cycle).outputs(model_->outputs(), rtl_->outputs());
   compare_rest(cycle);
-
-  driven_outputs() = rtl;
+  driven_outputs() = rtl_->outputs();
   set_next_event(std::min(model_->next_event(), rtl_->next_event()));
 }
 

@@ -5,12 +5,11 @@
 
 #include "model/core/axi_lite.hpp"
 #include "model/core/errors.hpp"
+#include "tb/outputs.hpp"
 #include "tb/verilated_top.hpp"
 #include "tb/wires.hpp"
 
 namespace weft::tb {
-
-inline constexpr std::uint8_t kAxiOkay = 0;
 
 /// Verilator expects the bits above a pin's width to be 0.
 template <typename Pin>

@@ -64,7 +64,7 @@ void Lockstep::compare_and_publish(Cycle cycle) {
       compare_offer(compare, index, model.offers[index], rtl.offers[index]);
     }
   }
-  compare.registers(model.registers, rtl.registers);
+  compare.outputs(model.registers, rtl.registers);
   compare.port("interrupt_o", model.interrupt, rtl.interrupt);
 
   driven_outputs() = rtl;
