@@ -15,7 +15,9 @@ namespace weft::nic {
 namespace golden {
 namespace {
 
-constexpr unsigned kJumpBits = 31;
+constexpr unsigned kTimePinBits = 32;
+/// With a period on top, a jump is still less than a wrap.
+constexpr unsigned kJumpBits = kTimePinBits - 1;
 
 [[noreturn, gnu::noinline]] void refuse(Cycle now, const char* what, Word found, Word most) {
   throw CheckFailed(fmt::format("cycle {}: the NIC rate limiter got {} of {}; allowed: 0 to {}",
@@ -33,7 +35,8 @@ void check_input(Cycle now, const char* what, Word found, Word most) {
 class Model final : public Port {
  public:
   Model(const Config& config, const Clock& clock)
-      : last_reset_cycle_(config.flows - 1),
+      : longest_jump_(ones(clock.period == Picoseconds(0) ? kTimePinBits : kJumpBits)),
+        last_reset_cycle_(config.flows - 1),
         registers_alarm_(last_reset_cycle_),
         last_busy_(last_reset_cycle_),
         scheduler_(clock),
@@ -54,7 +57,7 @@ class Model final : public Port {
     const bool feeds = in.feedback_valid && out.feedback_ready;
 
     if (in.time_jump_ns != 0) [[unlikely]] {
-      check_input(now, "a time jump", in.time_jump_ns, ones(kJumpBits));
+      check_input(now, "a time jump", in.time_jump_ns, longest_jump_);
       scheduler_.jump(now, in.time_jump_ns);
     }
     scheduler_.run_through(now);
@@ -140,6 +143,7 @@ class Model final : public Port {
     next_intake_ = intake_.next_event();
   }
 
+  Word longest_jump_;
   Cycle last_reset_cycle_;
   Cycle first_unstepped_;
   Cycle next_intake_ = kNever;
@@ -165,6 +169,11 @@ std::unique_ptr<Port> make_model(const Config& config, const Clock& clock) {
   validate(config);
   check_range("the clock's period", clock.period, {Picoseconds(1), kLongestPeriod});
   return std::make_unique<golden::Model>(config, clock);
+}
+
+std::unique_ptr<Port> make_model_without_period(const Config& config) {
+  validate(config);
+  return std::make_unique<golden::Model>(config, Clock{.period = Picoseconds(0)});
 }
 
 }  // namespace weft::nic

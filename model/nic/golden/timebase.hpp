@@ -27,12 +27,16 @@ class Timebase {
     return (time(stretch, sampled) >> slot_bits(level)) - stretch.slots_jumped[level];
   }
 
-  /// The cycle in which `ticks` reaches `count`, which it has not before `first`.
+  /// The cycle in which `ticks` reaches `count`, which it has not before `first`. With no
+  /// period that may be never.
   [[nodiscard]] Cycle cycle_of_tick(unsigned level, Word count, Cycle first) const {
     for (Cycle cycle = first; cycle <= latest_.first + kTimeToTick; cycle += Cycles(1)) {
       if (ticks(level, cycle) >= count) {
         return cycle;
       }
+    }
+    if (period_ps_ == 0) [[unlikely]] {
+      return kNever;
     }
     const Word ns = ((count + latest_.slots_jumped[level]) << slot_bits(level)) - latest_.offset_ns;
     return Cycle((ns * kPicosecondsPerNs + period_ps_ - 1) / period_ps_) + kTimeToTick;

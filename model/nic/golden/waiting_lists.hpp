@@ -96,7 +96,7 @@ class WaitingLists {
   Cycle foresee(unsigned index, Cycle first) {
     Level& level = levels_[index];
     level.expired_from =
-        timebase_.cycle_of_tick(index, level.first_turn + level.stalls, first) + Cycles(1);
+        after(timebase_.cycle_of_tick(index, level.first_turn + level.stalls, first), Cycles(1));
     return level.expired_from;
   }
 
