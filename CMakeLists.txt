@@ -36,7 +36,8 @@ weft_read_configs(nic ${WEFT_NIC_CONFIGS})
 weft_read_configs(ocs ${WEFT_OCS_CONFIGS})
 
 # Includes point one way: sw -> sysc -> tb -> model.
-set(folders model/core model/mmu model/nic model/collective model/circuits model/ocs sw/driver)
+set(folders model/core model/mmu model/nic model/collective model/circuits model/ocs sw/driver
+            tb/dpi)
 if(WEFT_PROGRAMS)
   list(APPEND folders model/topology model/collective/torus model/workload model/checkpoint
               model/transport/store model/transport/packet model/transport/flow

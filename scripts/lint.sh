@@ -8,7 +8,7 @@ files() {
   git ls-files --cached --others --exclude-standard -- "$@"
 }
 
-mapfile -t cpp < <(files '*.cpp' '*.hpp' '*.js')
+mapfile -t cpp < <(files '*.cpp' '*.hpp' '*.c' '*.h' '*.js')
 mapfile -t rtl < <(files '*.sv' ':!*_registers.sv')
 mapfile -t shell < <(files '*.sh' '*.sbatch' run .ci/run)
 mapfile -t python < <(files '*.py')

@@ -13,6 +13,8 @@ echo "lint: RTL, with $("$verilator" --version)"
 lint constraints/weft_harness.sv
 lint --top-module example_top -F rtl/weft.f examples/design/example_top.sv
 lint --timing --top-module example_bring_up -F rtl/weft.f examples/design/*.sv
+lint --top-module example_top -F rtl/weft.f examples/design/example_top.sv \
+  -F tb/dpi/sv/weft_checkers.f tb/dpi/sv/*_bind.sv
 for config in rtl/*/configs/{,*/}*.cfg tests/rtl/*/*.cfg; do
   # Both rtl/nic/configs/gate and tests/rtl/nic_gate configure nic_gate.
   top=$(dirname "${config#*rtl/}" | sed 's|/configs||; s|/|_|')
