@@ -19,7 +19,8 @@ file(CONFIGURE OUTPUT ${runtime} CONTENT [[
 ]])
 add_library(weft_verilator STATIC ${runtime})
 target_include_directories(weft_verilator SYSTEM PUBLIC
-                           ${verilator_root}/include ${verilator_root}/include/vltstd)
+                           $<BUILD_INTERFACE:${verilator_root}/include>
+                           $<BUILD_INTERFACE:${verilator_root}/include/vltstd>)
 target_link_libraries(weft_verilator PUBLIC Threads::Threads PRIVATE ZLIB::ZLIB)
 # Older versions carry a copy of lz4 for their waves, and newer ones use the system's.
 if(NOT EXISTS ${verilator_root}/include/gtkwave/lz4.c)
@@ -91,6 +92,6 @@ function(weft_verilate target block prefix)
   add_library(${target} STATIC ${folder}/hot.cpp ${folder}/cold.cpp)
   set_source_files_properties(${folder}/hot.cpp PROPERTIES COMPILE_OPTIONS "-w;${optimization}")
   set_source_files_properties(${folder}/cold.cpp PROPERTIES COMPILE_OPTIONS "-w;-O0")
-  target_include_directories(${target} SYSTEM PUBLIC ${folder})
+  target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)
   target_link_libraries(${target} PUBLIC weft_verilator)
 endfunction()

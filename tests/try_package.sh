@@ -51,6 +51,7 @@ expect "^weft " local/bin/weft --version
 werror=$(grep ^WEFT_WERROR: "$checkout/build/CMakeCache.txt")
 build "$checkout" libs -DWEFT_PROGRAMS=OFF "-D$werror"
 expect libweft_driver.a cmake --install libs --prefix libraries
+grep -q libweft_dpi.so output || fail "the libraries come without the C interface"
 
 echo "package: the headers need nothing that is not installed"
 find "$prefix/include/weft" -name '*.hpp' -printf '#include "%P"\n' >headers.cpp
@@ -62,6 +63,39 @@ expect "agree, over [1-9]" own/testbench
 build "$prefix/share/weft/examples/own_rtl" own -DTICK_NS=5
 own/testbench 2>output && fail "the testbench misses a timer that runs fast"
 grep -q "the model says" output || fail "the testbench failed for another reason: $(<output)"
+
+echo "package: examples/checkers, without and with a fault in each block"
+cp -r "$prefix/share/weft/examples/checkers" checkers
+PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name weft-dpi.pc)")
+export PKG_CONFIG_PATH
+expect "a model alone says that it is a WOCS" make -C checkers OBJCACHE=ccache
+cp output agreed
+for block in mmu nic ocs; do
+  expect "u_$block.u_dut.u_checker: [1-9][0-9]\{4\} cycles agreed .* 0 failed" cat agreed
+  (ulimit -c 0 && make -C checkers FAULT=$block >output 2>&1) && fail "the checker misses the fault in $block"
+  grep -q "u_$block.u_dut.u_checker.*: cycle [0-9]*: [a-z_]*_o.*: expected .*, found" output ||
+    fail "the fault in $block ended the run for another reason: $(<output)"
+done
+
+echo "package: C through pkg-config, and C and TLM through CMake"
+read -ra flags < <(pkg-config --cflags --libs weft-dpi)
+cc -std=c99 -pedantic -Wall -Wextra -Werror "$prefix/share/weft/examples/golden_model.c" "${flags[@]}"
+expect "has sent 2500 bytes" env LD_LIBRARY_PATH="$(pkg-config --variable=libdir weft-dpi)" ./a.out
+mkdir users
+cat >users/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.22)
+project(Users LANGUAGES C CXX)
+find_package(Weft 0.2 REQUIRED COMPONENTS tlm)
+add_executable(from_c $prefix/share/weft/examples/golden_model.c)
+target_link_libraries(from_c PRIVATE Weft::dpi)
+add_executable(platform $prefix/share/weft/examples/tlm_platform.cpp)
+target_link_libraries(platform PRIVATE Weft::tlm_rtl Weft::driver)
+END
+build users used -DCMAKE_PREFIX_PATH="$prefix"
+expect "has sent 2500 bytes" used/from_c
+for backend in model lockstep; do
+  expect "the makespan is 14 ticks" used/platform $backend
+done
 
 if [[ ${2:-} == --fetch ]]; then
   echo "package: FetchContent"

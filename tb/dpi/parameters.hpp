@@ -19,7 +19,7 @@ void assign(Config& config, std::span<const ConfigParameter<Config>> parameters,
   std::string names;
   for (const ConfigParameter<Config>& parameter : parameters) {
     if (word.starts_with(std::string(parameter.rtl_name) + '=')) {
-      const std::string_view digits = word.substr(parameter.rtl_name.size() + 1);
+      const std::string digits(word.substr(parameter.rtl_name.size() + 1));
       const char* const end = digits.data() + digits.size();
       unsigned& value = config.*parameter.member;
       const auto [stop, error] = std::from_chars(digits.data(), end, value);

@@ -104,7 +104,7 @@ function ./run {
 }
 
 # A build takes minutes. .ci/run configures, builds and tests the checkout, and `./run package`
-# tries each way to install it and builds examples/own_rtl.
+# tries each way to install it and builds examples/own_rtl and examples/checkers.
 cmake() {
   has_cmake_options "$@"
   local word
@@ -114,6 +114,7 @@ cmake() {
 }
 ctest() { is_run_by run "ctest $*"; }
 function build/testbench { is_run_by tests/try_package.sh own/testbench; }
+make() { is_run_by tests/try_package.sh "make -C checkers ${1%%=*}"; }
 
 # A test installs nothing. `./run package` has apt go through the steps without taking them.
 sudo() {
