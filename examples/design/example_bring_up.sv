@@ -79,7 +79,7 @@ module example_bring_up;
   end
 
   function automatic void check(string what, logic [63:0] found, logic [63:0] wanted);
-    if (found != wanted) $fatal(1, "%s is 0x%0h, and should be 0x%0h", what, found, wanted);
+    if (found !== wanted) $fatal(1, "%s is 0x%0h, and should be 0x%0h", what, found, wanted);
     $display("%s: 0x%0h", what, found);
   endfunction
 
@@ -181,7 +181,8 @@ module example_bring_up;
   endtask
 
   initial begin
-    repeat (2) @(negedge clk_i);
+    @(posedge clk_i);
+    @(negedge clk_i);
     rst_i = 1'b0;
     bring_up_mmu();
     bring_up_nic();

@@ -69,7 +69,7 @@ function ./run {
   grep -q "^  $job " <<<"$usage" || complain "./run has no job '$job'"
 
   case $job in
-    build | test | demo | lint | package | bringup | sanitize | formal | synth)
+    build | test | demo | lint | package | bringup | export | sanitize | formal | synth)
       is_run_by .ci/run "./run $job"
       ;;
     # These write into the checkout. The lint runs their scripts, and compares.
@@ -87,7 +87,7 @@ function ./run {
     fuzz) has_words "$("$CHECKOUT/tests/fuzz/run.sh" --help)" "$@" ;;
     crosscheck) has_words "$(weft mlcc --help)" "$@" ;;
     formal) takes tb/formal/formal.py "$@" ;;
-    synth) takes constraints/synth.py "$@" ;;
+    synth | export) takes "constraints/$job.py" "$@" ;;
     coverage) takes scripts/measure_coverage.py "$@" ;;
     soak | mutate | netlist | signoff) takes "scripts/$job.py" "$@" ;;
     studies)
