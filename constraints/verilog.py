@@ -143,12 +143,14 @@ def with_named_ram_styles(verilog: str) -> str:
     )
 
 
-def first_error(log: str) -> str:
+def first_error(block: str, log: str) -> str:
     """The RTL's own message says most, and then the reader's."""
-    for prefix in (r"\$error encountered", "error", "ERROR"):
-        if error := re.search(rf"{prefix}: (.*)", log):
-            return error[1]
-    return "yosys did not finish"
+    if error := re.search(r"\$error encountered: (.*)", log):
+        return error[1]
+    if error := re.search(r"error: (.*)", log):
+        return f"these sizes do not elaborate ({error[1]}); weft_{block}.sv gives each range"
+    error = re.search(r"ERROR: (.*)", log)
+    return error[1] if error else "yosys did not finish; a large size may lack memory"
 
 
 def program(name: str) -> str:
@@ -169,7 +171,7 @@ def export(block: str, config: Path, out: Path, fault: Edit | None = None) -> Pa
         try:
             run_tool(folder, "export.log", yosys, "-p", script)
         except FlowError:
-            reason = first_error((folder / "export.log").read_text())
+            reason = first_error(block, (folder / "export.log").read_text())
             raise FlowError(f"{config}: {reason}") from None
         verilog = with_named_ram_styles(with_constant_tables((folder / "flat.v").read_text()))
     file = out / f"weft_{block}.v"
