@@ -42,7 +42,7 @@ if(WEFT_PROGRAMS)
   list(APPEND folders model/topology model/collective/torus model/workload model/checkpoint
               model/transport/store model/transport/packet model/transport/flow
               model/cluster
-              tb tb/random sysc sw/formats sw/experiments sw/report
+              tb tb/board tb/random sysc sw/formats sw/experiments sw/report
               sw/sweep sw/repro sw/cli)
 endif()
 foreach(folder ${folders})

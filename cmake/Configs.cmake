@@ -20,7 +20,7 @@ function(weft_read_configs block)
 
   set(names "")
   set(initializers "")
-  foreach(file ${folder}/tiny.cfg ${folder}/fpga.cfg ${folder}/paper.cfg ${ARGN})
+  foreach(file ${folder}/tiny.cfg ${folder}/fpga.cfg ${folder}/paper.cfg ${folder}/board.cfg ${ARGN})
     get_filename_component(file ${file} ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
     get_filename_component(name ${file} NAME_WLE)
     if(NOT name MATCHES "^[a-z][a-z0-9_]*$" OR name IN_LIST names)

@@ -99,6 +99,10 @@ if(WEFT_PROGRAMS)
 
   install(TARGETS weft)
   add_dependencies(weft_installed weft)
+  if(TARGET weft-board-sim)
+    add_dependencies(weft_installed weft-board-sim)
+    install(TARGETS weft-board-sim)
+  endif()
   install(FILES scripts/completion.sh RENAME weft
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endif()

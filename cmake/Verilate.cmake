@@ -59,12 +59,12 @@ function(weft_verilate target block prefix)
   endif()
   set(optimization -O1)
   set(rare "")
-  if(block STREQUAL nic)
+  if(block MATCHES "^(nic|board)$")
     # Most of its stages, RAMs and registers rest in most cycles.
     set(optimization -O2)
     set(rare "__DOT__at(_q)?[[]|__Vdlyvset|__VdlySet|__VdfgExtracted|rst_i|write_i")
-    # `tiny` keeps the one clock that an FPGA has, so the tests cover both forms.
-    if(NOT prefix MATCHES "_tiny$")
+    # `tiny` and the board keep the one clock that an FPGA has, so the tests cover both forms.
+    if(NOT prefix MATCHES "_tiny$|^Vboard")
       list(PREPEND design -DWEFT_GATE_CLOCKS)
     endif()
   endif()

@@ -19,7 +19,7 @@ class Family:
     brams: dict[str, int]  # of 18 kbit
     dsps: dict[str, int]
     free: set[str]  # carry chains, wide multiplexers and buffers, which take no LUT of their own
-    product_map: str = ""  # makes a weft_nic_product one cell, where Yosys would not
+    maps: dict[str, str]  # each makes a module one cell, where Yosys would not
 
 
 FAMILIES = {
@@ -30,8 +30,8 @@ FAMILIES = {
         ffs={"TRELLIS_FF": 1},
         brams={"DP16KD": 1, "PDPW16KD": 1},
         dsps={"MULT18X18D": 1},
-        free={"PFUMX", "L6MUX21"},
-        product_map="ecp5_product.v",
+        free={"PFUMX", "L6MUX21", "DCCA"},
+        maps={"weft_nic_product": "ecp5_product.v", "weft_board_gate": "board/ecp5_gate.v"},
     ),
     "xcup": Family(
         command="synth_xilinx -family xcup -flatten -noiopad -noclkbuf",
@@ -44,6 +44,7 @@ FAMILIES = {
         brams={"RAMB18E2": 1, "RAMB36E2": 2},
         dsps={"DSP48E2": 1},
         free={"CARRY4", "CARRY8", "MUXF7", "MUXF8", "MUXF9"},
+        maps={},
     ),
 }
 
@@ -78,10 +79,11 @@ def synthesize(
     """`more` sets parameters that the file leaves out."""
     family = FAMILIES[family_name]
     read = [read_command(block, config, folder, more)]
-    if family.product_map and "weft_nic_product.sv" in read[0].split():
-        shutil.copy(ROOT / "constraints" / family.product_map, folder)
-        read[0] += " --blackboxed-module weft_nic_product"
-        read.append(f"techmap -map {family.product_map}")
+    for module, file in family.maps.items():
+        if f"{module}.sv" in read[0].split():
+            copy = Path(shutil.copy(ROOT / "constraints" / file, folder))
+            read[0] += f" --blackboxed-module {module}"
+            read.append(f"techmap -map {copy.name}")
     run_yosys(
         folder,
         "block",

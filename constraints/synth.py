@@ -17,8 +17,9 @@ from routing import critical_path, route
 from sizing import FAMILIES, Row, synthesize
 from tools import ROOT, FlowError, home_of
 
-TOPS = sorted(file.stem.removeprefix("weft_") for file in ROOT.glob("rtl/*/weft_*.f"))
-CONFIGS = ["tiny", "fpga", "paper"]
+# The board has a flow of its own.
+TOPS = sorted({f.stem.removeprefix("weft_") for f in ROOT.glob("rtl/*/weft_*.f")} - {"board"})
+CONFIGS = ["tiny", "fpga", "paper", "board"]
 # No ECP5 holds paper.
 USUAL = [("fpga", "ecp5"), ("fpga", "xcup"), ("paper", "xcup")]
 # The crossbar of that size is nine tenths of the block, and an optical switch needs none.
@@ -86,7 +87,7 @@ def report(rows: dict[Job, Row], out: Path) -> None:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./run synth", description=__doc__)
     parser.add_argument("--out", type=Path, default=ROOT / "build" / "synth")
-    parser.add_argument("--config", help="only this one: tiny, fpga, paper, or your own .cfg file")
+    parser.add_argument("--config", help="only this one: tiny, fpga, paper, board, or a .cfg file")
     parser.add_argument("--block", choices=TOPS, help="only this one")
     parser.add_argument("--family", choices=FAMILIES, help="only this one")
     parser.add_argument("--no-route", action="store_true", help="sizes only")
@@ -97,7 +98,7 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"--jobs is {arguments.jobs}; allowed: 1 or more")
     if arguments.config not in (None, *CONFIGS):
         if not Path(arguments.config).is_file():
-            parser.error(f"--config is '{arguments.config}'; allowed: tiny, fpga, paper, a file")
+            parser.error(f"--config is '{arguments.config}'; allowed: {', '.join(CONFIGS)}, a file")
         if not arguments.block:
             parser.error("a file configures one block; add --block")
     if not jobs_for(arguments):

@@ -1,6 +1,7 @@
 """Generates the FuseSoC cores and rtl/weft.f from the tops' file lists and configurations.
 
-The list of a top that wraps its block is kept current too: the block's files, then its own.
+The list of a top that wraps its block is kept current too: the block's files, then its own. So are
+the board's list, and its package of the blocks' sizes.
 With --check nothing is written, and the exit status is 1 if a committed file is out of date.
 """
 
@@ -10,10 +11,11 @@ import re
 import sys
 from pathlib import Path
 
-from variant import ROOT, config_folder, rtl_files, sizes
+from variant import BLOCKS, ROOT, config_folder, rtl_files, sizes
 
 RTL = ROOT / "rtl"
 COMMON = RTL / "common"
+BOARD = RTL / "board"
 # These are on in `fpga` and off by default, since they need a memory that takes bursts, or RAMs.
 OPT_IN = {"LinePages", "StreamLines", "Schedules"}
 # Each top has a file list of its name, in the folder of its first word.
@@ -139,9 +141,28 @@ def block_core(top: str) -> list[str]:
     ]
 
 
+def board_files() -> dict[Path, list[str]]:
+    package = BOARD / "weft_board_sizes_pkg.sv"
+    own = sorted({package, *BOARD.glob("*.sv")}, key=lambda f: (not f.stem.endswith("_pkg"), f))
+    blocks = dict.fromkeys(file for block in BLOCKS for file in rtl_files(block))
+    return {
+        BOARD / "weft_board.f": [os.path.relpath(file, BOARD) for file in [*blocks, *own]],
+        package: [
+            "// Generated from each block's board.cfg by `./run cores`.",
+            f"package {package.stem};",
+            *(
+                f"  localparam int unsigned {block.title()}{size.replace('=', ' = ')};"
+                for block in BLOCKS
+                for size in sizes(block, "board")
+            ),
+            "endpackage",
+        ],
+    }
+
+
 def outputs() -> dict[Path, list[str]]:
     files = common_files() + [file for top in DESCRIPTIONS for file in own_files(top)]
-    for unlisted in sorted(set(RTL.glob("*/*.sv")) - set(files)):
+    for unlisted in sorted(set(RTL.glob("*/*.sv")) - {*files, *BOARD.glob("*.sv")}):
         sys.exit(f"{unlisted.relative_to(ROOT)} is in no file list")
     return {
         RTL / "weft.f": [str(file.relative_to(RTL)) for file in files],
@@ -150,6 +171,7 @@ def outputs() -> dict[Path, list[str]]:
         ),
         **{folder_of(top) / f"weft_{top}.core": block_core(top) for top in DESCRIPTIONS},
         **wrappers_lists(),
+        **board_files(),
     }
 
 

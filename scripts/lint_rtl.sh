@@ -11,6 +11,7 @@ lint() {
 
 echo "lint: RTL, with $("$verilator" --version)"
 lint constraints/weft_harness.sv
+lint --top-module weft_board -F rtl/board/weft_board.f
 lint --top-module example_top -F rtl/weft.f examples/design/example_top.sv
 lint --timing --top-module example_bring_up -F rtl/weft.f examples/design/*.sv
 lint --top-module example_top -F rtl/weft.f examples/design/example_top.sv \

@@ -8,8 +8,10 @@ import json
 import re
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from mutants import SELECT_BITS, pins
 from variant import (
@@ -27,6 +29,7 @@ from variant import (
 )
 
 CELLS = ROOT / "tb" / "netlist"
+MODELLED = "t:DP16KD t:MULT18X18D t:DCCA %u %u"
 # The outputs that a planted fault inverts, for each type of cell.
 OUTPUTS = {
     "LUT4": "Z",
@@ -57,6 +60,31 @@ def synthesize(variant: Variant, block: str, synthesized: Path | None) -> Path:
     return netlist
 
 
+def write_verilog(
+    top: str, module: dict[str, Any], folder: Path, changes: Sequence[str] = ()
+) -> Path:
+    """Expands all cells but those that tb/netlist models. `changes` are commands for Yosys."""
+    folder.mkdir(exist_ok=True)
+    # Without the RTL's wide signals, Verilator sees no false loops.
+    module["netnames"] = {name: module["netnames"][name] for name in module["ports"]}
+    (folder / "netlist.json").write_text(json.dumps({"modules": {f"weft_{top}": module}}))
+    run_yosys(
+        folder / "netlist.ys",
+        [
+            "read_json netlist.json",
+            *changes,
+            f"techmap -map {CELLS / 'lut_map.v'}",
+            f"techmap -wb -autoproc -map +/ecp5/cells_sim.v t:* {MODELLED} %d",
+            f"techmap -map {CELLS / 'lut_map.v'}",
+            "setattr -unset init",
+            "opt_expr",
+            "opt_clean -purge",
+            "write_verilog -noattr netlist.v",
+        ],
+    )
+    return folder / "netlist.v"
+
+
 def prepare(
     variant: Variant, block: str, synthesized: Path | None
 ) -> tuple[Counter[str], list[str]]:
@@ -76,30 +104,13 @@ def prepare(
         if used:
             faults.setdefault(cell["type"], []).append(used[-1])
 
-    # Without the RTL's wide signals, Verilator sees no false loops.
-    folder = variant.out / block
-    folder.mkdir(exist_ok=True)
-    module["netnames"] = {name: module["netnames"][name] for name in module["ports"]}
-    (folder / "netlist.json").write_text(json.dumps({"modules": {f"weft_{block}": module}}))
     plant = f"mutate -mode inv -module weft_{block} -ctrl mutant_i {SELECT_BITS}"
-    run_yosys(
-        folder / "netlist.ys",
-        [
-            "read_json netlist.json",
-            *(
-                f"{plant} {number} {places[len(places) // 2]}"
-                for number, places in enumerate(faults.values(), 1)
-            ),
-            f"techmap -map {CELLS / 'lut_map.v'}",
-            "techmap -wb -autoproc -map +/ecp5/cells_sim.v t:* t:DP16KD t:MULT18X18D %u %d",
-            f"techmap -map {CELLS / 'lut_map.v'}",
-            "setattr -unset init",
-            "opt_expr",
-            "opt_clean -purge",
-            "write_verilog -noattr netlist.v",
-        ],
-    )
-    variant.define_netlist(block, folder / "netlist.v", CELLS / "ecp5_blocks.sv")
+    planted = [
+        f"{plant} {number} {places[len(places) // 2]}"
+        for number, places in enumerate(faults.values(), 1)
+    ]
+    verilog = write_verilog(block, module, variant.out / block, planted)
+    variant.define_netlist(block, verilog, CELLS / "ecp5_blocks.sv")
     return Counter(cell["type"] for cell in cells.values()), list(faults)
 
 

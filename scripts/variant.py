@@ -10,7 +10,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -141,11 +141,16 @@ class Variant:
 
     def define_netlist(self, block: str, netlist: Path, *cells: Path, public: str = "") -> None:
         """`netlist` is Verilog from Yosys. Tests may write the variables that match `public`."""
-        copy = self.folder / f"{block}_{self.configs[block]}.v"
+        config = [f'public_flat_rw -module "weft_{block}" -var "{public}"'] if public else []
+        self.define_cells(f"{block}_{self.configs[block]}", netlist, *cells, config=config)
+
+    def define_cells(
+        self, design: str, netlist: Path, *cells: Path, config: Sequence[str] = ()
+    ) -> None:
+        copy = self.folder / f"{design}.v"
         write_if_changed(copy, netlist.read_text())
         options = ["-Wno-lint", "-Wno-style", "-Wno-UNOPTFLAT", "--x-assign unique"]
-        config = [f'public_flat_rw -module "weft_{block}" -var "{public}"'] if public else []
-        self.define(copy.stem, options, [copy, *cells], config)
+        self.define(design, options, [copy, *cells], list(config))
 
     def build(self, programs: list[str]) -> None:
         print(f"building {', '.join(programs)}", file=sys.stderr)

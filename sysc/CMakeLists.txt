@@ -1,6 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/SystemC.cmake)
 
-weft_library(weft_sysc SOURCES kernel.cpp simulator.cpp PUBLIC weft_tb PRIVATE PkgConfig::SystemC)
+weft_library(weft_sysc SOURCES kernel.cpp simulator.cpp PUBLIC weft_tb
+  PRIVATE weft_board PkgConfig::SystemC)
 
 # For other platforms. Only the second needs Verilator.
 weft_library(weft_tlm

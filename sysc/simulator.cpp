@@ -11,6 +11,7 @@
 #include "model/nic/model.hpp"
 #include "model/ocs/model.hpp"
 #include "sysc/kernel.hpp"
+#include "tb/board/engine.hpp"
 #include "tb/mmu_lockstep.hpp"
 #include "tb/mmu_rtl.hpp"
 #include "tb/nic_lockstep.hpp"
@@ -28,11 +29,15 @@ struct Simulator::State {
   std::vector<std::unique_ptr<ocs::Port>> schedulers;
   std::vector<std::function<std::uint64_t()>> cycles_compared;
 
-  /// Makes a block on the chosen engine, from a maker of its model and one of its RTL.
-  template <typename Lockstep, typename MakeModel, typename MakeRtl>
-  auto make(std::string_view kind, Picoseconds period, MakeModel make_model, MakeRtl make_rtl) {
+  /// Makes a block on the chosen engine, from a maker for each.
+  template <typename Lockstep, typename MakeModel, typename MakeRtl, typename MakeOnBoard>
+  auto make(std::string_view kind, Picoseconds period, MakeModel make_model, MakeRtl make_rtl,
+            MakeOnBoard make_on_board) {
     if (options.engine == Engine::kModel) {
       return make_model();
+    }
+    if (options.engine == Engine::kFpga) {
+      return make_on_board(options.device);
     }
     const auto instance = static_cast<unsigned>(mmus.size() + nics.size() + schedulers.size());
     auto block =
@@ -52,8 +57,8 @@ struct Simulator::State {
 };
 
 Simulator::Simulator(SimulatorOptions options) : state_(std::make_unique<State>()) {
-  if (options.engine == Engine::kModel && !options.waves.empty()) {
-    throw BadInput("the model has no waves; they need the engine rtl or lockstep");
+  if (!simulates_rtl(options.engine) && !options.waves.empty()) {
+    throw BadInput("waves need the engine rtl or lockstep");
   }
   state_->options = std::move(options);
 }
@@ -63,19 +68,22 @@ Simulator::~Simulator() = default;
 mmu::Port& Simulator::add_mmu(const mmu::Config& config, Picoseconds period) {
   return *state_->mmus.emplace_back(state_->make<tb::MmuLockstep>(
       "mmu", period, [&] { return mmu::make_model(config); },
-      [&](const tb::RtlOptions& options) { return tb::make_mmu_rtl(config, options); }));
+      [&](const tb::RtlOptions& options) { return tb::make_mmu_rtl(config, options); },
+      [&](const std::string& device) { return board::make_mmu(config, device); }));
 }
 
 nic::Port& Simulator::add_nic(const nic::Config& config, const nic::Clock& clock) {
   return *state_->nics.emplace_back(state_->make<tb::NicLockstep>(
       "nic", clock.period, [&] { return nic::make_model(config, clock); },
-      [&](const tb::RtlOptions& options) { return tb::make_nic_rtl(config, clock, options); }));
+      [&](const tb::RtlOptions& options) { return tb::make_nic_rtl(config, clock, options); },
+      [&](const std::string& device) { return board::make_nic(config, clock, device); }));
 }
 
 ocs::Port& Simulator::add_ocs(const ocs::Config& config, Picoseconds period) {
   return *state_->schedulers.emplace_back(state_->make<tb::OcsLockstep>(
       "ocs", period, [&] { return ocs::make_model(config); },
-      [&](const tb::RtlOptions& options) { return tb::make_ocs_rtl(config, options); }));
+      [&](const tb::RtlOptions& options) { return tb::make_ocs_rtl(config, options); },
+      [&](const std::string& device) { return board::make_ocs(config, device); }));
 }
 
 void Simulator::run(const std::function<void(Timeline&)>& body) {

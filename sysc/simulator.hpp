@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "model/core/timeline.hpp"
 #include "model/mmu/config.hpp"
@@ -16,7 +17,11 @@
 
 namespace weft::sysc {
 
-enum class Engine : std::uint8_t { kModel, kRtl, kLockstep };
+enum class Engine : std::uint8_t { kModel, kRtl, kLockstep, kFpga };
+
+constexpr bool simulates_rtl(Engine engine) {
+  return engine == Engine::kRtl || engine == Engine::kLockstep;
+}
 
 struct SimulatorOptions {
   Engine engine = Engine::kModel;
@@ -26,6 +31,8 @@ struct SimulatorOptions {
   std::filesystem::path waves;
   unsigned waves_instance = 0;
   Journal* journal = nullptr;
+  /// The serial device of `kFpga`, which takes one block.
+  std::string device;
 };
 
 /// Add the blocks, then call `run` once. One simulator on `kRtl` or `kLockstep` has blocks at a
@@ -42,7 +49,7 @@ class Simulator {
   nic::Port& add_nic(const nic::Config& config, const nic::Clock& clock);
   ocs::Port& add_ocs(const ocs::Config& config, Picoseconds period);
 
-  /// Calls `body`, in a SystemC thread unless the engine is `kModel`. Its exceptions pass through.
+  /// Calls `body`, in a SystemC thread on `kRtl` and `kLockstep`. Its exceptions pass through.
   void run(const std::function<void(Timeline&)>& body);
 
   /// Gives `body` another simulator on this engine, with no waves or journal. Call it before adding

@@ -16,6 +16,8 @@ struct AxiLiteInputs {
   std::uint32_t awaddr = 0;
   std::uint32_t wdata = 0;
   std::uint32_t araddr = 0;
+
+  friend bool operator==(const AxiLiteInputs&, const AxiLiteInputs&) = default;
 };
 
 /// Driven by the block.

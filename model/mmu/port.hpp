@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "model/core/axi_lite.hpp"
 #include "model/core/block_port.hpp"
@@ -94,7 +95,18 @@ struct Outputs {
   std::array<Response, kMaxStations> response;
 };
 
+struct DueReply {
+  Cycle due;
+  TableReply reply;
+};
+
+/// Each list is offered in order, and starts with what is offered now, if anything is.
+struct Outlook : weft::Outlook {
+  std::vector<Request> requests;  ///< On station 0.
+  std::vector<DueReply> replies;
+};
+
 /// One Link MMU, just out of reset. A cycle without a transfer may be left out.
-class Port : public BlockPort<Inputs, Outputs> {};
+class Port : public BlockPort<Inputs, Outputs, Outlook> {};
 
 }  // namespace weft::mmu

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 #include "model/core/axi_lite.hpp"
 #include "model/core/block_port.hpp"
@@ -76,8 +78,21 @@ struct Rest {
   friend bool operator==(const Rest&, const Rest&) = default;
 };
 
+/// A line that takes each grant in the first cycle in which it is free. Its times are exact, in
+/// parts of a cycle.
+struct LineOutlook {
+  std::uint64_t parts_in_a_cycle = 1;
+  Cycle free_from;
+  std::uint64_t parts_beyond = 0;    ///< Of that cycle, which a grant taken in it starts after.
+  std::vector<std::uint64_t> costs;  ///< Of a grant, for each flow.
+};
+
+struct Outlook : weft::Outlook {
+  std::optional<LineOutlook> line;  ///< In place of `grant_ready`.
+};
+
 /// One NIC rate limiter, just out of reset. A cycle with no transfer and no jump may be left out.
-class Port : public BlockPort<Inputs, Outputs> {
+class Port : public BlockPort<Inputs, Outputs, Outlook> {
  public:
   /// The two outputs that change with time alone, in a cycle that could be stepped next.
   [[nodiscard]] virtual Rest rest(Cycle cycle) const = 0;

@@ -25,7 +25,7 @@ using NamedConfig = Named<Config>;
 
 std::span<const Parameter> parameters();
 
-/// `tiny`, `fpga`, `paper`, and any that the build added.
+/// `tiny`, `fpga`, `paper`, `board`, and any that the build added.
 std::span<const NamedConfig> named_configs();
 
 /// Throws `BadInput` if there is none of that name.

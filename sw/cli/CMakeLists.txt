@@ -10,9 +10,9 @@ weft_library(weft_cli
           setting_list.cpp settings.cpp torus_settings.cpp ocs_problem.cpp
           arguments.cpp commands.cpp exit_status.cpp help.cpp ledger.cpp output_file.cpp present.cpp
           progress_bar.cpp run_options.cpp scenario_file.cpp simulate.cpp
-          completion_tool.cpp repro_tool.cpp sweep_plan.cpp sweep_tool.cpp tools.cpp
+          completion_tool.cpp repro_tool.cpp selftest_tool.cpp sweep_plan.cpp sweep_tool.cpp tools.cpp
   PUBLIC weft_experiments weft_report
-  PRIVATE weft_formats weft_repro weft_sweep CLI11::CLI11)
+  PRIVATE weft_board weft_formats weft_repro weft_sweep CLI11::CLI11)
 
 file(GLOB machines CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/machines/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${machines})

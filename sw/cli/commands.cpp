@@ -13,7 +13,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
+void check_board(Command command, const RunOptions& options) {
+  if (options.engine != sysc::Engine::kFpga) {
+    if (!options.device.empty()) {
+      throw BadInput("--device requires --engine fpga");
+    }
+  } else if (command != Command::kTranslate && command != Command::kPace &&
+             command != Command::kOcs) {
+    throw BadInput(
+        "a board has one of each block; allowed with --engine fpga: translate, pace, ocs");
+  } else if (options.device.empty()) {
+    throw BadInput("--engine fpga requires --device, such as --device /dev/ttyUSB0");
+  }
+}
+
 std::string run_command(Scenario& scenario, const RunOptions& options) {
+  check_board(scenario.command, options);
   mmu::validate(scenario.run.peek().mmu);
   return description_of(scenario.command).run(scenario, options);
 }
@@ -45,6 +60,10 @@ std::string run_scenario(Scenario scenario, RunOptions options) {
 }
 
 Rehearsal rehearse(Scenario scenario, sysc::Engine engine) {
+  if (engine == sysc::Engine::kFpga) {
+    throw BadInput(
+        "a board takes one run at a time; allowed here: --engine model, rtl or lockstep");
+  }
   struct IsSetUp {};  // No handler of errors is to catch it.
   RunOptions options{.engine = engine, .progress = [](double) { throw IsSetUp(); }};
   Ledger ledger(scenario, options);

@@ -22,12 +22,19 @@ std::string output_path(Text what, Text text, const std::string& folder,
   return (fs::path(folder) / text).string();
 }
 
-constexpr std::array<RunOption, 6> kOptions{{
+constexpr std::array<RunOption, 7> kOptions{{
     {"--engine", "engine", "NAME",
-     "What stands behind the blocks' ports. The result is the same on each. [model, rtl, lockstep; "
-     "default model]",
+     "What stands behind the blocks' ports. The result is the same on each. [model, rtl, lockstep, "
+     "fpga; default model]",
      [](RunOptions& options, Text what, Text text, const std::string&) {
        options.engine = static_cast<sysc::Engine>(formats::parse_choice(what, text, kEngineNames));
+     }},
+    {"--device", "device", "PATH", "The board's serial device, for translate, pace or ocs on fpga.",
+     [](RunOptions& options, Text what, Text text, const std::string&) {
+       if (what != "--device") {
+         throw BadInput("a file cannot name a device to open; allowed: --device");
+       }
+       options.device = text;
      }},
     {"--json", "json", "", "Print one JSON object in place of the table.",
      [](RunOptions& options, Text what, Text text, const std::string&) {

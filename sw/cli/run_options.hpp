@@ -17,7 +17,7 @@
 
 namespace weft::cli {
 
-inline constexpr std::array<std::string_view, 3> kEngineNames{"model", "rtl", "lockstep"};
+inline constexpr std::array<std::string_view, 4> kEngineNames{"model", "rtl", "lockstep", "fpga"};
 
 class Ledger;
 
@@ -31,6 +31,7 @@ struct Repeated {
 
 struct RunOptions {
   sysc::Engine engine = sysc::Engine::kModel;
+  std::string device;
   bool json = false;
   std::string report;
   std::string trace;

@@ -21,7 +21,7 @@ double seconds_since(Clock::time_point start) {
 }
 
 void check_waves(const RunOptions& options, std::uint32_t blocks) {
-  if (options.engine == sysc::Engine::kModel) {
+  if (!sysc::simulates_rtl(options.engine)) {
     throw BadInput("--waves records the RTL, so it needs --engine rtl or --engine lockstep");
   }
   if (options.waves_block >= blocks) {
@@ -42,7 +42,7 @@ report::RunFacts simulate(const Scenario& scenario, const RunOptions& options, s
 
   report::RunFacts facts{.engine = kEngineNames.at(static_cast<std::size_t>(options.engine))};
   const Clock::time_point start = Clock::now();
-  const bool has_rtl = options.engine != sysc::Engine::kModel;
+  const bool has_rtl = sysc::simulates_rtl(options.engine);
   std::optional<sysc::Simulator> simulator;
   const auto keep_waves = [&] {
     tb::write_waves([&] { simulator.reset(); });  // That completes them.
@@ -52,7 +52,7 @@ report::RunFacts simulate(const Scenario& scenario, const RunOptions& options, s
     try {
       simulator.emplace(sysc::SimulatorOptions{options.engine, has_rtl ? *scenario.seed : 0,
                                                waves ? waves->draft() : "", options.waves_block,
-                                               options.journal});
+                                               options.journal, options.device});
       experiment(*simulator, options.progress);
       if (waves) {
         check_waves(options, static_cast<std::uint32_t>(simulator->blocks()));

@@ -51,7 +51,8 @@ void Words::take_options(std::initializer_list<std::string_view> flags, RunOptio
 }
 
 std::span<const Tool> tools() {
-  static const std::array all{sweep_tool(), calibrate_tool(), repro_tool(), completion_tool()};
+  static const std::array all{sweep_tool(), calibrate_tool(), repro_tool(), self_test_tool(),
+                              completion_tool()};
   return all;
 }
 

@@ -53,6 +53,7 @@ struct Tool {
 Tool sweep_tool();
 Tool calibrate_tool();
 Tool repro_tool();
+Tool self_test_tool();
 Tool completion_tool();
 
 std::span<const Tool> tools();

@@ -26,7 +26,8 @@ OcsHost::OcsHost(ocs::Port& block, Timeline& timeline, Picoseconds period)
     : block_(block),
       timeline_(timeline),
       period_(period),
-      bus_(block, "the OCS scheduler", kPatience, {.wake = [] {}, .advance = [this] { step(); }}),
+      bus_(block, "the OCS scheduler", kPatience,
+           {.wake = [] {}, .advance = [this] { step_towards(kNever); }}),
       driver_(bus_) {}
 
 Cycle OcsHost::next_step() const {
@@ -39,12 +40,20 @@ Cycle OcsHost::next_step() const {
 }
 
 void OcsHost::step(Cycles count) {
-  for (const Cycle end = now_ + count; now_ < end; now_ += Cycles(1)) {
-    timeline_.advance_to(period_ * now_.value());
-    bus_.drive(now_);
-    serve_streams();
-    block_.step(now_);
+  for (const Cycle end = now_ + count; now_ < end;) {
+    step_towards(end);
   }
+}
+
+void OcsHost::step_towards(Cycle end) {
+  timeline_.advance_to(period_ * now_.value());
+  bus_.drive(now_);
+  serve_streams();
+  if (Outlook* outlook = block_.outlook(); outlook != nullptr && !block_.inputs().demand_valid) {
+    *outlook = {.until = end, .results = 1};
+  }
+  block_.step(now_);
+  now_ += Cycles(1);
 }
 
 void OcsHost::wait_until(Cycle cycle) {
@@ -80,7 +89,7 @@ void OcsHost::ask_again(unsigned ports, unsigned switches) {
 OcsHost::Answer OcsHost::take_answer() {
   while (!has_answer()) {
     now_ = next_step();
-    step();
+    step_towards(request_->deadline);
   }
   Request request = *std::exchange(request_, {});
   if (request.refused) {

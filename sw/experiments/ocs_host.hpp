@@ -74,6 +74,8 @@ class OcsHost {
     Cycle deadline;
   };
 
+  /// One step, by a caller that goes on to `end` unless a response or a beat comes first.
+  void step_towards(Cycle end);
   void expect(std::string what, Cycles patience);
   /// Sets the streams' inputs for this cycle, and notes what they transfer in it.
   void serve_streams();

@@ -40,7 +40,7 @@ class PaceRun {
         duration_((settings.duration + period_ - Picoseconds(1)) / period_),
         line_(settings.line_rate, period_),
         bus_(block, "the NIC rate limiter", kPacePatience,
-             {.wake = [] {}, .advance = [this] { step(); }}),
+             {.wake = [] {}, .advance = [this] { await_response(); }}),
         driver_(bus_) {
     driver_.apply({.pacer_credit = settings.credit});
     for (const driver::FlowSettings& flow : flows) {
@@ -57,6 +57,9 @@ class PaceRun {
       journal->start_at(period_ * start.value());
     }
     for (std::uint64_t steps = 1; now_ < end_; ++steps) {
+      if (nic::Outlook* outlook = block_.outlook(); outlook != nullptr && doorbells_.empty()) {
+        foresee(*outlook);
+      }
       ring();
       take_grant();
       step();
@@ -94,6 +97,24 @@ class PaceRun {
     bus_.drive(now_);
     block_.step(now_);
     now_ += Cycles(1);
+  }
+
+  void await_response() {
+    if (nic::Outlook* outlook = block_.outlook()) {
+      outlook->until = kNever;
+    }
+    step();
+  }
+
+  /// Only the line acts, until a flow may have to ring again.
+  void foresee(nic::Outlook& outlook) const {
+    outlook.until = end_;
+    outlook.results = kCounterMask;
+    outlook.line = line_.outlook();
+    for (const Flow& flow : flows_) {
+      outlook.results = std::min(outlook.results, (flow.backlog - kLowBacklog) / flow.packet + 1);
+      outlook.line->costs.push_back(Line::cost_of(flow.packet + flow.overhead));
+    }
   }
 
   [[nodiscard]] Cycle next_cycle() const {

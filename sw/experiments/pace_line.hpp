@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "model/core/units.hpp"
+#include "model/nic/port.hpp"
 
 namespace weft::experiments {
 
@@ -17,13 +18,19 @@ class Line {
 
   /// `now` is no earlier than `free_from()`.
   void send(Cycle now, Bytes size) {
-    constexpr std::uint64_t kBitPicosecondsInAByteSecond = 8'000'000'000'000;
     const std::uint64_t cycle = rate_.value() * period_.value();
-    const std::uint64_t busy =
-        (now == free_from_ ? into_cycle_ : 0) + size.value() * kBitPicosecondsInAByteSecond;
+    const std::uint64_t busy = (now == free_from_ ? into_cycle_ : 0) + cost_of(size);
     free_from_ = now + Cycles(busy / cycle);
     into_cycle_ = busy % cycle;
   }
+
+  /// Without the costs.
+  [[nodiscard]] nic::LineOutlook outlook() const {
+    return {rate_.value() * period_.value(), free_from_, into_cycle_};
+  }
+
+  /// In 10^-12 bit.
+  static std::uint64_t cost_of(Bytes size) { return size.value() * 8'000'000'000'000; }
 
  private:
   BitsPerSecond rate_;

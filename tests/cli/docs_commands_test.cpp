@@ -28,6 +28,8 @@ constexpr auto kChanges = std::to_array<Change>({
     {"weft repro --full", "weft repro --full translation.share"},
     // This needs a build of its own. .ci/run makes one with other sizes, and runs it in lockstep.
     {"--config mine", "--config fpga"},
+    // No test opens a real device. stand_ins.sh starts a simulated board at this link.
+    {"/dev/ttyUSB0", "simulated.tty"},
     // Weft is not installed.
     {"/usr/share/weft/", ""},
     // What the reader fills in.
@@ -38,7 +40,7 @@ constexpr auto kChanges = std::to_array<Change>({
 std::string page_text(const std::string& page) { return contents(WEFT_SOURCE_DIR "/" + page); }
 
 bool all_rtl_is_built() {
-  return std::ranges::all_of(std::array{"tiny", "fpga", "paper"}, [](const char* config) {
+  return std::ranges::all_of(std::array{"tiny", "fpga", "paper", "board"}, [](const char* config) {
     return rtl_is_built(config) && nic_rtl_is_built(config) && ocs_rtl_is_built(config);
   });
 }
@@ -50,7 +52,8 @@ bool is_left_out([[maybe_unused]] const Example& example, const Outcome& outcome
     return true;
   }
 #endif
-  return !all_rtl_is_built() && outcome.err.find("this build has no RTL") != std::string::npos;
+  return !all_rtl_is_built() && (outcome.err.find("this build has no RTL") != std::string::npos ||
+                                 outcome.err.find("weft-board-sim") != std::string::npos);
 }
 
 std::string command_to_run(const Example& example) {

@@ -45,8 +45,8 @@ std::string settings_table(Command one, Command other) {
 class Docs : public Shell {};
 
 TEST_F(Docs, TheSettingsTableIsTheList) {
-  if (mmu::named_configs().size() > 3 || nic::named_configs().size() > 3 ||
-      ocs::named_configs().size() > 3) {
+  if (mmu::named_configs().size() > 4 || nic::named_configs().size() > 4 ||
+      ocs::named_configs().size() > 4) {
     GTEST_SKIP() << "this build added configurations";
   }
   using enum Command;
@@ -76,7 +76,7 @@ TEST_F(Docs, TheManualNamesEveryFlagAndEveryKeyOfTheResult) {
   const std::string text = manual();
   std::istringstream names(
       run(fmt::format(
-              "for c in {} sweep calibrate repro; do weft $c --help; done | grep -o -e "
+              "for c in {} sweep calibrate repro selftest; do weft $c --help; done | grep -o -e "
               "'--[a-z-]*'\n"
               "{{ {} --json; weft collective alltoall --json; "
               "weft collective allreduce --torus 3 --compare --json; "

@@ -49,6 +49,9 @@ class Shell : public testing::Test {
   /// with `--set`, as JSON and as TOML.
   void expect_settings_repeat(std::string_view command) const;
 
+  [[nodiscard]] std::filesystem::path path_of(const std::string& name) const {
+    return scratch_ / "home" / name;
+  }
   void write(const std::string& name, std::string_view text) const;
   /// Copies an example with the first `from` replaced.
   void write_changed(const std::string& example, std::string_view from, std::string_view to) const;

@@ -75,7 +75,7 @@ function ./run {
     # These write into the checkout. The lint runs their scripts, and compares.
     registers | cores | signoff) is_run_by scripts/lint.sh "scripts/$job.py --check" ;;
     # These take from minutes to hours, or need ns-3, so CI has no time for them.
-    newest | bench | crosscheck | studies | soak | coverage | mutate | netlist | fuzz) ;;
+    newest | bench | bitstream | crosscheck | studies | soak | coverage | mutate | netlist | fuzz) ;;
     *) complain "say here what runs ./run $job, or why nothing does" ;;
   esac
 
@@ -87,7 +87,7 @@ function ./run {
     fuzz) has_words "$("$CHECKOUT/tests/fuzz/run.sh" --help)" "$@" ;;
     crosscheck) has_words "$(weft mlcc --help)" "$@" ;;
     formal) takes tb/formal/formal.py "$@" ;;
-    synth | export) takes "constraints/$job.py" "$@" ;;
+    synth | export | bitstream) takes "constraints/$job.py" "$@" ;;
     coverage) takes scripts/measure_coverage.py "$@" ;;
     soak | mutate | netlist | signoff) takes "scripts/$job.py" "$@" ;;
     studies)
@@ -120,6 +120,18 @@ make() { is_run_by tests/try_package.sh "make -C checkers ${1%%=*}"; }
 sudo() {
   [[ $* == "apt install ./build/weft_"*.deb ]] || complain "nothing runs 'sudo $*'"
   is_run_by tests/try_package.sh "apt install --simulate"
+}
+
+# There is no board, so a command that wants one gets a simulated one while it lasts.
+if grep -q simulated.tty "$0"; then
+  weft-board-sim --link simulated.tty &
+  trap 'kill $!; wait' EXIT
+  until [[ -e simulated.tty ]]; do kill -0 $! && sleep 0.05 || exit; done
+fi
+function build/bin/weft-board-sim { has_words "$(weft-board-sim --help)" "$1"; }
+openFPGALoader() {
+  [[ $3 == "build/board/$2.bit" ]] || complain "./run bitstream does not write $3"
+  takes constraints/bitstream.py "$1" "$2"
 }
 
 # Slurm needs daemons. These run the tasks one after the other, with the variables that it sets.

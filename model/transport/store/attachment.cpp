@@ -42,6 +42,11 @@ Cycle Attachment::step(Cycle now) {
                           : std::min(port_.next_event(), std::max(next, replies_.front().due));
 }
 
+void Attachment::foresee(mmu::Outlook& outlook, Cycle now) const {
+  outlook.until = std::min(outlook.until, now + table_latency_);
+  outlook.replies.assign(replies_.begin(), replies_.end());
+}
+
 void Attachment::drive_tables(Cycle now) {
   const mmu::Outputs& out = port_.outputs();
   if (!replies_.empty() && replies_.front().due <= now) {

@@ -21,18 +21,16 @@ class Attachment final : public AxiLiteMaster {
   /// request is offered sooner. Throws `CheckFailed` if a register access gets no answer.
   Cycle step(Cycle now);
 
- private:
-  struct Reply {
-    Cycle due;
-    mmu::TableReply reply;
-  };
+  /// Adds the replies that are due, and ends the outlook before one to a later read could be.
+  void foresee(mmu::Outlook& outlook, Cycle now) const;
 
+ private:
   void drive_tables(Cycle now);
 
   mmu::Port& port_;
   const SparseMemory& memory_;
   Cycles table_latency_;
-  std::deque<Reply> replies_;
+  std::deque<mmu::DueReply> replies_;
 };
 
 }  // namespace weft::store

@@ -53,6 +53,7 @@ Bench::Batch Bench::translate(std::span<const mmu::Request> requests, unsigned s
       request_of_tag[request.tag] = offered++;
       offer(request, station);
     }
+    awaits_tags_ = offered < requests.size();
     advance();
     for (const Answer& answer : answers_) {
       const std::uint16_t tag = answer.response.tag;
@@ -108,12 +109,27 @@ void Bench::advance(Cycle latest) {
                     unanswered_, attachment_.patience().value()));
   }
   timeline_.advance_to(period_ * cycle.value());
+  if (mmu::Outlook* outlook = port_.outlook()) {
+    foresee(*outlook, cycle, latest);
+  }
   drive_stations(cycle);
   wake_ = attachment_.step(cycle);
   now_ = cycle + Cycles(1);
   if (port_.inputs().request_valid != 0) {
     wake_ = now_;
   }
+}
+
+void Bench::foresee(mmu::Outlook& outlook, Cycle now, Cycle latest) const {
+  outlook.until = latest < deadline_ ? latest + Cycles(1) : deadline_;
+  outlook.results = unanswered_;
+  if (!queues_.empty()) {
+    outlook.requests.assign(queues_.front().begin(), queues_.front().end());
+  }
+  if (awaits_tags_) {
+    outlook.until = std::min(outlook.until, now + Cycles(outlook.requests.size()));
+  }
+  attachment_.foresee(outlook, now);
 }
 
 void Bench::drive_stations(Cycle cycle) {

@@ -59,6 +59,7 @@ class Bench {
  private:
   /// Steps the next cycle in which anything can happen, or `latest` if that is sooner.
   void advance(Cycle latest = kNever);
+  void foresee(mmu::Outlook& outlook, Cycle now, Cycle latest) const;
   void drive_stations(Cycle cycle);
 
   mmu::Port& port_;
@@ -69,6 +70,7 @@ class Bench {
   std::vector<Answer> answers_;
   std::vector<Cycle> taken_ = std::vector<Cycle>(mmu::kTags);  ///< By tag.
   std::size_t unanswered_ = 0;
+  bool awaits_tags_ = false;  ///< More requests will be offered as responses come.
   Cycle now_;
   Cycle wake_;
   Cycle deadline_ = kNever;
