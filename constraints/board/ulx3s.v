@@ -3,6 +3,7 @@ module top (
     input  oscillator_i,
     input  reset_i,
     input  rx_i,
+    input  [1:0] esp32_i,  // only pulled up: its GPIO0 is one of them, by the board's revision
     output tx_o,
     output locked_led_o,
     output busy_led_o

@@ -106,7 +106,7 @@ int run(int argc, char** argv) {
   std::string block;
   app.add_option("--block", block, "One block only; otherwise each whose RTL is built")
       ->check(CLI::IsMember({"mmu", "nic", "ocs"}));
-  app.add_option("--config", soak.config, "Block sizes: tiny, fpga, paper or your own");
+  app.add_option("--config", soak.config, "Block sizes: tiny, fpga, paper, board or your own");
   add_count(app, "--seed", soak.seed, "The same seed gives the same run");
   add_count(app, "--cycles", soak.cycles, "Busy cycles to compare, at least");
   app.add_option("--waves", soak.waves, "Write the RTL's waveforms to this FST file")

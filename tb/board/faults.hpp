@@ -22,7 +22,7 @@ struct Fault {
 inline const std::map<std::string, Fault>& faults() {
   static const std::map<std::string, Fault> all{
       {"mmu", {"weft_board.u_mmu.u_block.u_core.u_shared.u_reader", "entry_q", 30}},
-      {"nic", {"weft_board.u_nic.u_block.u_scheduler.u_pacer", "wire_bytes_7", 9}},
+      {"nic", {"weft_board.u_nic.u_block.u_scheduler.u_pacer", "charged_8", 9}},
       {"ocs", {"weft_board.u_ocs.u_block.u_core.u_solver.u_planner.u_loads", "load_q", 12}}};
   return all;
 }

@@ -193,7 +193,8 @@ TEST_F(BoardRefusals, NoDeviceIsOpenedUnlessTheUserNamesIt) {
   expect_refusal(pace + " --config board --engine fpga", "requires --device");
   expect_refusal(pace + " --device tty", "requires --engine fpga");
   expect_refusal("weft selftest", "--device is missing");
-  write("theirs.toml", "command = 'ocs'\nworkload = 'moe'\nengine = 'fpga'\ndevice = 'tty'\n");
+  write("theirs.toml",
+        "format = 1\ncommand = 'ocs'\nworkload = 'moe'\nengine = 'fpga'\ndevice = 'tty'\n");
   expect_refusal("weft run theirs.toml", "a file cannot name a device");
 }
 
