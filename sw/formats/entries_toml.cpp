@@ -2,6 +2,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "sw/formats/entries.hpp"
 
@@ -112,8 +113,12 @@ std::string explain(const toml::parse_error& error, std::string_view line) {
   const bool lacks_quotes = equals != std::string_view::npos &&
                             line.find_first_of("\"'", equals) == std::string_view::npos &&
                             error.description().find("redefine") == std::string_view::npos;
+  // toml++ may quote the file's own bytes, such as a line's end.
+  std::string reason(error.description());
+  std::ranges::replace_if(
+      reason, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
   return fmt::format(
-      "{} is not TOML ({}){}", shown(line), error.description(),
+      "{} is not TOML ({}){}", shown(line), reason,
       lacks_quotes ? "; all but numbers, true and false need plain quotes, as in \"1MiB\"" : "");
 }
 
