@@ -4,6 +4,7 @@
 
 #include "tests/corundum/rig.hpp"
 #include "tests/refusal.hpp"
+#include "tests/seeds.hpp"
 
 namespace weft::corundum {
 namespace {
@@ -354,7 +355,7 @@ std::uint64_t do_anything(Rig& rig, tb::Rng& rng, unsigned queues, const Sizes& 
 }
 
 TEST(Corundum, LeavesNoPacketBehindWhateverTheHostDoes) {
-  for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+  for (const std::uint64_t seed : seeds(12)) {
     SCOPED_TRACE(seed);
     tb::Rng rng(seed);
     const Sizes sizes = rng.one_of({kSmall, kMixed, kJumbo});

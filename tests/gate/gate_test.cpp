@@ -4,6 +4,7 @@
 
 #include "tests/gate/gate_rig.hpp"
 #include "tests/refusal.hpp"
+#include "tests/seeds.hpp"
 
 namespace weft::gate {
 namespace {
@@ -15,7 +16,7 @@ using Odd = Rig<Lane<Vgate_odd, 12, 37>>;
 
 template <typename AnyRig>
 void expect_nothing_lost(unsigned largest_packet) {
-  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+  for (const std::uint64_t seed : seeds(24)) {
     tb::Rng rng(seed);
     AnyRig rig;
     rig.grant_stall_percent = rng.one_of({0U, 50U, 95U});

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "tests/mmu_axi/traffic.hpp"
+#include "tests/seeds.hpp"
 
 namespace weft::mmu_axi {
 namespace {

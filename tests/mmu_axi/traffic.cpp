@@ -1,9 +1,6 @@
 #include "tests/mmu_axi/traffic.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <numeric>
-#include <string>
 
 namespace weft::mmu_axi {
 namespace {
@@ -22,18 +19,7 @@ constexpr std::array<unsigned, Rig::kContexts> kGoodSources{0, 0x155, 0x3ff};
 constexpr std::array<unsigned, Rig::kContexts> kBadSources{1, 0x2aa, 0x1ff};
 constexpr unsigned kUnmappedSource = 0x200;
 
-std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
-  const char* const text = std::getenv(name);
-  return text == nullptr ? otherwise : std::stoull(text);
-}
-
 }  // namespace
-
-std::vector<std::uint64_t> seeds(std::uint64_t count) {
-  std::vector<std::uint64_t> all(from_environment("WEFT_SEEDS", count));
-  std::iota(all.begin(), all.end(), from_environment("WEFT_FIRST_SEED", 1));
-  return all;
-}
 
 Traffic::Traffic(Rig& rig) : rig_(rig), rng_(rig.rng.next()) {
   for (unsigned context = 0; context < Rig::kContexts; ++context) {

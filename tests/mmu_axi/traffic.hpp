@@ -5,9 +5,6 @@
 
 namespace weft::mmu_axi {
 
-/// From 1 to `count`. For a soak, WEFT_FIRST_SEED and WEFT_SEEDS give another start and count.
-std::vector<std::uint64_t> seeds(std::uint64_t count);
-
 class Traffic {
  public:
   /// Maps the pages and the sources. From then on each of the rig's cycles may submit a burst.

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <string>
 
 #include "tb/mismatch.hpp"
@@ -10,16 +9,12 @@
 #include "tests/ocs_controller/lockstep.hpp"
 #include "tests/ocs_controller/stimulus.hpp"
 #include "tests/refusal.hpp"
+#include "tests/seeds.hpp"
 
 namespace weft::controller_test {
 namespace {
 
 constexpr Cycles kRandomRun{100'000};
-
-std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
-  const char* const text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : otherwise;
-}
 
 class ControllerRandom : public ::testing::TestWithParam<Engine> {};
 INSTANTIATE_TEST_SUITE_P(Ocs, ControllerRandom,
@@ -27,10 +22,8 @@ INSTANTIATE_TEST_SUITE_P(Ocs, ControllerRandom,
                          ::testing::PrintToStringParamName());
 
 TEST_P(ControllerRandom, ReachesEveryReportWithNoMismatch) {
-  const std::uint64_t first = from_environment("WEFT_FIRST_SEED", 1);
-  const std::uint64_t seeds = from_environment("WEFT_SEEDS", GetParam().config == "tiny" ? 12 : 3);
   Seen seen;
-  for (std::uint64_t seed = first; seed < first + seeds; ++seed) {
+  for (const std::uint64_t seed : seeds(GetParam().config == "tiny" ? 12 : 3)) {
     ASSERT_EQ(refusal<CheckFailed>(
                   [&] { run_random(*make_port(GetParam(), seed), seed, kRandomRun, seen); }),
               "accepted")

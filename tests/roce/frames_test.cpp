@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/roce/host.hpp"
+#include "tests/seeds.hpp"
 
 namespace weft::roce {
 namespace {
@@ -102,29 +103,32 @@ TEST_F(RoceFrames, WithEachBitOfTheHeadersFlipped) {
 }
 
 TEST_F(RoceFrames, OfEveryOpcodeAndSizeAmongNoiseAndStalls) {
-  tb::Rng rng(2);
-  for (unsigned round = 0; round < 1500; ++round) {
-    if (round % 100 == 0) {
-      node.idle_percent = rng.one_of({0, 0, 50});
-      node.stall_percent = rng.one_of({0, 20, 70});
+  for (const std::uint64_t seed : seeds(1)) {
+    SCOPED_TRACE(seed);
+    tb::Rng rng(seed);
+    for (unsigned round = 0; round < 1500; ++round) {
+      if (round % 100 == 0) {
+        node.idle_percent = rng.one_of({0, 0, 50});
+        node.stall_percent = rng.one_of({0, 20, 70});
+      }
+      const Connection own = connection(rng.below(5));
+      const auto opcode = static_cast<std::uint8_t>(round % 2 == 0 ? round / 2 : rng.below(20));
+      const unsigned payload = rng.magnitude(11) / 4 * 4;
+      Frame out = build(own.outgoing(opcode, round, payload));
+      Frame in = build(own.incoming(opcode, round, payload));
+      if (rng.percent(20)) {
+        out = in = random_bytes(rng.magnitude(11), seed + round);
+      } else if (rng.percent(15)) {
+        const std::size_t length =
+            rng.one_of({out.size() - 1, out.size() - 1, out.size() + 4, out.size() + 4,
+                        kLongestFrame + rng.below(2), std::size_t{20'000}});
+        out.resize(length);
+        in.resize(length);
+      }
+      give(out, in);
     }
-    const Connection own = connection(rng.below(5));
-    const auto opcode = static_cast<std::uint8_t>(round % 2 == 0 ? round / 2 : rng.below(20));
-    const unsigned payload = rng.magnitude(11) / 4 * 4;
-    Frame out = build(own.outgoing(opcode, round, payload));
-    Frame in = build(own.incoming(opcode, round, payload));
-    if (rng.percent(20)) {
-      out = in = random_bytes(rng.magnitude(11), round);
-    } else if (rng.percent(15)) {
-      const std::size_t length =
-          rng.one_of({out.size() - 1, out.size() - 1, out.size() + 4, out.size() + 4,
-                      kLongestFrame + rng.below(2), std::size_t{20'000}});
-      out.resize(length);
-      in.resize(length);
-    }
-    give(out, in);
+    check();
   }
-  check();
 }
 
 TEST_F(RoceFrames, ThatAreLongerThanTheBuffer) {

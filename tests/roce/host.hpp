@@ -68,13 +68,15 @@ class Host {
 /// Two hosts, 1 µs apart.
 class Link {
  public:
+  explicit Link(std::uint64_t seed = 1) : hosts{Host(seed), Host(seed + 1)}, rng_(seed + 2) {}
+
   void connect(const Connection& connection, const driver::FlowSettings& flow, const Transfer& out,
                const Transfer& back = {});
   void step();
   /// Throws `CheckFailed` unless all is acknowledged in time. Returns the cycles that it took.
   std::uint64_t finish(std::uint64_t patience);
 
-  std::array<Host, 2> hosts{Host(1), Host(2)};
+  std::array<Host, 2> hosts;
   unsigned mark_permille = 0;
   unsigned drop_permille = 0;
   /// Sees each frame as it leaves a host.
@@ -84,7 +86,7 @@ class Link {
   static constexpr std::uint64_t kDelayCycles = 100;
 
   std::array<std::deque<Sent>, 2> wires_;
-  tb::Rng rng_{3};
+  tb::Rng rng_;
 };
 
 }  // namespace weft::roce

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "tests/roce/host.hpp"
+#include "tests/seeds.hpp"
 
 namespace weft::roce {
 namespace {
@@ -113,8 +114,8 @@ TEST_P(RoceProtocol, SlowsDownForMarksAlone) {
   EXPECT_GT(cycles_with(500), cycles_with(0) * 3 / 2);
 }
 
-TEST_P(RoceProtocol, DeliversEveryByteOverALinkThatMarksAndDrops) {
-  Link link;
+void deliver_over_a_bad_link(Protocol protocol, std::uint64_t seed) {
+  Link link(seed);
   link.mark_permille = 30;
   link.drop_permille = 30;
   for (Host& host : link.hosts) {
@@ -125,7 +126,7 @@ TEST_P(RoceProtocol, DeliversEveryByteOverALinkThatMarksAndDrops) {
   }
   for (unsigned id = 0; id < 4; ++id) {
     const Transfer transfer{.packets = 60, .smallest = 0, .ack_every = 1 + id};
-    link.connect(connection(id), flow_of(GetParam()), transfer, transfer);
+    link.connect(connection(id), flow_of(protocol), transfer, transfer);
   }
   link.finish(400'000);
   expect_settled(link);
@@ -136,6 +137,13 @@ TEST_P(RoceProtocol, DeliversEveryByteOverALinkThatMarksAndDrops) {
     EXPECT_GT(counters.rewinds, 0);
     EXPECT_GT(counters.cnps, 0);
     EXPECT_GT(host.node.nic().capture_counters().cuts, 0);
+  }
+}
+
+TEST_P(RoceProtocol, DeliversEveryByteOverALinkThatMarksAndDrops) {
+  for (const std::uint64_t seed : seeds(1)) {
+    SCOPED_TRACE(seed);
+    deliver_over_a_bad_link(GetParam(), seed);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "model/nic/roce_registers.hpp"
 #include "tests/roce/host.hpp"
+#include "tests/seeds.hpp"
 
 namespace weft::roce {
 namespace {
@@ -186,9 +187,9 @@ TEST(RoceQueue, ACommandGetsItsTurnUnderAFlood) {
   node.drain();
 }
 
-TEST(RoceQueue, TheTablesFollowOpensAndClosesUnderTraffic) {
-  Node node;
-  tb::Rng rng(1);
+void open_and_close_under_traffic(std::uint64_t seed) {
+  Node node(seed);
+  tb::Rng rng(seed);
   std::array<bool, 256> open{};
   driver::RoceCounters expected;
   const auto probe = [&](unsigned id, std::uint32_t psn) {
@@ -211,6 +212,13 @@ TEST(RoceQueue, TheTablesFollowOpensAndClosesUnderTraffic) {
   }
   node.drain();
   EXPECT_EQ(node.roce().counters(), expected);
+}
+
+TEST(RoceQueue, TheTablesFollowOpensAndClosesUnderTraffic) {
+  for (const std::uint64_t seed : seeds(1)) {
+    SCOPED_TRACE(seed);
+    open_and_close_under_traffic(seed);
+  }
 }
 
 TEST(RoceDriver, RefusesWhatTheTopCannotTake) {
