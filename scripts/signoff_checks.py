@@ -221,13 +221,13 @@ def timing() -> Iterator[Check]:
 
 
 def board() -> Iterator[Check]:
-    design = files("rtl/board/*.sv", "rtl/board/*.f", "rtl/board/*.v", "constraints/board/*.*")
+    design = files("rtl/board/*.sv", "constraints/board/*", "constraints/bitstream.py")
     design = design.union(synthesis(), *(rtl(block, "board") for block in BLOCKS))
     for name in ("ecpix5", "ulx3s"):
         yield Check(
             f"board/{name}",
             [printing(f"build/board/{name}.json", f"./run bitstream --board {name}")],
-            design,
+            design | files("constraints/crossings.py", "constraints/routing.py"),
             figures=keys("mhz", "target_mhz", "luts", "brams"),
             shown="{mhz:g} MHz for {target_mhz:g}; {luts:,} LUTs, {brams} block RAMs".format_map,
             folder=BUILD,
@@ -235,14 +235,14 @@ def board() -> Iterator[Check]:
     yield Check(
         "board/selftest",
         ["./run bitstream --selftest"],
-        design | files("tb/board/*.*", "tb/netlist/*"),
+        design | files("tb/board/*", "tb/netlist/*", "scripts/netlist_selftest.py"),
         folder=BUILD,
     )
 
 
 def export() -> Iterator[Check]:
     designs = [file for top in [*BLOCKS, *TOPS] for file in rtl(top)]
-    flow = files("scripts/export*.py", "tb/export/*.*", "tests/export/*.*")
+    flow = files("tb/export/*", *(f"constraints/{n}.py" for n in ("export", "verilog", "bring_up")))
     yield Check("export", ["./run export --check"], {*designs, *flow}, folder=BUILD)
 
 
