@@ -235,7 +235,7 @@ def board() -> Iterator[Check]:
     yield Check(
         "board/selftest",
         ["./run bitstream --selftest"],
-        design | files("tb/board/*", "tb/netlist/*", "scripts/netlist_selftest.py"),
+        design | files("tb/board/*.?pp", "tb/netlist/*", "scripts/netlist_selftest.py"),
         folder=BUILD,
     )
 

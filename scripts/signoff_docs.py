@@ -29,7 +29,7 @@ def row_of(status: Status) -> str:
         f"`{check.name}`",
         state_of(status),
         f"{len(pieces)} of {len(check.steps)}",
-        f"{minutes:.0f} min" if pieces else "",
+        f"{minutes:.1f} min" if pieces else "",
         max((piece.ended[:10] for piece in pieces), default=""),
         check.shown(status.figures) if status.figures else "",
     ]

@@ -4,6 +4,7 @@ import os
 import re
 import signal
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import chain, zip_longest
@@ -93,7 +94,8 @@ class Runner:
                 self.finish(self.running.pop(process), status == 0, usage.ru_utime + usage.ru_stime)
         finally:
             for process in self.running:
-                os.killpg(process, signal.SIGTERM)
+                with suppress(ProcessLookupError):  # It may have just ended.
+                    os.killpg(process, signal.SIGTERM)
 
     def next_task(self) -> Task | None:
         taken = {task.folder for task in self.running.values()} - {""}
