@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import chain, zip_longest
+from itertools import chain, takewhile, zip_longest
 from pathlib import Path
 
 from signoff_record import Check, Figures, Piece, Record
@@ -98,9 +98,10 @@ class Runner:
                     os.killpg(process, signal.SIGTERM)
 
     def next_task(self) -> Task | None:
+        """Nothing overtakes a piece that waits for its build, which has all cores."""
         taken = {task.folder for task in self.running.values()} - {""}
-        free = (t for t in self.waiting if t.folder not in taken and t.needs <= self.prepared)
-        return next(free, None)
+        ready = takewhile(lambda task: task.needs <= self.prepared, self.waiting)
+        return next((task for task in ready if task.folder not in taken), None)
 
     def log_of(self, task: Task) -> Path:
         return self.logs / (re.sub(r"\W+", "-", task.name).strip("-")[:100] + ".log")
