@@ -15,7 +15,8 @@ import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from crossings import check_crossings, check_synchronizers, clock_of
+from crossings import check_crossings, check_enables, check_synchronizers, clock_of
+from gates import move_enables, pin_gates
 from routing import place_and_route, wrap
 from sizing import synthesize
 from tools import ROOT, FlowError, home_of, run_tool
@@ -29,11 +30,21 @@ FILES = ROOT / "constraints" / "board"
 class Board:
     part: str
     mhz: int
+    # The clock buffers that the PLL's corner reaches, for the board's own clock and each block's.
+    gates: str
 
 
 BOARDS = {
-    "ecpix5": Board("--um5g-85k --speed 8 --package CABGA554", 100),
-    "ulx3s": Board("--85k --speed 6 --package CABGA381", 50),
+    "ecpix5": Board(
+        "--um5g-85k --speed 8 --package CABGA554",
+        100,
+        gates="X67/Y0/TDCC0 X67/Y0/TDCC1 X67/Y0/TDCC9 X123/Y46/RDCC7",
+    ),
+    "ulx3s": Board(
+        "--85k --speed 6 --package CABGA381",
+        50,
+        gates="X67/Y0/TDCC0 X67/Y0/TDCC2 X67/Y0/TDCC11 X3/Y46/LDCC7",
+    ),
 }
 
 
@@ -70,8 +81,11 @@ def build(name: str, seed: int) -> None:
     for file in [CORE / "block.json", FILES / f"{name}.lpf", *(FILES / s for s in sources)]:
         shutil.copy(file, folder)
     wrap("board", folder, sources)
+    pin_gates(folder / "top.json", board.gates.split())
     options = f"{board.part} --freq {board.mhz} --seed {seed} --lpf {name}.lpf"
-    place_and_route(folder, options.split(), ["--textcfg", "top.config"])
+    place_and_route(
+        folder, options.split(), ["--textcfg", "top.config", "--sdf", "top.sdf"], move_enables
+    )
 
     timing = folder / "timing.json"
     reached = json.loads(timing.read_text())["fmax"]
@@ -80,7 +94,7 @@ def build(name: str, seed: int) -> None:
     print(f"{name}: {size['luts']} LUTs and {size['brams']} RAMs; MHz reached: {clocks}")
     if mhz < board.mhz:
         raise FlowError(f"{name} needs {board.mhz} MHz; try another --seed")
-    crossings = check_crossings(timing, board.mhz)
+    crossings = check_crossings(timing, board.mhz) | check_enables(folder / "top.sdf", board.mhz)
     figures = {"mhz": round(mhz, 1), "target_mhz": board.mhz, **size}
     figures |= {"clocks_mhz": clocks, "crossings_ns": crossings}
 

@@ -13,6 +13,9 @@ from tools import FlowError
 BLOCK_PERIODS = 2.5
 # From a pin to its synchronizer, or from a register to its pin.
 PIN_PERIODS = 2.0
+# From a gate's clock to its enable. With the clock tree, which nextpnr takes as ideal, that is after
+# the rising edge and before the falling one.
+ENABLE_EARLIEST_NS, ENABLE_LATEST_PERIODS = -1.0, 0.2
 ASYNCHRONOUS = ["awake_i", "rx_i"]
 
 
@@ -31,6 +34,19 @@ def check_synchronizers(netlist: Path) -> None:
             if [(cell["type"], pin) for cell, pin in readers] != [("TRELLIS_FF", "DI")]:
                 raise FlowError(f"{netlist}: {port} is used before it has passed two flip-flops")
             (bit,) = readers[0][0]["connections"]["Q"]
+
+
+def check_enables(delays: Path, mhz: float) -> dict[str, float]:
+    """Returns how much later than its clock each gate has its enable, in ns, from an SDF file."""
+    wire = r"INTERCONNECT \S+ u_board\.u_(\w*)gate/(CE|CLKI) \(\d+:\d+:(\d+)\)"
+    ns = {(gate, pin): int(ps) / 1000 for gate, pin, ps in re.findall(wire, delays.read_text())}
+    lateness = {}
+    for block in ("mmu", "nic", "ocs"):
+        late = ns["", "CLKI"] + ns[f"{block}_", "CE"] - ns[f"{block}_", "CLKI"]
+        if not ENABLE_EARLIEST_NS <= late <= ENABLE_LATEST_PERIODS * 1000 / mhz:
+            raise FlowError(f"{delays}: {block}'s gate opens at {late:.1f} ns; try another --seed")
+        lateness[f"board to {block}'s gate"] = round(late, 1)
+    return lateness
 
 
 def clock_of(event: str) -> str:

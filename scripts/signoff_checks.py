@@ -227,7 +227,8 @@ def board() -> Iterator[Check]:
         yield Check(
             f"board/{name}",
             [printing(f"build/board/{name}.json", f"./run bitstream --board {name}")],
-            design | files("constraints/crossings.py", "constraints/routing.py"),
+            design
+            | files(*(f"constraints/{name}.py" for name in ("crossings", "gates", "routing"))),
             figures=keys("mhz", "target_mhz", "luts", "brams"),
             shown="{mhz:g} MHz for {target_mhz:g}; {luts:,} LUTs, {brams} block RAMs".format_map,
             folder=BUILD,
