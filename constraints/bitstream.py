@@ -91,7 +91,8 @@ def build(name: str, seed: int) -> None:
     reached = json.loads(timing.read_text())["fmax"]
     clocks = {clock_of(net): round(clock["achieved"], 1) for net, clock in reached.items()}
     mhz = min(clock["achieved"] for clock in reached.values())
-    print(f"{name}: {size['luts']} LUTs and {size['brams']} RAMs; MHz reached: {clocks}")
+    speeds = ", ".join(f"{clock} {speed} MHz" for clock, speed in clocks.items())
+    print(f"{name}: {size['luts']} LUTs, {size['brams']} RAMs; {speeds}")
     if mhz < board.mhz:
         raise FlowError(f"{name} needs {board.mhz} MHz; try another --seed")
     crossings = check_crossings(timing, board.mhz) | check_enables(folder / "top.sdf", board.mhz)

@@ -13,8 +13,8 @@ from tools import FlowError
 BLOCK_PERIODS = 2.5
 # From a pin to its synchronizer, or from a register to its pin.
 PIN_PERIODS = 2.0
-# From a gate's clock to its enable. With the clock tree, which nextpnr takes as ideal, that is after
-# the rising edge and before the falling one.
+# From a gate's clock to its enable. With the clock tree, which nextpnr takes as ideal, that is
+# after the rising edge and before the falling one.
 ENABLE_EARLIEST_NS, ENABLE_LATEST_PERIODS = -1.0, 0.2
 ASYNCHRONOUS = ["awake_i", "rx_i"]
 

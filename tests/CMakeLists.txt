@@ -15,7 +15,7 @@ function(weft_test name)
                        PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()
 
-foreach(folder rtl mmu mmu_axi nic ocs ocs_controller store collective torus checkpoint circuits packet flow periodic tb dpi sysc driver formats experiments replay cli gate roce corundum fuzz signoff)
+foreach(folder rtl mmu mmu_axi nic ocs ocs_controller store collective torus checkpoint circuits packet flow periodic tb dpi sysc driver formats experiments replay cli gate roce corundum fuzz signoff crossings)
   add_subdirectory(${folder})
 endforeach()
 
