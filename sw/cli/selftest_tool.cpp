@@ -19,11 +19,13 @@ namespace {
 
 using board::BlockTest;
 
+/// In fewer, a block might give no result to check.
+constexpr std::uint64_t kLeastCycles = 5000;
 constexpr Cycles kSelfTestCycles{1'000'000};
 
 constexpr std::array kSelfTestFlags{
     ToolFlag{"--device", "PATH", "The board's serial device, or the link of weft-board-sim."},
-    ToolFlag{"--cycles", "N", "For each block. [1000 to 1000000000; default 1000000]"},
+    ToolFlag{"--cycles", "N", "For each block. [5000 to 1000000000; default 1000000]"},
     ToolFlag{"--json", "", "Print JSON."}};
 
 std::string_view name_of(const BlockTest& test) {
@@ -66,9 +68,9 @@ std::string self_test_table(std::span<const BlockTest> tests) {
 void run_self_test(Words words, RunOptions options, std::ostream& out) {
   words.take_options({"--device", "--json"}, options);
   const std::optional<std::string> asked = words.take("--cycles");
-  const Cycles cycles = asked
-                            ? Cycles(formats::parse_count("--cycles", *asked, 1000, 1'000'000'000))
-                            : kSelfTestCycles;
+  const Cycles cycles =
+      asked ? Cycles(formats::parse_count("--cycles", *asked, kLeastCycles, 1'000'000'000))
+            : kSelfTestCycles;
   if (!words.rest().empty()) {
     throw BadInput(fmt::format("there is no flag {}; see `weft selftest --help`",
                                formats::shown(words.rest().front())));

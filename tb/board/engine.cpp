@@ -91,7 +91,7 @@ class NicOnBoard final : public OnBoard<nic::Port> {
 void require_board(bool has_its_sizes, Block block) {
   if (!has_its_sizes) {
     throw BadInput(fmt::format(
-        "the board's {} has other sizes; allowed with --engine fpga: --config board, unchanged",
+        "a board has the {} in one size; allowed with --engine fpga: --config board, unchanged",
         kBlockNames.at(static_cast<std::size_t>(block))));
   }
 }

@@ -210,6 +210,9 @@ TEST_F(BoardRefusals, WhatTheBoardCannotRun) {
   expect_refusal(pace + " --engine fpga --device tty", "--config board");
   expect_refusal(fmt::format("{}{}tty --set nic.jobs=2", pace, kOnBoard), "--config board");
   expect_refusal(fmt::format("{}{}tty --waves w.fst", pace, kOnBoard), "--waves");
+  expect_refusal(fmt::format("weft ocs --workload alltoall --ports 9{}tty", kOnBoard),
+                 "--config fpga fits, on --engine rtl");
+  expect_refusal("weft selftest --device tty --cycles 1000", "5000");
   expect_refusal(fmt::format("weft mlcc{}tty", kOnBoard), "translate, pace, ocs");
   expect_refusal("weft sweep examples/allreduce.toml --vary size=1KiB --out o --engine fpga",
                  "one run at a time");

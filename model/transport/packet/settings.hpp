@@ -37,9 +37,9 @@ struct TransportSettings {
   Picoseconds timeout =
       declare(&timeout, "transport.timeout", Picoseconds(200'000'000), kTimeoutRange,
               "The shortest wait for an ACK.", "200us, scaled to the network");
-  Tracked<Picoseconds> cnp_spacing =
-      declare(&cnp_spacing, "transport.cnp_spacing", Picoseconds(12'000'000), kCnpSpacingRange,
-              "The least time between one DCQCN flow's CNPs.", "12us, scaled to the network");
+  Tracked<Picoseconds> cnp_spacing = declare(
+      &cnp_spacing, "transport.cnp_spacing", Picoseconds(12'000'000), kCnpSpacingRange,
+      "The least time between one DCQCN flow's CNPs.", "the DCQCN profile's: 50us in sigcomm");
   Tracked<Bytes> message_size =
       declare(&message_size, "transport.message_size", Bytes(256'000), kMessageSizeRange,
               "Homa sends in messages of this size.", "256kB, scaled to the network");

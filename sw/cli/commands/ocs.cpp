@@ -27,7 +27,9 @@ std::string sizes_of(unsigned ports, unsigned switches) {
                      counted(switches, "switch", "switches"));
 }
 
-[[noreturn]] void refuse_size(const Scenario& scenario, const ocs::Problem& problem) {
+[[noreturn]] void refuse_size(const Scenario& scenario, const ocs::Problem& problem,
+                              sysc::Engine engine) {
+  const bool on_board = engine == sysc::Engine::kFpga;
   const ocs::NamedConfig* smallest = nullptr;
   for (const ocs::NamedConfig& named : ocs::named_configs()) {
     if (experiments::fits(problem, named.config) &&
@@ -39,8 +41,10 @@ std::string sizes_of(unsigned ports, unsigned switches) {
       "{}: found {}; allowed on the RTL of {}: up to {}; {}", source_of(scenario.ocs),
       sizes_of(problem.demand.ports(), problem.switches), scenario.config,
       sizes_of(scenario.ocs.block->ports, scenario.ocs.block->switches),
-      smallest != nullptr ? fmt::format("--config {} fits", smallest->name)
-                          : "no configuration fits, but --engine model takes any size"));
+      smallest != nullptr
+          ? fmt::format("--config {} fits{}", smallest->name,
+                        on_board && smallest->name != "board" ? ", on --engine rtl" : "")
+          : "no configuration fits, but --engine model takes any size"));
 }
 
 /// For a setting that only records what the run finds.
@@ -126,7 +130,7 @@ std::string schedule_circuits(Scenario& scenario, const RunOptions& options) {
   const ocs::Problem problem = load_problem(own, scenario.seed, options);
   if (uses_block && options.engine != sysc::Engine::kModel) {
     if (!experiments::fits(problem, *own.block)) {
-      refuse_size(scenario, problem);
+      refuse_size(scenario, problem, options.engine);
     }
     take_built_crossbar(scenario, *options.warnings);
   }
