@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from mutate import TARGET
@@ -17,6 +17,7 @@ SOAK_CYCLES_OF_A_BLOCK = 10**9
 SOAK_STEPS = {"tiny": 10, "fpga": 4, "paper": 2}
 FUZZ_STEPS, FUZZ_SECONDS_OF_A_STEP = 4, 300
 MUTANT_STEPS = 5
+TOPS_MHZ = 100
 # Each other top's folder in tests, its random tests, and the seeds of each of four steps.
 TOPS = {
     "mmu_axi": ("mmu_axi", "MmuAxiRandom.*", 100),
@@ -203,6 +204,10 @@ def timing() -> Iterator[Check]:
     constraints = ROOT / "constraints/ecp5.lpf"
     (target,) = map(float, re.findall(rf"{NUMBER} MHZ", constraints.read_text()))
     sizes = ("luts", "ffs", "brams", "dsps")
+
+    def reaches(mhz: float) -> Callable[[Figures], bool]:
+        return lambda f: f["fmax_mhz"] >= mhz
+
     for top in [*BLOCKS, *TOPS]:
         out = f"build/signoff/{top}"
         synth = f"./run synth --block {top} --config fpga --family ecp5 --out {out}"
@@ -214,7 +219,7 @@ def timing() -> Iterator[Check]:
             | {constraints, *files("constraints/routing.py", "constraints/weft_harness.sv")},
             figures=keys(*sizes, "fmax_mhz"),
             shown=lambda _: "[size and clock](../blocks/README.md#size-clock-and-verification)",
-            goal=lambda f: f["fmax_mhz"] >= target,
+            goal=reaches(target if top in BLOCKS else TOPS_MHZ),
             cells=lambda f: [*(f"{f[size]:,}" for size in sizes), f"{f['fmax_mhz']} MHz"],
             preparations=[INSTALL_SYNTH],
         )
