@@ -44,7 +44,7 @@ void Scoreboard::enter(const Frame& frame) {
     held.id = found->second;
     held.way = is_read_response(packet->opcode) ? Way::kResponse : Way::kPaced;
     held.way = is_acknowledge(packet->opcode) ? Way::kAnswer : held.way;
-    held.atomic = (packet->opcode & 0x1fU) == kAtomicAcknowledge;
+    held.atomic = held.way == Way::kAnswer && (packet->opcode & 0x1fU) == kAtomicAcknowledge;
     held.follows_response = std::ranges::any_of(held_, [&](const Held& other) {
       return (other.way == Way::kResponse || (other.atomic && other.follows_response)) &&
              other.id == held.id;
