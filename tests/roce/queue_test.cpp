@@ -192,6 +192,8 @@ void open_and_close_under_traffic(std::uint64_t seed) {
   tb::Rng rng(seed);
   std::array<bool, 256> open{};
   driver::RoceCounters expected;
+  std::array<unsigned, 3> probed{};
+  std::ptrdiff_t may_be_flushed = 0;
   const auto probe = [&](unsigned id, std::uint32_t psn) {
     node.send(build(connection(id).outgoing(kUcSendOnly, psn)));
     node.receive(build(connection(id).incoming(kAcknowledge, psn)));
@@ -200,8 +202,11 @@ void open_and_close_under_traffic(std::uint64_t seed) {
   };
   for (unsigned round = 0; round < 400; ++round) {
     const unsigned id = round < 200 ? round : rng.below(256);
+    // A frame of the last round may still wait for its grant, and a close then drops it.
+    may_be_flushed += open[id] ? std::ranges::count(probed, id) : 0;
     for (unsigned i = 0; i < 3; ++i) {
-      probe((id + rng.between(1, 255)) % 256, 3 * round + i);
+      probed[i] = (id + rng.between(1, 255)) % 256;
+      probe(probed[i], 3 * round + i);
     }
     open[id] ? node.close(id) : node.open(id, connection(id).pair, {});
     open[id] = !open[id];
@@ -211,7 +216,11 @@ void open_and_close_under_traffic(std::uint64_t seed) {
     probe(id, 5000);
   }
   node.drain();
-  EXPECT_EQ(node.roce().counters(), expected);
+  const driver::RoceCounters got = node.roce().counters();
+  EXPECT_LE(got.flushed, may_be_flushed);
+  expected.flushed = got.flushed;
+  expected.paced -= got.flushed;
+  EXPECT_EQ(got, expected);
 }
 
 TEST(RoceQueue, TheTablesFollowOpensAndClosesUnderTraffic) {
