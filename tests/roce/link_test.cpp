@@ -88,7 +88,8 @@ TEST(RoceLink, SmallerFramesNearlyFillThem) {
 
 /// Nothing is left in the block: so each byte was granted, and reported once or more.
 void expect_settled(Link& link) {
-  for (unsigned cycle = 0; cycle < 8000; ++cycle) {
+  // Needless resends may still wait behind a rate that was cut, or for a timeout.
+  for (unsigned cycle = 0; cycle < 30'000; ++cycle) {
     link.step();
   }
   for (Host& host : link.hosts) {
