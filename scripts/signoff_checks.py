@@ -241,7 +241,10 @@ def board() -> Iterator[Check]:
     yield Check(
         "board/selftest",
         ["./run bitstream --selftest"],
-        design | files("tb/board/*.?pp", "tb/netlist/*", "scripts/netlist_selftest.py"),
+        design
+        | files(
+            "tb/board/*.?pp", "tb/bit_pieces.hpp", "tb/netlist/*", "scripts/netlist_selftest.py"
+        ),
         folder=BUILD,
     )
 

@@ -28,10 +28,6 @@ constexpr std::array kSelfTestFlags{
     ToolFlag{"--cycles", "N", "For each block. [5000 to 1000000000; default 1000000]"},
     ToolFlag{"--json", "", "Print JSON."}};
 
-std::string_view name_of(const BlockTest& test) {
-  return board::kBlockNames.at(static_cast<std::size_t>(test.block));
-}
-
 std::string signature_text(std::uint32_t signature) { return fmt::format("{:#010x}", signature); }
 
 boost::json::object self_test_result(std::span<const BlockTest> tests) {
@@ -59,7 +55,7 @@ std::string self_test_table(std::span<const BlockTest> tests) {
   };
   add_row("block", "cycles", "results", "signature", "predicted", "verified");
   for (const BlockTest& test : tests) {
-    add_row(name_of(test), test.cycles.value(), test.results, signature_text(test.signature),
+    add_row(name_of(test.block), test.cycles.value(), test.results, signature_text(test.signature),
             signature_text(test.predicted), test.verified() ? "yes" : "NO");
   }
   return text;
@@ -95,7 +91,7 @@ void run_self_test(Words words, RunOptions options, std::ostream& out) {
   std::vector<std::string_view> failed;
   for (const BlockTest& test : tests) {
     if (!test.verified()) {
-      failed.push_back(name_of(test));
+      failed.push_back(name_of(test.block));
     }
   }
   if (!failed.empty()) {

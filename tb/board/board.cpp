@@ -55,7 +55,7 @@ void Board::check_sizes() {
     throw CheckFailed(
         fmt::format("{}: the board's {} has other sizes than this program's `board`; build both "
                     "from one source",
-                    bridge_.device(), kBlockNames.at(static_cast<std::size_t>(block_))));
+                    bridge_.device(), name_of(block_)));
   }
 }
 

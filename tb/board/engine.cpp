@@ -92,7 +92,7 @@ void require_board(bool has_its_sizes, Block block) {
   if (!has_its_sizes) {
     throw BadInput(fmt::format(
         "a board has the {} in one size; allowed with --engine fpga: --config board, unchanged",
-        kBlockNames.at(static_cast<std::size_t>(block))));
+        name_of(block)));
   }
 }
 

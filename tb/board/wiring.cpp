@@ -1,15 +1,15 @@
 #include "tb/board/wiring.hpp"
 
-#include <algorithm>
 #include <span>
 #include <type_traits>
 
 #include "model/core/errors.hpp"
+#include "tb/bit_pieces.hpp"
 
 namespace weft::board {
 namespace {
 
-constexpr unsigned kWordBits = 32;
+using tb::kWordBits;
 
 /// Goes through words from their lowest bit. It reads fields from constant words, and writes them
 /// to others, so one description of a layout serves both.
@@ -29,38 +29,32 @@ class Cursor {
   template <typename Field>
   Cursor& bits(Field&& field, unsigned width, bool meant = true) {
     using Plain = std::remove_cvref_t<Field>;
-    if (!meant) {
-      at_ += width;
-    } else if constexpr (kReads) {
-      field = static_cast<Plain>(take(width));
-    } else if constexpr (std::is_class_v<Plain>) {
-      put(field.value(), width);
-    } else {
-      put(static_cast<std::uint64_t>(field), width);
+    if (meant) {
+      if constexpr (kReads) {
+        field = static_cast<Plain>(take(width));
+      } else if constexpr (std::is_class_v<Plain>) {
+        put(field.value(), width);
+      } else {
+        put(static_cast<std::uint64_t>(field), width);
+      }
     }
+    at_ += width;
     return *this;
   }
 
  private:
-  [[nodiscard]] unsigned within_word(unsigned width) const {
-    return std::min(width, kWordBits - at_ % kWordBits);
-  }
-
-  std::uint64_t take(unsigned width) {
+  [[nodiscard]] std::uint64_t take(unsigned width) const {
     std::uint64_t value = 0;
-    for (unsigned done = 0, part = 0; done < width; done += part, at_ += part) {
-      part = within_word(width - done);
-      value |= (words_[at_ / kWordBits] >> at_ % kWordBits & ((1ULL << part) - 1)) << done;
-    }
+    tb::for_each_piece(at_, width, [&](unsigned word, RegisterField piece, unsigned done) {
+      value |= std::uint64_t{piece.get(words_[word])} << done;
+    });
     return value;
   }
 
   void put(std::uint64_t value, unsigned width) {
-    for (unsigned done = 0, part = 0; done < width; done += part, at_ += part) {
-      part = within_word(width - done);
-      words_[at_ / kWordBits] |=
-          static_cast<Word>((value >> done & ((1ULL << part) - 1)) << at_ % kWordBits);
-    }
+    tb::for_each_piece(at_, width, [&](unsigned word, RegisterField piece, unsigned done) {
+      words_[word] |= piece.put(value >> done);
+    });
   }
 
   std::span<Word> words_;

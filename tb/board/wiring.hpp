@@ -13,8 +13,11 @@
 namespace weft::board {
 
 enum class Block : std::uint8_t { kMmu, kNic, kOcs };
-inline constexpr std::array<std::string_view, 3> kBlockNames{"Link MMU", "NIC rate limiter",
-                                                             "OCS scheduler"};
+
+constexpr std::string_view name_of(Block block) {
+  constexpr std::array kNames{"Link MMU", "NIC rate limiter", "OCS scheduler"};
+  return kNames.at(static_cast<std::size_t>(block));
+}
 
 inline constexpr unsigned kLanes = 2;
 using Payload = std::array<std::uint32_t, 3>;

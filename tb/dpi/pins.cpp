@@ -7,24 +7,15 @@
 
 #include "model/core/errors.hpp"
 #include "model/core/limits.hpp"
-#include "model/core/register_bus.hpp"
+#include "tb/bit_pieces.hpp"
 
 namespace weft::dpi {
 namespace {
 
-constexpr unsigned kWordBits = 32;
-constexpr weft_logic kAllX{~0U, ~0U};
+using tb::for_each_piece;
+using tb::kWordBits;
 
-/// Calls `take(word, field, done)` for each word that holds some of `width` bits from `low`, with
-/// the number of them in the words before.
-void for_each_piece(unsigned low, unsigned width, const auto& take) {
-  for (unsigned done = 0; done < width;) {
-    const unsigned offset = (low + done) % kWordBits;
-    const RegisterField field{offset, std::min(width - done, kWordBits - offset)};
-    take((low + done) / kWordBits, field, done);
-    done += field.width;
-  }
-}
+constexpr weft_logic kAllX{~0U, ~0U};
 
 }  // namespace
 
