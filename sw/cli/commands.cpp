@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 
 #include "sw/cli/ledger.hpp"
 #include "sw/cli/settings.hpp"
@@ -13,13 +14,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool runs_on_a_board(Command command) {
+  return command == Command::kTranslate || command == Command::kPace || command == Command::kOcs;
+}
+
 void check_board(Command command, const RunOptions& options) {
   if (options.engine != sysc::Engine::kFpga) {
     if (!options.device.empty()) {
       throw BadInput("--device requires --engine fpga");
     }
-  } else if (command != Command::kTranslate && command != Command::kPace &&
-             command != Command::kOcs) {
+  } else if (!runs_on_a_board(command)) {
     throw BadInput(
         "a board has one of each block; allowed with --engine fpga: translate, pace, ocs");
   } else if (options.device.empty()) {
@@ -41,6 +45,14 @@ const Description& description_of(Command command) {
                             &kTrainCommand,     &kDecodeCommand};
   static_assert(kAll.size() == kCommandNames.size());
   return *kAll.at(static_cast<std::size_t>(command));
+}
+
+std::vector<RunOption> options_of(Command command) {
+  std::vector<RunOption> options;
+  std::ranges::copy_if(run_options(), std::back_inserter(options), [&](const RunOption& option) {
+    return option.flag != "--device" || runs_on_a_board(command);
+  });
+  return options;
 }
 
 bool names_a_file(const std::string& word, formats::Names names, const std::string& folder) {

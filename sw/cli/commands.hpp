@@ -26,6 +26,8 @@ extern const Description kTranslateCommand, kCollectiveCommand, kPaceCommand, kM
     kOcsCommand, kCheckpointCommand, kPodCommand, kReplayCommand, kTrainCommand, kDecodeCommand;
 
 const Description& description_of(Command command);
+/// Those of `run_options` that the command can use.
+std::vector<RunOption> options_of(Command command);
 
 /// One of `names` is never a file. Any other word is one if it looks like a path or is in `folder`.
 bool names_a_file(const std::string& word, formats::Names names, const std::string& folder = "");

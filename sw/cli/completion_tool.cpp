@@ -5,6 +5,7 @@
 #include <ostream>
 #include <set>
 
+#include "sw/cli/commands.hpp"
 #include "sw/cli/settings.hpp"
 #include "sw/cli/tools.hpp"
 #include "sw/formats/names.hpp"
@@ -49,7 +50,7 @@ struct Offers {
 
   void add(Command command) {
     flags.insert("--set");
-    for (const RunOption& option : run_options()) {
+    for (const RunOption& option : options_of(command)) {
       flags.emplace(option.flag);
     }
     for (const Flag& flag : cli::flags(command)) {

@@ -6,6 +6,7 @@
 
 #include "model/core/errors.hpp"
 #include "sw/cli/arguments.hpp"
+#include "sw/cli/run_options.hpp"
 #include "tb/mismatch.hpp"
 
 namespace weft::cli {
@@ -18,15 +19,15 @@ int exit_status_of(const std::function<void()>& command, std::span<const std::st
   } catch (const BadInput& error) {
     std::string message = error.what();
     std::ranges::replace(message, '\n', ' ');  // A file's name may hold one.
-    errors << "weft: " << message << '\n';
+    errors << "weft: " << harmless(message) << '\n';
     return 2;
   } catch (const tb::Mismatch& error) {
     errors << "weft: " << error.what() << "\nTo run it again with waves:\n  "
-           << command_with_waves(arguments, error.instance()) << '\n';
+           << harmless(command_with_waves(arguments, error.instance())) << '\n';
   } catch (const std::bad_alloc&) {
     errors << "weft: the run needs more memory than this machine gives it\n";
   } catch (const std::exception& error) {
-    errors << "weft: " << error.what() << '\n';
+    errors << "weft: " << harmless(error.what()) << '\n';
   }
   return 1;
 }

@@ -121,7 +121,7 @@ std::string command_help(Command command) {
     text += entry(term_of(flag), meaning_of(find_setting(command, flag.setting), flag.required));
   }
   text += entry("--set KEY=VALUE", "Change a setting. May be given many times.");
-  for (const RunOption& option : run_options()) {
+  for (const RunOption& option : options_of(command)) {
     text += entry(term_of({option.flag, option.placeholder}), option.description);
   }
   text += "\nSettings:\n";

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "model/core/errors.hpp"
 #include "sw/cli/exit_status.hpp"
 #include "tb/mismatch.hpp"
 #include "tests/cli/shell.hpp"
@@ -107,6 +108,16 @@ TEST_F(Refuses, OutputThatItCannotWrite) {
   alltoall("--waves-block 1", "requires --waves");
   alltoall("--gpus 2 >/dev/full", "cannot write to standard output");
   EXPECT_THAT(files(), IsEmpty());
+}
+
+TEST(ExitStatus, NoErrorPassesOnATerminalsEscape) {
+  const std::vector<std::string> arguments{"weft", "run", "\x1b[2J.toml"};
+  std::ostringstream errors;
+  exit_status_of([&] { throw BadInput(arguments[2]); }, arguments, errors);
+  exit_status_of([&] { throw CheckFailed(arguments[2]); }, arguments, errors);
+  exit_status_of([] { throw tb::Mismatch(0, "cycle 9 differs"); }, arguments, errors);
+  EXPECT_THAT(errors.str(), testing::StartsWith("weft: ?[2J.toml\nweft: ?[2J.toml\n"));
+  EXPECT_THAT(errors.str(), testing::EndsWith(" '?[2J.toml'\n"));
 }
 
 TEST(ExitStatus, AMismatchGivesTheCommandThatRecordsItsBlock) {

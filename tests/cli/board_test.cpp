@@ -198,6 +198,11 @@ TEST_F(BoardRefusals, NoDeviceIsOpenedUnlessTheUserNamesIt) {
   expect_refusal("weft run theirs.toml", "a file cannot name a device");
 }
 
+TEST_F(BoardRefusals, OnlyACommandThatTakesADeviceOffersOne) {
+  EXPECT_THAT(run("weft pace --help").out, HasSubstr("--device"));
+  EXPECT_THAT(run("weft train --help").out, testing::Not(HasSubstr("--device")));
+}
+
 TEST_F(BoardRefusals, WhatIsNoBoardsDevice) {
   write("notes", "mine");
   expect_refusal("weft selftest --device missing", "missing: No such file");
