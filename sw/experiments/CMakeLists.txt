@@ -1,6 +1,6 @@
 weft_library(weft_experiments
   SOURCES checkpoint_packets.cpp circuit_controller.cpp circuit_planner.cpp circuit_player.cpp
-          cluster.cpp collective.cpp
+          circuit_tables.cpp cluster.cpp collective.cpp
           collective_host.cpp collective_memory.cpp collective_warm_up.cpp meter.cpp mlcc.cpp
           flow_terms.cpp plan.cpp replay.cpp run.cpp simulation.cpp zoom.cpp
           decode.cpp receiver.cpp search.cpp train.cpp

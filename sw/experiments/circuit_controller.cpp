@@ -6,9 +6,7 @@
 #include <ranges>
 #include <tuple>
 
-#include "model/circuits/checker.hpp"
 #include "model/core/errors.hpp"
-#include "model/core/journal.hpp"
 
 namespace weft::experiments {
 namespace {
@@ -21,17 +19,6 @@ template <typename Pairs>
 bool shares_a_pair(const cluster::RackTraffic& traffic, const Pairs& other) {
   return std::ranges::any_of(other,
                              [&](const auto& entry) { return traffic.contains(entry.first); });
-}
-
-/// Within a tick and a sixteenth, which a longer interval makes up for. The kept one may have
-/// `spare` more.
-bool are_alike(const CircuitOrder& kept, const CircuitOrder& other, ocs::Units spare) {
-  return kept.stands == other.stands && kept.switches == other.switches &&
-         std::ranges::equal(kept.matrix, other.matrix, [&](const auto& a, const auto& b) {
-           const auto [less, more] = std::minmax(a.second, b.second);
-           return a.first == b.first &&
-                  more - less <= 1 + more / 16 + (a.second == more ? spare.value() : 0);
-         });
 }
 
 }  // namespace
@@ -48,9 +35,8 @@ CircuitController::CircuitController(ocs::Port& block, cluster::Cluster& cluster
       player_(host_, cluster, clock, racks, switches),
       planner_(cluster, clock, racks, switches,
                ocs::Units((std::uint64_t{1} << host_.driver().config().demand_bits) - 1),
-               [this](const CircuitOrder& order) { return table_of(order).has_value(); }),
-      tables_(host_.driver().config().schedules) {
-  set_up({.switches = switches, .delta = clock.delta, .play = true, .hold = true});
+               [this](const CircuitOrder& order) { return tables_.has(order); }),
+      tables_(host_, player_, kernel_, clock, racks, switches, planner_.heaviest_weight()) {
   host_.step(kSettling);
 }
 
@@ -64,9 +50,9 @@ void CircuitController::prepare(const cluster::RackTraffic& last_burst) {
     }
     is_base = order->need.empty();
     while (!queue(*order)) {
-      take_answer();
+      tables_.take_answer();
     }
-    player_.start(tables_[*std::exchange(queued_, {})].schedule);
+    tables_.play_queued();
     while (player_.playing()) {
       host_.wait_until(player_.due());
       player_.end_interval();
@@ -104,20 +90,21 @@ CircuitTotals CircuitController::finish() {
   CircuitTotals totals = player_.finish();
   host_.wait_until(clock_.cycle_at(kernel_.now()));
   if (host_.has_asked()) {
-    take_answer();
+    tables_.take_answer();
   }
-  totals.solving_cycles = solving_;
-  totals.solving = clock_.period * solving_.value();
+  const CircuitTables::Work& work = tables_.work();
+  totals.solving_cycles = work.solving;
+  totals.solving = clock_.period * work.solving.value();
   const driver::OcsCounters seen = std::exchange(totals.counters, host_.driver().counters());
   const driver::OcsCounters& counted = totals.counters;
   host_.step(kSettling);
   if (std::tie(counted.schedules, counted.replays, counted.plays, counted.reconfigurations) !=
-      std::tie(schedules_, replays_, seen.plays, seen.reconfigurations)) {
+      std::tie(work.schedules, work.replays, seen.plays, seen.reconfigurations)) {
     throw CheckFailed(fmt::format(
         "the OCS scheduler counted {} schedules, {} replays, {} plays and {} reconfigurations; its "
         "ports showed {}, {}, {} and {}",
-        counted.schedules, counted.replays, counted.plays, counted.reconfigurations, schedules_,
-        replays_, seen.plays, seen.reconfigurations));
+        counted.schedules, counted.replays, counted.plays, counted.reconfigurations, work.schedules,
+        work.replays, seen.plays, seen.reconfigurations));
   }
   return totals;
 }
@@ -126,7 +113,7 @@ void CircuitController::act() {
   news_ = cluster_.news;
   timer_ = kNever;
   if (host_.has_answer()) {
-    take_answer();
+    tables_.take_answer();
   }
   if (playing_) {
     play();
@@ -165,6 +152,18 @@ void CircuitController::watch_for_resends() {
               std::max(is_lit ? kSeldom : round_trip_, share_of(clock_.dark(), 0.125)));
     }
   }
+}
+
+/// Returns whether its schedule is waiting in the block, and otherwise takes a step towards that.
+bool CircuitController::queue(const CircuitOrder& order) {
+  if (host_.has_asked()) {
+    return false;
+  }
+  const bool is_queued = tables_.queue(order);
+  if (!is_queued) {
+    last_order_ = order;
+  }
+  return is_queued;
 }
 
 // While the switches are idle.
@@ -221,29 +220,18 @@ bool CircuitController::is_overdue(const cluster::RackTraffic& waiting, const Ci
 bool CircuitController::makes_do(const CircuitOrder& order, const cluster::RackTraffic& waiting,
                                  const CircuitCounts& lit) const {
   return !order.is_early && order.before.empty() && last_order_.to_beat == kEndOfTime &&
-         clock_.dark() < clock_.solving(racks_, degree_of(order.matrix)) * 4 && !table_of(order) &&
-         std::ranges::any_of(last_order_.need | std::views::keys, [&](auto racks) {
-           return lit.at(racks) == 0 && waiting.contains(racks);
-         });
-}
-
-/// Once its first slots are lit.
-Lights CircuitController::lights_of(const Table& table) const {
-  Lights lights = player_.last_lights();
-  for (std::size_t index = 0; index < table.schedule.size(); ++index) {
-    if (!table.schedule[index].empty()) {
-      lights[index] = table.schedule[index].front().permutation;
-    }
-  }
-  return lights;
+         clock_.dark() < clock_.solving(racks_, degree_of(order.matrix)) * 4 &&
+         !tables_.has(order) &&
+         std::ranges::any_of(
+             last_order_.need | std::views::keys,
+             [&](auto racks) { return lit.at(racks) == 0 && waiting.contains(racks); });
 }
 
 /// The planner has only estimated what the block would give.
 bool CircuitController::is_worth_it(const CircuitOrder& order) const {
-  const Table& table = tables_[*queued_];
   return (order.stands
-              ? clock_.packet * CircuitCounts(lights_of(table)).slowest(order.need)
-              : clock_.time_of(ocs::makespan_of(table.schedule, clock_.delta) - clock_.delta)) <
+              ? clock_.packet * CircuitCounts(tables_.queued_lights()).slowest(order.need)
+              : clock_.time_of(ocs::makespan_of(tables_.queued(), clock_.delta) - clock_.delta)) <
          order.to_beat;
 }
 
@@ -251,7 +239,7 @@ bool CircuitController::is_worth_it(const CircuitOrder& order) const {
 bool CircuitController::must_wait(const CircuitOrder& order, const cluster::RackTraffic& waiting,
                                   const CircuitCounts& lit) {
   Lights staying = player_.last_lights();
-  const Lights next = lights_of(tables_[*queued_]);
+  const Lights next = tables_.queued_lights();
   for (std::size_t index = 0; index < order.switches; ++index) {
     for (unsigned input = 0; input < racks_; ++input) {
       if (!order.stands || next[index][input] != staying[index][input]) {
@@ -288,7 +276,7 @@ void CircuitController::begin(CircuitOrder order) {
   delay_ += now - std::exchange(wanted_since_, {}).value_or(now);
   turn_.reset();
   dark_since_ = dark_since_.value_or(now);
-  player_.start(tables_[*std::exchange(queued_, {})].schedule);
+  tables_.play_queued();
   playing_ = {.order = std::move(order)};
   last_order_ = {};
   drain_ = {};
@@ -309,7 +297,7 @@ void CircuitController::play() {
   if (own.is_lit && own.order.stands) {
     player_.end_at_once();
   } else if (!host_.has_asked() && is_outdated(now)) {
-    abort();
+    tables_.abort();
   } else if (own.is_lit && own.order.is_early) {
     own.is_paused = true;  // Its first slots wait for the first byte.
     return;
@@ -345,7 +333,7 @@ bool CircuitController::is_outdated(const cluster::RackTraffic& waiting) const {
     return !shares_a_pair(order.need, unsent());
   }
   // A long schedule gives way to one that lights every pair at once, so that none can starve.
-  const Picoseconds change = (clock_.dark() + clock_.solving(racks_, most_pairs_)) * 4;
+  const Picoseconds change = (clock_.dark() + clock_.solving(racks_, tables_.most_pairs())) * 4;
   return leaves_out && now + change < clock_.period * player_.end().value() &&
          degree_of(waiting) <= order.switches;
 }
@@ -391,12 +379,12 @@ void CircuitController::look_past_the_end(const cluster::RackTraffic& waiting) {
   const CircuitOrder& own = playing_->order;
   const Picoseconds end =
       own.stands ? clock_.period * player_.due().value() : clock_.period * player_.end().value();
-  const Picoseconds from = beyond(end, clock_.solving(racks_, most_pairs_) * 2);
+  const Picoseconds from = beyond(end, clock_.solving(racks_, tables_.most_pairs()) * 2);
   if (kernel_.now() < from) {
     wake_at(from);
     return;
   }
-  if (queued_ || host_.has_asked() || (own.is_early && !own.stands)) {
+  if (tables_.has_queued() || host_.has_asked() || (own.is_early && !own.stands)) {
     return;
   }
   const auto rest = [&](const cluster::RackTraffic& traffic) {
@@ -406,114 +394,6 @@ void CircuitController::look_past_the_end(const cluster::RackTraffic& waiting) {
           {std::max(end, kernel_.now()), player_.last_lights(), rest(waiting), rest(unsent())})) {
     queue(*order);
   }
-}
-
-// The block's tables.
-
-/// Unless a solve is as nothing beside δ, any kept schedule that stands will do for an order that
-/// does, if it serves the need about as well. One that is not at hand must also have most pairs.
-std::optional<unsigned> CircuitController::table_of(const CircuitOrder& order) const {
-  const Picoseconds solving = clock_.solving(racks_, order.switches);
-  // Lit circuits change what waits during a solve, which is no reason for another.
-  const Picoseconds moved = clock_.solving(racks_, 2);
-  const ocs::Units spare(order.stands ? 0 : moved / clock_.time_of(ocs::Units(1)));
-  const auto will_do = [&](unsigned number) {
-    const Table& table = tables_[number];
-    if (are_alike(table.order, order, number == setup_.table ? spare : ocs::Units())) {
-      return true;
-    }
-    if (!order.stands || !table.order.stands || table.order.switches != order.switches ||
-        order.need.empty() || table.schedule.empty() || clock_.dark() > solving * 100) {
-      return false;
-    }
-    const CircuitCounts circuits(lights_of(table));
-    const auto lacking = std::ranges::count_if(order.matrix | std::views::keys,
-                                               [&](auto racks) { return circuits.at(racks) == 0; });
-    return circuits.joins_all(order.need) &&
-           clock_.packet * circuits.slowest(order.need) <= order.expected + solving &&
-           (number == setup_.table || std::cmp_less_equal(8 * lacking, order.matrix.size()));
-  };
-  for (unsigned step = 0; step < tables_.size(); ++step) {
-    if (const auto number = static_cast<unsigned>((setup_.table + step) % tables_.size());
-        will_do(number)) {
-      return number;
-    }
-  }
-  return std::nullopt;
-}
-
-/// Returns whether its schedule is waiting in the block, and otherwise takes a step towards that.
-bool CircuitController::queue(const CircuitOrder& order) {
-  if (host_.has_asked()) {
-    return false;
-  }
-  const std::optional<unsigned> kept = table_of(order);
-  if (queued_ && queued_ == kept) {
-    return true;
-  }
-  if (queued_) {
-    abort();
-  }
-  const auto oldest = std::ranges::min_element(tables_, {}, &Table::used) - tables_.begin();
-  driver::OcsSetup setup{.switches = order.switches,
-                         .delta = clock_.delta,
-                         .play = true,
-                         .hold = true,
-                         .table = kept.value_or(oldest)};
-  tables_[setup.table].used = ++uses_;
-  if (!kept && order.stands && clock_.delta < planner_.heaviest_weight()) {
-    setup.delta = planner_.heaviest_weight();  // A replay then gives it the true δ.
-    setup.play = false;
-  }
-  set_up(setup);
-  asked_at_ = kernel_.now();
-  last_order_ = order;
-  if (kept) {
-    host_.ask_again(racks_, order.switches);
-    return false;
-  }
-  tables_[setup.table] = {.order = {order.matrix, order.switches, order.stands}, .used = uses_};
-  most_pairs_ = std::max(most_pairs_, degree_of(order.matrix));
-  asked_ = {ocs::Matrix<ocs::Units>(racks_), order.switches, setup.delta};
-  for (const auto& [racks, ticks] : order.matrix) {
-    asked_->demand.at(racks.first, racks.second) = ocs::Units(ticks);
-  }
-  host_.ask(asked_->demand, order.switches);
-  return false;
-}
-
-void CircuitController::set_up(const driver::OcsSetup& setup) {
-  const auto fields = [](const driver::OcsSetup& own) {
-    return std::tie(own.switches, own.delta, own.play, own.hold, own.table);
-  };
-  if (fields(setup) != fields(setup_)) {
-    host_.driver().set_up(setup_ = setup);
-    host_.wait_until(host_.now());
-  }
-}
-
-void CircuitController::take_answer() {
-  OcsHost::Answer answer = host_.take_answer();
-  host_.wait_until(host_.now());
-  if (Journal* journal = kernel_.journal()) {
-    journal->add({"scheduler"}, "solving", asked_at_, kernel_.now(), asked_ ? "" : "a replay");
-  }
-  ocs::UnitSchedule& kept = tables_[setup_.table].schedule;
-  if (const std::optional<ocs::UnitProblem> problem = std::exchange(asked_, {})) {
-    ocs::check_schedule(*problem, answer.schedule);
-    kept = std::move(answer.schedule);
-    ++schedules_;
-    solving_ += answer.cycles;
-  } else if (++replays_; answer.schedule != kept) {
-    throw CheckFailed(fmt::format(
-        "the OCS scheduler replayed table {} as another schedule than it had given", setup_.table));
-  }
-  queued_ = setup_.play ? std::optional(setup_.table) : std::nullopt;
-}
-
-void CircuitController::abort() {
-  player_.abort();
-  queued_.reset();
 }
 
 }  // namespace weft::experiments

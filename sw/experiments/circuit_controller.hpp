@@ -3,9 +3,9 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "sw/experiments/circuit_planner.hpp"
+#include "sw/experiments/circuit_tables.hpp"
 
 namespace weft::experiments {
 
@@ -26,12 +26,6 @@ class CircuitController {
   CircuitTotals finish();
 
  private:
-  /// What the host knows of one of the block's.
-  struct Table {
-    CircuitOrder order;
-    ocs::UnitSchedule schedule;
-    std::uint64_t used = 0;
-  };
   /// The order that is playing.
   struct Playing {
     CircuitOrder order;
@@ -55,10 +49,12 @@ class CircuitController {
   [[nodiscard]] cluster::RackTraffic unsent() const;
   void wake_at(Picoseconds time) { timer_ = std::min(timer_, clock_.cycle_at(time)); }
   void watch_for_resends();
+  bool queue(const CircuitOrder& order);
 
   void decide();
   [[nodiscard]] bool is_overdue(const cluster::RackTraffic& waiting, const CircuitCounts& lit);
-  [[nodiscard]] Lights lights_of(const Table& table) const;
+  [[nodiscard]] bool makes_do(const CircuitOrder& order, const cluster::RackTraffic& waiting,
+                              const CircuitCounts& lit) const;
   [[nodiscard]] bool is_worth_it(const CircuitOrder& order) const;
   [[nodiscard]] bool must_wait(const CircuitOrder& order, const cluster::RackTraffic& waiting,
                                const CircuitCounts& lit);
@@ -70,14 +66,6 @@ class CircuitController {
   void on_first_light();
   void look_past_the_end(const cluster::RackTraffic& waiting);
 
-  [[nodiscard]] std::optional<unsigned> table_of(const CircuitOrder& order) const;
-  [[nodiscard]] bool makes_do(const CircuitOrder& order, const cluster::RackTraffic& waiting,
-                              const CircuitCounts& lit) const;
-  bool queue(const CircuitOrder& order);
-  void set_up(const driver::OcsSetup& setup);
-  void take_answer();
-  void abort();
-
   cluster::Cluster& cluster_;
   Kernel& kernel_;
   std::uint32_t racks_;
@@ -86,16 +74,11 @@ class CircuitController {
   OcsHost host_;
   CircuitPlayer player_;
   CircuitPlanner planner_;
+  CircuitTables tables_;
 
   std::uint64_t news_ = 0;
   Cycle timer_ = kNever;
-  driver::OcsSetup setup_;
-  std::vector<Table> tables_;
-  std::uint64_t uses_ = 0;
-  std::optional<ocs::UnitProblem> asked_;  ///< Unless it is a replay.
-  Picoseconds asked_at_;
-  std::optional<unsigned> queued_;  ///< The table whose schedule is waiting in the block.
-  CircuitOrder last_order_;         ///< That it has asked the block for.
+  CircuitOrder last_order_;  ///< That it has asked the block for.
   std::optional<Playing> playing_;
 
   /// Since when the next order has waited only for the block, and for how long the last ones did.
@@ -107,12 +90,7 @@ class CircuitController {
   struct {
     Picoseconds time;
     Picoseconds since;
-  } drain_;                  ///< Of what the next order waits for.
-  unsigned most_pairs_ = 1;  ///< In a line of any matrix so far.
-
-  Cycles solving_;
-  std::uint32_t schedules_ = 0;
-  std::uint32_t replays_ = 0;
+  } drain_;  ///< Of what the next order waits for.
 };
 
 }  // namespace weft::experiments
