@@ -57,7 +57,7 @@ module weft_ocs_auction
   assign row_o = queued && !first_bids_q ? queued_row : next_row_q;
 
   for (genvar position = 0; position < IndexBits; position++) begin : g_tie
-    assign tie_o[position] = rows_q[5+position][position];
+    assign tie_o[position] = rows_q[4+position][position];
   end
 
   assign priced_o = bids_q[Priced];

@@ -1,9 +1,9 @@
 // The least of Count unsigned keys, with its place and its payload, and the second least. It is a
 // tournament of one comparison a stage. Of equal keys the least place XOR tie_i wins.
 //
-// Timing: Depth cycles for least_o, whatever Count is. Bit k of tie_i is taken k cycles after its
-//   keys. The payloads and the other outputs are a cycle behind, so that a comparison drives few
-//   loads. A new set can enter in every cycle.
+// Timing: Depth cycles for least_o, whatever Count is. Bit k of tie_i is taken k - 1 cycles after
+//   its keys. The payloads and the other outputs are a cycle behind, so that a comparison drives
+//   few loads. A new set can enter in every cycle.
 module weft_ocs_minimum #(
     parameter int unsigned Count = 4,
     parameter int unsigned KeyBits = 8,
@@ -46,11 +46,14 @@ module weft_ocs_minimum #(
         end
       end else begin : g_match
         logic [KeyBits-1:0] left, right, beaten_q, beaten_before;
-        logic right_wins, right_won_q;
+        logic tie_q, right_wins, right_won_q;
+
+        // The matches cover the chip, so each has its own copy.
+        (* keep *) always_ff @(posedge clk_i) tie_q <= tie_i[level-1];
 
         assign left = g_level[level-1].g_node[2*node].least;
         assign right = g_level[level-1].g_node[2*node+1].least;
-        assign right_wins = {right, 1'b0} < {left, tie_i[level-1]};
+        assign right_wins = {right, 1'b0} < {left, tie_q};
         assign beaten_before = right_won_q ? g_level[level-1].g_node[2*node+1].second
                                            : g_level[level-1].g_node[2*node].second;
 
