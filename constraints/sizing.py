@@ -22,10 +22,22 @@ class Family:
     maps: dict[str, str]  # each makes a module one cell, where Yosys would not
 
 
+ECP5_STEPS = [
+    "opt_expr; wreduce; techmap -map ecp5_compare.v",
+    "synth_ecp5 -run :map_ffs",
+    # A tile's 8 flip-flops share a reset. One with fewer users becomes logic, or else the placer
+    # must go far to find them an empty tile.
+    "dfflegalize -minsrst 8 -cell $_DFF_?_ 01 -cell $_DFFE_??_ 01"
+    " -cell $_DFF_?P?_ r -cell $_DFFE_?P??_ r -cell $_SDFF_?P?_ r -cell $_SDFFE_?P??_ r",
+    "synth_ecp5 -run map_ffs:map_luts",
+    # Its own step map_luts allows 300 ps for a wire between LUTs. Routed, one takes twice that.
+    "abc9 -W 600; clean",
+    "synth_ecp5 -run map_cells:",
+]
+
 FAMILIES = {
     "ecp5": Family(
-        # Its own step map_luts allows 300 ps for a wire between LUTs. Routed, one takes twice that.
-        command="synth_ecp5 -run :map_luts; abc9 -W 600; clean; synth_ecp5 -run map_cells:",
+        command="; ".join(ECP5_STEPS),
         luts={"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6},
         ffs={"TRELLIS_FF": 1},
         brams={"DP16KD": 1, "PDPW16KD": 1},
@@ -79,6 +91,7 @@ def synthesize(
     """`more` sets parameters that the file leaves out."""
     family = FAMILIES[family_name]
     read = [read_command(block, config, folder, more)]
+    shutil.copy(ROOT / "constraints" / "ecp5_compare.v", folder)
     for module, file in family.maps.items():
         if f"{module}.sv" in read[0].split():
             copy = Path(shutil.copy(ROOT / "constraints" / file, folder))

@@ -48,7 +48,7 @@ def synthesize(variant: Variant, block: str, synthesized: Path | None) -> Path:
         if not netlist.is_file():
             raise FlowError(f"{netlist}: no such file; ./run synth makes it")
         return netlist
-    flow = sorted((ROOT / "constraints").glob("*.py"))
+    flow = sorted((ROOT / "constraints").glob("*.*"))
     inputs = [*rtl_files(block), *flow, ROOT / "scripts" / "requirements" / "synth.txt"]
     options = f"--block {block} --config {variant.configs[block]} --family ecp5 --no-route".split()
     recipe = [*options, *sizes(block, variant.configs[block])]

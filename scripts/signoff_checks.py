@@ -176,7 +176,7 @@ def mutants() -> Iterator[Check]:
 
 
 def synthesis() -> set[Path]:
-    return files("constraints/sizing.py", "constraints/ecp5_product.v", "scripts/*/synth.txt")
+    return files("constraints/sizing.py", "constraints/*.v", "scripts/*/synth.txt")
 
 
 def netlists() -> Iterator[Check]:
