@@ -28,7 +28,7 @@ FILES = ROOT / "constraints" / "board"
 
 @dataclass(frozen=True)
 class Board:
-    options: str  # for nextpnr
+    part: str
     mhz: int
     # The clock buffers that the PLL's corner reaches, for the board's own clock and each block's.
     gates: str
@@ -41,8 +41,7 @@ BOARDS = {
         gates="X67/Y0/TDCC0 X67/Y0/TDCC1 X67/Y0/TDCC9 X123/Y46/RDCC7",
     ),
     "ulx3s": Board(
-        # It has time to spare, and at this grade a route that strives for speed does not converge.
-        "--85k --speed 6 --package CABGA381 --no-tmdriv",
+        "--85k --speed 6 --package CABGA381",
         50,
         gates="X67/Y0/TDCC0 X67/Y0/TDCC2 X67/Y0/TDCC11 X3/Y46/LDCC7",
     ),
@@ -53,8 +52,8 @@ def synthesize_core() -> dict[str, int]:
     """One netlist serves every board and the self-test. Returns its size."""
     rtl = home_of("board")
     sources = [rtl / name for name in (rtl / "weft_board.f").read_text().split()]
-    sources += [FILES / "ecp5_gate.v", FILES.parent / "sizing.py", *sorted(FILES.parent.glob("*.v"))]
-    sources.append(ROOT / "scripts" / "requirements" / "synth.txt")
+    sources += [FILES / "ecp5_gate.v", FILES.parent / "sizing.py"]
+    sources += [*sorted(FILES.parent.glob("*.v")), ROOT / "scripts" / "requirements" / "synth.txt"]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
     CORE.mkdir(parents=True, exist_ok=True)
     done = CORE / f"{digest}.size"
@@ -83,7 +82,8 @@ def build(name: str, seed: int) -> None:
         shutil.copy(file, folder)
     wrap("board", folder, sources)
     pin_gates(folder / "top.json", board.gates.split())
-    options = f"{board.options} --freq {board.mhz} --seed {seed} --lpf {name}.lpf"
+    # Both boards have time to spare, and a route that strives for speed may not converge.
+    options = f"{board.part} --no-tmdriv --freq {board.mhz} --seed {seed} --lpf {name}.lpf"
     place_and_route(
         folder, options.split(), ["--textcfg", "top.config", "--sdf", "top.sdf"], move_enables
     )
