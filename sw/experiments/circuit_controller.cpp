@@ -222,9 +222,9 @@ bool CircuitController::makes_do(const CircuitOrder& order, const cluster::RackT
   return !order.is_early && order.before.empty() && last_order_.to_beat == kEndOfTime &&
          clock_.dark() < clock_.solving(racks_, degree_of(order.matrix)) * 4 &&
          !tables_.has(order) &&
-         std::ranges::any_of(
-             last_order_.need | std::views::keys,
-             [&](auto racks) { return lit.at(racks) == 0 && waiting.contains(racks); });
+         std::ranges::any_of(last_order_.need | std::views::keys, [&](auto racks) {
+           return lit.at(racks) == 0 && waiting.contains(racks);
+         });
 }
 
 /// The planner has only estimated what the block would give.
