@@ -14,16 +14,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool runs_on_a_board(Command command) {
-  return command == Command::kTranslate || command == Command::kPace || command == Command::kOcs;
-}
-
 void check_board(Command command, const RunOptions& options) {
   if (options.engine != sysc::Engine::kFpga) {
     if (!options.device.empty()) {
       throw BadInput("--device requires --engine fpga");
     }
-  } else if (!runs_on_a_board(command)) {
+  } else if (!description_of(command).runs_on_a_board) {
     throw BadInput(
         "a board has one of each block; allowed with --engine fpga: translate, pace, ocs");
   } else if (options.device.empty()) {
@@ -50,7 +46,7 @@ const Description& description_of(Command command) {
 std::vector<RunOption> options_of(Command command) {
   std::vector<RunOption> options;
   std::ranges::copy_if(run_options(), std::back_inserter(options), [&](const RunOption& option) {
-    return option.flag != "--device" || runs_on_a_board(command);
+    return option.flag != "--device" || description_of(command).runs_on_a_board;
   });
   return options;
 }

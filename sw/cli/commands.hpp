@@ -19,7 +19,8 @@ struct Description {
   std::string_view examples;
   /// Writes what it decides into the scenario, and returns the text for standard output.
   std::string (*run)(Scenario&, const RunOptions&);
-  bool runs_on_racks = false;  ///< It then has the flags of a fabric too.
+  bool runs_on_racks = false;    ///< It then has the flags of a fabric too.
+  bool runs_on_a_board = false;  ///< It then has `--device` too.
 };
 
 extern const Description kTranslateCommand, kCollectiveCommand, kPaceCommand, kMlccCommand,

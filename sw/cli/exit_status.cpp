@@ -13,23 +13,25 @@ namespace weft::cli {
 
 int exit_status_of(const std::function<void()>& command, std::span<const std::string> arguments,
                    std::ostream& errors) {
+  std::string message;
+  int status = 1;
   try {
     command();
     return 0;
   } catch (const BadInput& error) {
-    std::string message = error.what();
+    message = error.what();
     std::ranges::replace(message, '\n', ' ');  // A file's name may hold one.
-    errors << "weft: " << harmless(message) << '\n';
-    return 2;
+    status = 2;
   } catch (const tb::Mismatch& error) {
-    errors << "weft: " << error.what() << "\nTo run it again with waves:\n  "
-           << harmless(command_with_waves(arguments, error.instance())) << '\n';
+    message = std::string(error.what()) + "\nTo run it again with waves:\n  " +
+              command_with_waves(arguments, error.instance());
   } catch (const std::bad_alloc&) {
-    errors << "weft: the run needs more memory than this machine gives it\n";
+    message = "the run needs more memory than this machine gives it";
   } catch (const std::exception& error) {
-    errors << "weft: " << harmless(error.what()) << '\n';
+    message = error.what();
   }
-  return 1;
+  errors << "weft: " << harmless(message) << '\n';
+  return status;
 }
 
 }  // namespace weft::cli

@@ -115,8 +115,9 @@ TEST(ExitStatus, NoErrorPassesOnATerminalsEscape) {
   std::ostringstream errors;
   exit_status_of([&] { throw BadInput(arguments[2]); }, arguments, errors);
   exit_status_of([&] { throw CheckFailed(arguments[2]); }, arguments, errors);
-  exit_status_of([] { throw tb::Mismatch(0, "cycle 9 differs"); }, arguments, errors);
-  EXPECT_THAT(errors.str(), testing::StartsWith("weft: ?[2J.toml\nweft: ?[2J.toml\n"));
+  exit_status_of([&] { throw tb::Mismatch(0, arguments[2]); }, arguments, errors);
+  EXPECT_THAT(errors.str(),
+              testing::StartsWith("weft: ?[2J.toml\nweft: ?[2J.toml\nweft: ?[2J.toml\n"));
   EXPECT_THAT(errors.str(), testing::EndsWith(" '?[2J.toml'\n"));
 }
 

@@ -191,10 +191,13 @@ constexpr std::array kOcsFlags{Flag{"MATRIX", "", "matrix"},
 }  // namespace
 
 const Description kOcsCommand{
-    kOcsFlags, "Schedule a demand matrix on parallel optical circuit switches.",
-    "  weft ocs examples/demand.csv --switches 2 --delta 10us --link-rate 400Gbps\n"
-    "  weft ocs --workload moe --switches 4 --delta 1% --compare\n"
-    "  weft ocs --workload gpt --config fpga --engine lockstep\n",
-    schedule_circuits};
+    .flags = kOcsFlags,
+    .summary = "Schedule a demand matrix on parallel optical circuit switches.",
+    .examples =
+        "  weft ocs examples/demand.csv --switches 2 --delta 10us --link-rate 400Gbps\n"
+        "  weft ocs --workload moe --switches 4 --delta 1% --compare\n"
+        "  weft ocs --workload gpt --config fpga --engine lockstep\n",
+    .run = schedule_circuits,
+    .runs_on_a_board = true};
 
 }  // namespace weft::cli

@@ -42,7 +42,10 @@ constexpr std::array kPaceFlags{Flag{"FLOWS", "", "flows", true},
 }  // namespace
 
 const Description kPaceCommand{
-    kPaceFlags, "Pace flows at fixed rates through one NIC rate limiter.",
-    "  weft pace examples/flows.csv --duration 10ms --line-rate 100Gbps\n", pace};
+    .flags = kPaceFlags,
+    .summary = "Pace flows at fixed rates through one NIC rate limiter.",
+    .examples = "  weft pace examples/flows.csv --duration 10ms --line-rate 100Gbps\n",
+    .run = pace,
+    .runs_on_a_board = true};
 
 }  // namespace weft::cli

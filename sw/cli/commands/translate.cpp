@@ -64,9 +64,12 @@ constexpr std::array kTranslateFlags{Flag{"REQUESTS", "", "requests", true},
 }  // namespace
 
 const Description kTranslateCommand{
-    kTranslateFlags, "Send requests through one Link MMU that walks your page table.",
-    "  weft translate examples/requests.csv --memory examples/memory.csv \\\n"
-    "      --root 0x80000000 --mode sv39x4\n",
-    translate};
+    .flags = kTranslateFlags,
+    .summary = "Send requests through one Link MMU that walks your page table.",
+    .examples =
+        "  weft translate examples/requests.csv --memory examples/memory.csv \\\n"
+        "      --root 0x80000000 --mode sv39x4\n",
+    .run = translate,
+    .runs_on_a_board = true};
 
 }  // namespace weft::cli
