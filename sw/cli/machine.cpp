@@ -86,8 +86,10 @@ std::vector<Assignment> with_machine(std::span<const Assignment> assignments, Sc
   const auto [file, entries] = machine_entries(machine, formats::Inputs(encoding));
   scenario.machine.name = file;
   for (const formats::Entry& entry : entries) {
-    Assignment assignment{
-        nullptr, entry.key, entry.text, "", fmt::format("{}:{}", file, entry.line), true};
+    Assignment assignment{.what = std::string(formats::trimmed(entry.key)),
+                          .text = entry.text,
+                          .where = fmt::format("{}:{}", file, entry.line),
+                          .is_of_the_machine = true};
     try {
       take_entry(entry, assignment, scenario);
     } catch (const BadInput& error) {

@@ -195,7 +195,8 @@ class Reader {
 
   static void check_one_value(const Entry& entry) {
     if (entry.kind == Entry::Kind::kArray) {
-      throw BadInput(fmt::format("{} is an array; allowed: one value", entry.key));
+      throw BadInput(
+          fmt::format("{} is an array; allowed: one value", formats::trimmed(entry.key)));
     }
   }
 
@@ -238,7 +239,7 @@ class Reader {
       check_one_value(entry);
     }
     if (entry.text.find('\0') != std::string::npos) {
-      formats::refuse(entry.key, entry.text, "text without a zero byte");
+      formats::refuse(formats::trimmed(entry.key), entry.text, "text without a zero byte");
     }
     assignment.text = syntax.is_path(entry.text, folder_)
                           ? (fs::path(folder_) / entry.text).string()

@@ -141,7 +141,8 @@ void Folder::check_same(const std::string& manifest, const Identity& identity) c
       const std::string difference =
           old.key.starts_with(kInput) && now != wanted.end()
               ? fmt::format("input {} has changed", old.key.substr(kInput.size()))
-              : fmt::format("{} is {} and not {}", old.key, formats::shown(old.text),
+              : fmt::format("{} is {} and not {}", formats::shown(old.key),
+                            formats::shown(old.text),
                             formats::shown(now == wanted.end() ? "" : now->text));
       throw BadInput(fmt::format(
           "{}:{}: the folder holds another sweep, whose {}; remove it, or choose another --out",

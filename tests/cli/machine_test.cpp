@@ -121,6 +121,7 @@ TEST_F(Machines, ABadOneGetsItsFileAndLine) {
            {"\nrack.rat = '1GB/s'",
             "m.toml:2: there is no setting 'rack.rat' (did you mean 'rack.rate'?)"},
            {"library.ll.share = 2", "m.toml:1: library.ll.share is '2'"},
+           {R"("rack.gpus\n" = 0)", "m.toml:1: rack.gpus is '0'"},
            {"batch = 2", "m.toml:1: batch is of a run, not of a machine"},
            {"format = 2", "m.toml:1: format is '2'"},
            {"# nothing", "m.toml: the file has no setting"}}) {

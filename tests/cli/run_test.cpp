@@ -168,6 +168,8 @@ TEST_F(Run, AMistakeGetsItsFileAndLine) {
   refuses("gpus = 2.5", "4: gpus is '2.5'");
   refuses("gpus = nan", "4: gpus is 'nan'");
   refuses("gpus = [2, 4]", "4: gpus is an array; allowed: one value");
+  refuses(R"("gpus\n" = [2, 4])", "4: gpus is an array");
+  refuses(R"("gpus\n" = "\u0000")", "4: gpus is '\\x00'");
   refuses("gpus = 2\nGPUs = 4", "5: gpus is given as '2' and as '4'");
   refuses("gpus = 2\ngpus = 4", "5: 'gpus = 4' is not TOML");
   refuses("size = 1MiB", "4: 'size = 1MiB' is not TOML");

@@ -107,6 +107,8 @@ TEST_F(Sweep, AFolderTakesOnlyItsOwnSweep) {
   }
   EXPECT_EQ(read("all/rows.csv"), before);
   expect_refusal(fmt::format("{} --out all/points", kSweep), "a new or empty folder");
+  write("all/sweep.json", R"({"format": 1, "en\ngine": "model"})");
+  expect_refusal(fmt::format("{} --out all", kSweep), R"(whose 'en\x0agine' is 'model')");
 
   write("s.toml", "format = 1\ncommand = 'ocs'\nmatrix = 'm.csv'\n");
   write("m.csv", "0,1\n1,0\n");
@@ -132,7 +134,7 @@ TEST_F(Sweep, AFinishedFolderOpensThoughADefaultHasChanged) {
   ASSERT_EQ(sweep("--out all").status, 0);
   ASSERT_EQ(run(R"(sed -i 's/"warm.pages": 2/"warm.pages": 3/' all/sweep.json)").status, 0);
   EXPECT_THAT(sweep("--out all").out, HasSubstr("Ran 0 points."));
-  expect_refusal(fmt::format("rm all/points/1.json; {} --out all", kSweep), "warm.pages is '3'");
+  expect_refusal(fmt::format("rm all/points/1.json; {} --out all", kSweep), "warm.pages' is '3'");
 }
 
 TEST_F(Sweep, OfTwoThatStartTogetherOneIsRefused) {
