@@ -19,8 +19,9 @@ SEARCH_DEPTH = 300
 PREPARE = "fold; strash; scleanup"
 # This finds equal registers. It pays for itself only ahead of a deep search.
 SIMPLIFY = "lcorr; dc2; scorr; dc2"
-# Seeded runs of 1,024 traces at once, which go on from the rarest states.
-SIMULATE = "sim3 -F 50 -W 16 -R 400 -S 40 -N 1"
+# Seeded runs of 1,024 traces at once, which go on from the rarest states. They end when all is
+# found. The rarest cover takes some hundreds of rounds, so the limit leaves it a wide margin.
+SIMULATE = "sim3 -F 50 -W 16 -R 8000 -S 40 -N 1"
 
 
 @dataclass(frozen=True)
@@ -173,12 +174,14 @@ class Checker:
         )
         labels = self._labels("covers")
         depth = self.proof.depth or SEARCH_DEPTH
-        search = SIMULATE if self.proof.simulate else f"{SIMPLIFY}; bmc3 -g -F {depth}"
+        # ABC can crash if Glucose (-g) goes on after a first find (-a).
+        search = SIMULATE if self.proof.simulate else f"{SIMPLIFY}; bmc3 -F {depth}"
         log = self._abc("covers", f"{search} -a")
         found = re.findall(r"Output +(\d+) was (?:trivially )?asserted in frame +(\d+)", log)
         reached = {int(index): int(cycle) for index, cycle in found}
         if missed := [label for index, label in enumerate(labels) if index not in reached]:
-            raise ProofError(f"not covered in {depth} cycles: {', '.join(missed)}")
+            extent = "by simulation" if self.proof.simulate else f"in {depth} cycles"
+            raise ProofError(f"not covered {extent}: {', '.join(missed)}")
         return list(reached.values())
 
     def _labels(self, graph: str) -> list[str]:
